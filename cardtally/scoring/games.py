@@ -1,0 +1,161 @@
+"""From rounds to totals, the end of the game and its winners."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from cardtally.errors import InputError, RuleError
+from cardtally.notes import Note, note
+from cardtally.scoring.hands import Round
+from cardtally.scoring.rounds import score_round
+from cardtally.scoring.rules import Rules
+
+
+@dataclass(frozen=True)
+class Game:
+    rules: Rules
+    players: tuple[str, ...]
+    rounds: tuple[Round, ...] = ()
+    starter: str | None = None
+    play_on: bool = False
+    ended: bool = False
+
+
+@dataclass(frozen=True)
+class RoundScore:
+    caller: str | None
+    points: Mapping[str, int | None]
+    """The round's own, before any drop. All None while a hand has no value."""
+    totals: Mapping[str, int]
+    reasons: Mapping[str, tuple[Note, ...]]
+    counted: bool
+    """Whether the totals include this round."""
+
+    @property
+    def why(self) -> dict[str, str]:
+        return {name: "; ".join(map(str, reasons)) for name, reasons in self.reasons.items()}
+
+
+@dataclass(frozen=True)
+class GameScore:
+    rounds: tuple[RoundScore, ...]
+    totals: Mapping[str, int]
+    standings: tuple[str, ...]
+    """The players, best first."""
+    finished: bool
+    winners: tuple[str, ...]
+    warnings: tuple[Note, ...]
+    needs_review: bool
+
+    def to_json(self) -> dict[str, Any]:
+        """What `cardtally score --json` prints."""
+        return {
+            "rounds": [asdict(scored) | {"why": scored.why} for scored in self.rounds],
+            "totals": dict(self.totals),
+            "standings": list(self.standings),
+            "finished": self.finished,
+            "winners": list(self.winners),
+            "warnings": [str(warning) for warning in self.warnings],
+            "notes": [asdict(warning) for warning in self.warnings],
+            "needs_review": self.needs_review,
+        }
+
+
+class _Tally:
+    """The running totals."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.totals = dict.fromkeys(game.players, 0)
+        self._drops = dict.fromkeys(game.players, 0)
+        self.counted = 0
+        self._last: tuple[Round, Mapping[str, int]] | None = None
+
+    def add(self, played: Round, points: Mapping[str, int]) -> dict[str, Note]:
+        """Count a round, and return a note for each total that drops."""
+        drops = {}
+        for name, value in points.items():
+            total = self.totals[name] + value
+            self.totals[name] = self._game.rules.carry(total, self._drops[name])
+            if self.totals[name] != total:
+                self._drops[name] += 1
+                drops[name] = note("dropped", total=total, to=self.totals[name])
+        self.counted += 1
+        self._last = played, points
+        return drops
+
+    @property
+    def over(self) -> bool:
+        rules = self._game.rules
+        reached = any(map(rules.reached, self.totals.values()))
+        return not self._game.play_on and (reached or self.counted == rules.rounds)
+
+    def standings(self) -> list[str]:
+        return sorted(
+            self.totals, key=self.totals.__getitem__, reverse=self._game.rules.highest_wins
+        )
+
+    def winners(self) -> tuple[str, ...]:
+        if self._last is None:
+            return ()
+        best = self.totals[self.standings()[0]]
+        tied = [name for name, total in self.totals.items() if total == best]
+        rules = self._game.rules
+        if rules.rounds == 1 and self.counted > 1:  # playing on has made it a match
+            rules = replace(rules, rounds=self.counted)
+        return tuple(
+            tied if len(tied) == 1 else rules.break_tie(tied, *self._last, self._game.starter)
+        )
+
+
+def score(game: Game, keep_late: bool = False) -> GameScore:
+    """Derive every total from the rounds.
+
+    A round after the end is refused, or with `keep_late` shown but not counted.
+    """
+    tally, rounds, warnings = _Tally(game), [], []
+    needs_review = stalled = False
+    if not 2 <= len(game.players) <= game.rules.most_players:
+        warnings.append(
+            note("player_count", least=2, most=game.rules.most_players, count=len(game.players))
+        )
+    for number, played in enumerate(game.rounds, 1):
+        late = tally.over
+        if late and not keep_late:
+            raise InputError(
+                f"round {number}: the game ended in round {tally.counted}; set play_on to go on"
+            )
+        try:
+            result = score_round(game.rules, game.players, played)
+        except RuleError as error:
+            raise RuleError(replace(error.cause, round=number)) from None
+        notes = (*result.warnings, *(note("after_end", last=tally.counted),) * late)
+        warnings += (replace(warning, round=number) for warning in notes)
+        needs_review |= result.needs_review
+        stalled |= result.points is None and not late
+        points = {name: scored.value for name, scored in (result.points or {}).items()}
+        reasons = {name: scored.reasons for name, scored in (result.points or {}).items()}
+        if counted := not (stalled or late):
+            for name, drop in tally.add(played, points).items():
+                reasons[name] += (drop,)
+        rounds.append(
+            RoundScore(
+                played.caller,
+                {name: points.get(name) for name in game.players},
+                dict(tally.totals),
+                {name: reasons.get(name, (note("no_value"),)) for name in game.players},
+                counted,
+            )
+        )
+    finished = (tally.over or game.ended) and not stalled
+    winners = tally.winners() if finished else ()
+    standings = sorted(tally.standings(), key=lambda name: name not in winners)
+    return GameScore(
+        tuple(rounds),
+        tally.totals,
+        tuple(standings),
+        finished,
+        winners,
+        tuple(warnings),
+        needs_review,
+    )

@@ -1,0 +1,68 @@
+"""Skyjo."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from cardtally.notes import Note, note
+from cardtally.scoring.hands import Hand, Points, Round
+from cardtally.scoring.rules import Rules, Setting, lowest_rival, setting
+
+_POSSIBLE_SUMS = range(-17, 143)
+
+
+@dataclass(frozen=True)
+class Skyjo(Rules):
+    game = "skyjo"
+    deck = "skyjo"
+
+    columns_leave: bool = setting(
+        True, Setting("three equal cards in a column leave the hand", "switch")
+    )
+    double_on_tie: bool = setting(
+        True, Setting("a finisher who ties for lowest is doubled", "switch")
+    )
+
+    def copies(self, card: str) -> int:
+        return {"-2": 5, "0": 15}.get(card, 10)
+
+    def value(self, hand: Hand) -> Points:
+        if hand.sum is not None:
+            odd = (note("odd_sum", value=hand.sum),) * (hand.sum not in _POSSIBLE_SUMS)
+            return Points(hand.sum, (note("hand", value=hand.sum),), odd)
+        struck: list[int] = []
+        left: list[Note] = []
+        place = 0
+        for column in hand.groups:
+            if self.columns_leave and len(column) == 3 and len(set(column)) == 1:
+                struck += range(place, place + 3)
+                left.append(note("column_left", card=column[0]))
+            place += len(column)
+        value = sum(int(card) for place, card in enumerate(hand.all_cards) if place not in struck)
+        broken = len(hand.all_cards) > 12 or any(
+            len(column) not in (0, 3) for column in hand.groups
+        )
+        return Points(
+            value, (note("hand", value=value), *left), (note("odd_grid"),) * broken, tuple(struck)
+        )
+
+    def settle(self, played: Round, values: Mapping[str, Points]) -> dict[str, Points]:
+        points = dict(values)
+        if played.caller is None:
+            return points
+        own, rival = values[played.caller], lowest_rival(played.caller, values)
+        if rival is None or (rival[1] == own.value and not self.double_on_tie):
+            return points
+        if own.value > 0:
+            reason = note("doubled", value=own.value, other=rival[0], lowest=rival[1])
+            points[played.caller] = replace(
+                own, value=own.value * 2, reasons=(reason, *own.reasons[1:])
+            )
+        else:
+            points[played.caller] = replace(own, reasons=(*own.reasons, note("not_doubled")))
+        return points
+
+    def check(self, played: Round) -> tuple[Note, ...]:
+        return (note("no_finisher"),) * (played.caller is None)
+
+
+PRESETS = (Skyjo("skyjo", "Skyjo", 8, target=100),)
