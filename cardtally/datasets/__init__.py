@@ -1,0 +1,1 @@
+"""Card faces, composed scenes, labelled photo sets and evaluation."""

@@ -1,0 +1,305 @@
+"""Draw a standard deck in a random style."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from cardtally.arrays import Colour, Pixels
+from cardtally.datasets import patterns
+from cardtally.datasets.chance import Chance
+from cardtally.datasets.faces import HEIGHT, WIDTH, Deck
+from cardtally.datasets.glyphs import bolder, pip_mask, stamp, text_mask
+from cardtally.labels import DECKS
+from cardtally.models.spec import SUITS, Kind
+
+_LETTERS = {"english": "AJQK", "french": "1VDR", "french ace": "AVDR", "german": "ABDK"}
+
+# The upper half and middle of each pip layout: (column from -1 to 1, row from 0 to 1).
+_PAIR = [(-1, 0.0), (1, 0.0)]
+_MIDDLE_PAIR = [(-1, 0.5), (1, 0.5)]
+_SECOND_PAIR = [(-1, 1 / 3), (1, 1 / 3)]
+_PIPS: dict[str, list[tuple[int, float]]] = {
+    "2": [(0, 0.0)],
+    "3": [(0, 0.0), (0, 0.5)],
+    "4": _PAIR,
+    "5": [*_PAIR, (0, 0.5)],
+    "6": _PAIR + _MIDDLE_PAIR,
+    "7": _PAIR + _MIDDLE_PAIR,
+    "8": [*_PAIR, *_MIDDLE_PAIR, (0, 0.25)],
+    "9": [*_PAIR, *_SECOND_PAIR, (0, 0.5)],
+    "10": [*_PAIR, *_SECOND_PAIR, (0, 1 / 6)],
+}
+
+
+@dataclass(frozen=True)
+class _Style:
+    seed: int
+    font: str
+    weight: int
+    letters: str
+    paper: Colour
+    inks: dict[str, Colour]
+    pips: dict[str, Pixels]
+    four: bool
+    jumbo: bool
+    index_at: tuple[float, float]
+    rank_size: tuple[float, float]
+    suit_size: tuple[float, float]
+    suit_gap: float
+    pip_size: tuple[float, float]
+    pip_spread: tuple[float, float]
+    frame: Colour | None
+    panel: Colour | None
+    dark: bool
+
+
+def _inks(dark: bool, chance: Chance) -> dict[str, Colour]:
+    if dark:
+        black = chance.colour(saturation=(0, 0.7 if chance.hit(0.4) else 0.1), value=(0.6, 1))
+        red = chance.choice(
+            (black, chance.colour(), chance.colour((-0.03, 0.14), (0.6, 1), (0.6, 1)))
+        )
+        red = red if max(red) > 140 else black
+    else:
+        black = chance.colour(saturation=(0, 0.4), value=(0.02, 0.2))
+        red = chance.colour((-0.04, 0.03), (0.72, 1), (0.42, 1))
+    inks = {"C": black, "D": red, "H": red, "S": black}
+    if not dark and chance.hit(0.03):
+        inks["C"] = chance.colour((0.3, 0.4), (0.7, 1), (0.3, 0.6))
+        inks["D"] = chance.colour(chance.choice(((0.56, 0.66), (0.06, 0.12))), (0.7, 1), (0.6, 0.9))
+    return inks
+
+
+def _style(seed: int, fonts: Sequence[str], plain: bool) -> _Style:
+    chance = Chance(seed)
+    dark, jumbo = (not plain and chance.hit(share) for share in (0.07, 0.13))
+    if jumbo:
+        rank = (chance.uniform(0.13, 0.2), chance.uniform(0.13, 0.19))
+    else:
+        rank = (chance.uniform(0.065, 0.125), chance.uniform(0.065, 0.125))
+    suit = min(rank[0] * chance.uniform(0.8, 1.2), 0.17)
+    pip = chance.uniform(0.11, 0.15) if jumbo else chance.uniform(0.165, 0.245)
+    index_at = (
+        rank[0] / 2 + chance.uniform(0.025, 0.07),
+        rank[1] / 2 + chance.uniform(0.025, 0.06),
+    )
+    room = 0.5 - index_at[0] - rank[0] / 2 - pip / 2
+    paper = chance.colour((0.08, 0.17), (0, chance.choice((0.03, 0.03, 0.2))), (0.9, 1))
+    languages = {"english": 5.0, "french": 1.5, "french ace": 0.7, "german": 2}
+    return _Style(
+        seed=seed,
+        font=chance.choice(fonts),
+        weight=chance.choice((0, 0, 1, 2, 3, 4)),
+        letters=_LETTERS["english" if plain else chance.among(languages)],
+        paper=chance.colour(saturation=(0, 0.4), value=(0.03, 0.2)) if dark else paper,
+        inks=_inks(dark, chance),
+        pips={name: pip_mask(name, chance) for name in SUITS},
+        four=chance.hit(0.45),
+        jumbo=jumbo,
+        index_at=index_at,
+        rank_size=rank,
+        suit_size=(suit, suit * chance.uniform(0.68, 0.95)),
+        suit_gap=chance.uniform(0.006, 0.025),
+        pip_size=(pip, min(pip * chance.uniform(0.68, 0.9), 0.18)),
+        pip_spread=(
+            max(pip * 0.7, min(room + chance.uniform(-0.04, 0.02), 0.26)),
+            chance.uniform(0.2, 0.27) if jumbo else chance.uniform(0.28, 0.36),
+        ),
+        frame=chance.colour(value=(0.05, 0.6)) if chance.hit(0.65) else None,
+        panel=chance.colour((0.1, 0.16), (0, 0.35), (0.9, 1))
+        if chance.hit(0.12) and not dark
+        else None,
+        dark=dark,
+    )
+
+
+def _inner_box(style: _Style) -> tuple[int, int]:
+    """The top left of the area between the indices, in pixels."""
+    left = style.index_at[0] + style.rank_size[0] / 2 + 0.012
+    return round(left * WIDTH), round((0.16 if style.jumbo else style.index_at[1]) * HEIGHT)
+
+
+def _draw_index(face: Pixels, style: _Style, rank: str, suit: str) -> None:
+    chance = Chance(style.seed + 1)
+    text = dict(zip("AJQK", style.letters, strict=True)).get(rank, rank)
+    if text == "10":
+        one = text_mask(chance.choice("1I1"), style.font)
+        one = np.full((60, 9), 255, np.uint8) if chance.hit(0.4) else one
+        parts = (cv2.resize(one, (min(one.shape[1], 30), 70)), np.zeros((70, 11), np.uint8))
+        mask = np.hstack([*parts, cv2.resize(text_mask("0", style.font), (46, 70))])
+        stretch = chance.uniform(1.05, 1.45)
+    else:
+        mask = text_mask(text, style.font)
+        usual = text_mask("8", style.font).shape[1]
+        stretch = min(mask.shape[1] / usual, chance.uniform(1.0, 1.3))
+        if text == "1" and chance.hit(0.3):
+            mask, stretch = text_mask("I", style.font), stretch * 0.6
+    mask = bolder(mask, style.weight)
+    (x, y), (width, height) = style.index_at, style.rank_size
+    below = y + height / 2 + style.suit_gap + style.suit_size[1] / 2
+    slim = chance.uniform(0.8, 1) if suit == "D" else 1
+    suit_size = (style.suit_size[0] * slim, style.suit_size[1])
+    for across in (x, 1 - x) if style.four else (x,):
+        for turned in (False, True):
+            stamp(face, mask, (across, y), (width * stretch, height), style.inks[suit], turned)
+            stamp(face, style.pips[suit], (across, below), suit_size, style.inks[suit], turned)
+
+
+def _draw_pips(face: Pixels, style: _Style, rank: str, suit: str) -> None:
+    across, down = style.pip_spread
+    size = (style.pip_size[0] * (0.9 if suit == "D" else 1), style.pip_size[1])
+    places = [(place, turned) for place in _PIPS[rank] for turned in (False, True)]
+    if rank == "7":
+        places.append(((0, 0.25), False))
+    if rank == "8" and style.seed % 5 == 0:
+        places = [(place, turned) for place in _PAIR + _SECOND_PAIR for turned in (False, True)]
+    for (column, row), turned in places:
+        if not (turned and row == 0.5):
+            centre = (0.5 + column * across, 0.5 + (2 * row - 1) * down)
+            stamp(face, style.pips[suit], centre, size, style.inks[suit], turned)
+
+
+def _draw_ace(face: Pixels, style: _Style, suit: str, chance: Chance) -> None:
+    ink = style.inks[suit]
+    grow = chance.uniform(1.3, 2.6) if chance.hit(0.7 if suit == "S" else 0.25) else 1
+    size = (style.pip_size[0] * grow, style.pip_size[1] * grow)
+    stamp(face, style.pips[suit], (0.5, 0.5), size, ink)
+    if grow > 1.8 and chance.hit(0.6):
+        patterns.scribble(face[130:190, 85:139], [style.paper], 14, 14, chance)
+    if chance.hit(0.25):
+        stamp(face, text_mask(patterns.word(chance), style.font), (0.5, 0.78), (0.35, 0.035), ink)
+
+
+def _figure(
+    size: tuple[int, int], style: _Style, courts: Sequence[Pixels], chance: Chance
+) -> Pixels:
+    """Court art: cut from a real deck where there is one, or else a robed figure."""
+    width, height = size
+    if courts and chance.hit(0.88):
+        art = cv2.resize(chance.choice(courts), size, interpolation=cv2.INTER_AREA)
+        if style.dark:
+            shade = 1 - art.mean(axis=2) / 255
+            paper, ink = (patterns.flat(*size, colour) for colour in (style.paper, style.inks["H"]))
+            return patterns.mix(paper, ink, shade)
+        return cv2.multiply(
+            art, (*(level / 255 for level in style.panel or style.paper), 1), dtype=cv2.CV_8U
+        )
+    palette = [(200, 30, 40), (30, 60, 150), (240, 195, 40), (20, 20, 20), style.paper]
+    robe = patterns.flat(width, height, chance.choice(palette[:2]))
+    patterns.scribble(robe, palette, 70, 24, chance)
+    shape = np.zeros((height, width), np.uint8)
+    cv2.ellipse(shape, (width // 2, height // 2), (width // 2, height // 4), 0, 0, 360, 1, -1)
+    art = patterns.mix(patterns.flat(width, height, style.panel or style.paper), robe, shape)
+    head, radius = (width * 11 // 20, height // 5), width // 7
+    cv2.circle(art, head, radius, (245, 215, 185), -1, cv2.LINE_AA)
+    cv2.circle(art, head, radius, (20, 20, 20), 1, cv2.LINE_AA)
+    crown = np.array(
+        [(-1, -0.6), (-1.2, -1.7), (-0.4, -1.2), (0, -1.9), (0.4, -1.2), (1.2, -1.7), (1, -0.6)]
+    )
+    cv2.fillPoly(art, [(crown * radius + head).astype(np.int32)], palette[2], cv2.LINE_AA)
+    art[height - height // 2 :] = art[: height // 2][::-1, ::-1]
+    return art
+
+
+def _draw_court(face: Pixels, style: _Style, suit: str, art: Pixels, chance: Chance) -> None:
+    left, top = _inner_box(style)
+    face[top : HEIGHT - top, left : WIDTH - left] = art
+    width, height = (side * 0.88 for side in style.pip_size)
+    across = left / WIDTH + width / 2 + 0.015
+    centre = (across if chance.hit(0.7) else 1 - across, top / HEIGHT + height / 2 + 0.015)
+    for turned in (False, True):
+        # The clear ground also hides the suit of the card that the art was cut from.
+        for side in (across, 1 - across)[: 1 + chance.hit(0.7)]:
+            ground = style.panel or style.paper
+            stamp(
+                face,
+                np.full((4, 4), 255, np.uint8),
+                (side, centre[1]),
+                (width + 0.03, height + 0.03),
+                ground,
+                turned,
+            )
+        stamp(face, style.pips[suit], centre, (width, height), style.inks[suit], turned)
+
+
+def _draw_joker(face: Pixels, style: _Style, chance: Chance) -> None:
+    ink = style.inks[chance.choice("HS")]
+    patterns.scribble(
+        face[70:250, 60:164], [chance.colour() for _ in range(4)] + [ink], 45, 28, chance
+    )
+    x, y = style.index_at
+    mark = chance.among({"word": 6, "star": 3, "both": 1})
+    star = np.zeros((64, 64), np.uint8)
+    angles = np.arange(10) * np.pi / 5
+    tips = np.stack([np.sin(angles), -np.cos(angles)], 1) * np.tile([31, 13], 5)[:, None] + 32
+    cv2.fillPoly(star, [tips.astype(np.int32)], 255, cv2.LINE_AA)
+    if chance.hit(0.4):
+        star = cv2.subtract(cv2.circle(np.zeros_like(star), (32, 32), 31, 255, -1), star)
+    step, name = chance.uniform(0.055, 0.085), chance.choice(("JOKER", "JOKER", "JOKER", "JOLLY"))
+    for across in (x, 1 - x) if style.four else (x,):
+        for turned in (False, True):
+            if mark != "word":
+                stamp(face, star, (across, y), (0.12, 0.085), ink, turned)
+            for place, letter in enumerate(name if mark != "star" else ""):
+                down = 0.07 + step * (place + 1.6 * (mark == "both"))
+                mask = bolder(text_mask(letter, style.font), style.weight)
+                stamp(face, mask, (across, down), (step * 1.1, step * 0.82), ink, turned)
+
+
+def _paint(
+    label: str, style: _Style, courts: Sequence[Pixels], pictures: Sequence[Pixels]
+) -> Pixels:
+    chance = Chance(f"{style.seed} {label}")
+    if label == "BACK":
+        return patterns.card_back(pictures, chance)
+    face = patterns.flat(WIDTH, HEIGHT, style.paper)
+    if label == "JOKER":
+        _draw_joker(face, style, chance)
+        return face
+    rank, suit = label[:-1], label[-1]
+    left, top = _inner_box(style)
+    box = ((left, top), (WIDTH - left, HEIGHT - top))
+    if style.panel:
+        cv2.rectangle(face, *box, style.panel, -1)
+    if rank in "JQK":
+        art = _figure((WIDTH - 2 * left, HEIGHT - 2 * top), style, courts, chance)
+        _draw_court(face, style, suit, art, chance)
+    elif rank == "A":
+        _draw_ace(face, style, suit, chance)
+    else:
+        _draw_pips(face, style, rank, suit)
+    if style.frame and (style.jumbo or rank in "JQK"):
+        cv2.rectangle(face, *box, style.frame, 1, cv2.LINE_AA)
+    _draw_index(face, style, rank, suit)
+    return face
+
+
+def court_art(deck: Deck) -> list[Pixels]:
+    """The pictures of a deck's court cards, without their indices."""
+    return [
+        deck.face(label)[32:-32, 44:-44] for label in deck.labels if label[:-1] in ("J", "Q", "K")
+    ]
+
+
+def draw_standard_deck(
+    seed: int,
+    fonts: Sequence[str],
+    courts: Sequence[Pixels] = (),
+    pictures: Sequence[Pixels] = (),
+    plain: bool = False,
+) -> Deck:
+    """A deck whose font, pips, colours and layout follow from the seed.
+
+    A `plain` deck is white, with English letters of the usual size.
+    """
+    style = _style(seed, fonts, plain)
+    return Deck(
+        Kind.STANDARD,
+        DECKS["standard"],
+        lambda label: _paint(label, style, courts, pictures),
+        aspect=Chance(seed).uniform(0.62, 0.73),
+        indexed=(0, 1, 2, 3) if style.four else (0, 2),
+        index_at=style.index_at,
+    )

@@ -1,0 +1,215 @@
+"""Ways of laying cards on a table. Lengths are in card widths; later cards lie on top."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from cardtally.datasets.chance import Chance
+from cardtally.datasets.faces import Deck
+from cardtally.models.spec import RANKS, SUITS, Kind
+
+
+@dataclass(frozen=True)
+class Place:
+    label: str
+    x: float
+    y: float
+    angle: float = 0.0
+    """Radians, clockwise."""
+    group: int | None = None
+    """None for a card that is no part of the hand."""
+
+
+def _deal(deck: Deck, count: int, chance: Chance) -> list[str]:
+    """Random labels, with equal neighbours more often than a real deal has them."""
+    labels: list[str] = []
+    for _ in range(count):
+        labels.append(labels[-1] if labels and chance.hit(0.1) else chance.choice(deck.labels))
+    return labels
+
+
+def _moved(places: list[Place], x: float, y: float, angle: float = 0.0) -> list[Place]:
+    cos, sin = math.cos(angle), math.sin(angle)
+    return [
+        replace(p, x=x + p.x * cos - p.y * sin, y=y + p.x * sin + p.y * cos, angle=p.angle + angle)
+        for p in places
+    ]
+
+
+def _lattice(deck: Deck, columns: int, rows: int, chance: Chance) -> list[Place]:
+    gap = chance.choice((0.0, 0.03, 0.08, 0.15, 0.25, 0.4))
+    untidy = chance.uniform(0.15, 1) * (0.015 + gap / 5)
+    labels = iter(_deal(deck, columns * rows, chance))
+    return [
+        Place(
+            next(labels),
+            column * (1 + gap) + chance.gauss(0, untidy),
+            row * (1 / deck.aspect + gap) + chance.gauss(0, untidy),
+            chance.gauss(0, untidy * 1.2),
+            column * rows + row,
+        )
+        for column in range(columns)
+        for row in range(rows)
+    ]
+
+
+def single(deck: Deck, chance: Chance) -> list[Place]:
+    return [Place(chance.choice(deck.labels), 0, 0, group=0)]
+
+
+def row(deck: Deck, chance: Chance) -> list[Place]:
+    columns, rows = chance.choice(
+        ((2, 1), (3, 1), (4, 1), (4, 1), (5, 1), (6, 1), (2, 2), (3, 2), (4, 3))
+    )
+    return _lattice(deck, columns, rows, chance)
+
+
+def _pile(deck: Deck, chance: Chance) -> list[Place]:
+    untidy = chance.choice((0.01, 0.03, 0.08))
+    count = chance.randint(2, 6)
+    labels = ["BACK"] * count if chance.hit(0.4) else _deal(deck, count, chance)
+    return [Place(label, *(chance.gauss(0, untidy) for _ in range(3))) for label in labels]  # type: ignore[arg-type]
+
+
+def grid(deck: Deck, chance: Chance) -> list[Place]:
+    """A Skyjo hand: columns of three, at times with an equal column or a pile beside it."""
+    columns = chance.choice((4, 4, 4, 4, 3, 3, 2, 1))
+    places = [replace(p, group=i // 3) for i, p in enumerate(_lattice(deck, columns, 3, chance))]
+    if chance.hit(0.25):
+        equal, label = chance.randrange(columns), chance.choice(deck.labels)
+        places = [replace(p, label=label) if p.group == equal else p for p in places]
+    if chance.hit(0.3):
+        right, away = max(p.x for p in places), chance.uniform(1.8, 2.6)
+        x = right + away if chance.hit(0.5) else -away
+        places += _moved(_pile(deck, chance), x, chance.uniform(0, 3), chance.gauss(0, 0.5))
+    return places
+
+
+def scatter(deck: Deck, chance: Chance) -> list[Place]:
+    """Cards at any angle, some of them overlapping."""
+    apart = chance.choice((0.6, 1.1, 1.5, 1.8, 1.8))
+    labels = _deal(deck, chance.randint(2, 8), chance)
+    reach, places = apart * math.sqrt(len(labels)) * 0.75, list[Place]()
+    for label in labels:
+        for _ in range(20):
+            x, y = chance.uniform(-reach, reach), chance.uniform(-reach, reach)
+            if all(math.hypot(x - p.x, y - p.y) > apart for p in places):
+                places.append(Place(label, x, y, chance.uniform(0, math.tau), len(places)))
+                break
+    return places
+
+
+def _fanned(labels: list[str], deck: Deck, group: int, chance: Chance) -> list[Place]:
+    height = 1 / deck.aspect
+    pivot_x, pivot_y = chance.uniform(-0.45, 0.1), height * chance.uniform(0.3, 1.1)
+    step = (2 * deck.index_at[0] + chance.scale(0.01, 0.2) - 0.03) / (pivot_y + height * 0.3)
+    angle, places = -step * len(labels) / 2, []
+    for label in labels:
+        card = Place(label, -pivot_x, -pivot_y + chance.gauss(0, 0.02), group=group)
+        places += _moved([card], 0, 0, angle)
+        angle += step * chance.uniform(0.85, 1.3)
+    return places
+
+
+def fan(deck: Deck, chance: Chance) -> list[Place]:
+    places = []
+    for group in range(chance.choice((1, 1, 2))):
+        cards = _fanned(_deal(deck, chance.randint(3, 13), chance), deck, group, chance)
+        places += _moved(cards, group * 4.6, chance.gauss(0, 0.5), chance.gauss(0, 0.3))
+    return places
+
+
+def _run(deck: Deck, chance: Chance) -> list[str]:
+    length = chance.choice((3, 3, 4, 4, 5, 6, 7, 7, 8, 9, 11))
+    if deck.kind is not Kind.STANDARD:
+        return _deal(deck, length, chance)
+    suit, start = chance.choice(SUITS), chance.randint(0, 14 - length)
+    labels = [RANKS[place % 13] + suit for place in range(start, start + length)]
+    if chance.hit(0.35):
+        labels[chance.randrange(length)] = "2" + chance.choice(SUITS)
+    labels = [label if label in deck.labels else chance.choice(deck.labels) for label in labels]
+    return labels[::-1] if chance.hit(0.5) else labels
+
+
+def _spread(
+    labels: list[str], step: tuple[float, float], group: int, chance: Chance
+) -> list[Place]:
+    untidy, along, places = chance.scale(0.004, 0.03), 0.0, []
+    for label in labels:
+        x, y = (along * side + chance.gauss(0, untidy * (0.3 if side else 1)) for side in step)
+        places.append(Place(label, x, y, chance.gauss(0, untidy), group))
+        along += chance.uniform(0.92, 1.2)
+    return places
+
+
+def melds(deck: Deck, chance: Chance, most: int = 40) -> list[Place]:
+    """A Buraco side: runs spread downwards or sideways; a canasta's last card may lie across."""
+    height, down = 1 / deck.aspect, chance.hit(0.6)
+    x, y = deck.index_at
+    step = (
+        (0.0, height * (2 * y + chance.uniform(0.04, 0.2)))
+        if down
+        else (2 * x + chance.scale(0.01, 0.25), 0.0)
+    )
+    wanted, places = chance.randint(most // 2, most), list[Place]()
+    left = top = bottom = 0.0
+    for group in range(most):
+        labels = _run(deck, chance)
+        if places and len(places) + len(labels) > wanted:
+            break
+        meld = _spread(labels, step, group, chance)
+        if len(meld) >= 7 and chance.hit(0.4):
+            last = meld[-1]
+            meld[-1] = replace(
+                last, x=last.x + (0 if down else 0.25), angle=last.angle + math.pi / 2
+            )
+        margin = 0.25 if abs(meld[-1].angle) > 1 else 0.0
+        if left > math.sqrt(wanted) * 1.25:
+            left, top = 0.0, bottom + height + chance.uniform(0.3, 0.6)
+        meld = _moved(meld, left + margin, top + chance.gauss(0, 0.06), chance.gauss(0, 0.015))
+        left = max(p.x for p in meld) + 1 + margin + chance.uniform(0.2, 0.5)
+        bottom = max(bottom, *(p.y for p in meld))
+        places += meld
+    return places
+
+
+def table(deck: Deck, chance: Chance) -> list[Place]:
+    """A full Buraco side of up to 70 cards."""
+    return melds(deck, chance, 70)
+
+
+def columns(deck: Deck, chance: Chance) -> list[Place]:
+    """Tight columns of any cards, as in patience, with face-down ones beneath."""
+    places = []
+    for group in range(chance.randint(2, 5)):
+        hidden, step = chance.choice((0, 0, 1, 3, 5)), chance.uniform(0.08, 0.35)
+        shown = _deal(deck, chance.randint(1, 6), chance)
+        reveal = (2 * deck.index_at[1] + chance.uniform(0.0, 0.16)) / deck.aspect
+        column = _spread(["BACK"] * hidden, (0, step), group, chance)
+        column += _moved(_spread(shown, (0, reveal), group, chance), 0, hidden * step * 1.1)
+        places += _moved(column, group * 1.22 + chance.gauss(0, 0.06), chance.gauss(0, 0.1))
+    return places
+
+
+def crossed(deck: Deck, chance: Chance) -> list[Place]:
+    """Two cards, often equal, one over the other: sideways, or shifted by a little."""
+    below = chance.choice(deck.labels)
+    above = below if chance.hit(0.5) else chance.choice(deck.labels)
+    if chance.hit(0.4):
+        top = Place(
+            above,
+            chance.gauss(0, 0.1),
+            chance.gauss(0, 0.08),
+            math.pi / 2 + chance.gauss(0, 0.1),
+            0,
+        )
+    else:
+        x, y = chance.uniform(0.25, 0.7), chance.uniform(-0.1, 0.6)
+        top = Place(above, x, y, chance.gauss(0, 0.12), 0)
+    return [Place(below, 0, 0, group=0), top]
+
+
+LAYOUTS: dict[str, Callable[[Deck, Chance], list[Place]]] = {
+    layout.__name__: layout  # type: ignore[misc]
+    for layout in (single, row, grid, scatter, fan, melds, table, columns, crossed)
+}

@@ -1,0 +1,77 @@
+"""The decks and backgrounds that scenes are composed from."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from cardtally.arrays import Pixels
+from cardtally.datasets.chance import Chance
+from cardtally.datasets.drawn_numbers import draw_number_deck, number_style, reprint
+from cardtally.datasets.drawn_standard import court_art, draw_standard_deck
+from cardtally.datasets.faces import Deck, load_deck, open_picture, pictures_in
+from cardtally.datasets.glyphs import system_fonts
+from cardtally.datasets.patterns import card_back
+from cardtally.errors import InputError
+from cardtally.labels import DECKS
+from cardtally.models.spec import DECK_KINDS, NUMBERS
+
+_DRAWN_SHARE = 0.6
+
+
+class Library:
+    """Art from data folders, and decks drawn on demand.
+
+    A data folder may hold `faces/DECK/PRINTING/LABEL.jpg` and `backgrounds/*.jpg`. With no folder,
+    everything is drawn. Drawn decks take their seeds from `styles`, so that two libraries with
+    separate ranges share no drawn deck.
+    """
+
+    def __init__(
+        self,
+        folders: Sequence[Path] = (),
+        styles: range = range(10**9),
+        fonts: Sequence[str] | None = None,
+    ) -> None:
+        for folder in folders:
+            if not folder.is_dir():
+                raise InputError(f"{folder} is not a folder")
+        self.fonts = fonts or system_fonts()
+        self._styles = styles
+        self._drawn: dict[tuple[str, int], Deck] = {}
+        self.backgrounds = [
+            open_picture(path, 900)
+            for folder in folders
+            for path in pictures_in(folder / "backgrounds")
+        ]
+        self.printed = {
+            name: [
+                load_deck(printing, kind, card_back((), Chance(printing.name)))
+                for folder in folders
+                for printing in sorted((folder / "faces" / name).glob("[!.]*"))
+                if printing.is_dir()
+            ]
+            for name, kind in DECK_KINDS.items()
+        }
+
+    @cached_property
+    def _courts(self) -> list[Pixels]:
+        return [art for deck in self.printed["standard"] for art in court_art(deck)]
+
+    def deck(self, name: str, chance: Chance) -> Deck:
+        """Some printing of `standard`, `skyjo` or `cabo`, or for `other` a drawn number deck."""
+        printed = self.printed.get(name, [])
+        if printed and name == "standard" and not chance.hit(_DRAWN_SHARE):
+            return chance.choice(printed)
+        seed = chance.choice(self._styles)
+        if (name, seed) in self._drawn:
+            return self._drawn[name, seed]
+        if name == "standard":
+            deck = draw_standard_deck(seed, self.fonts, self._courts, self.backgrounds)
+        elif printed:
+            deck = reprint(printed[seed % len(printed)], seed, self.fonts)
+        else:
+            labels = DECKS.get(name, NUMBERS)
+            deck = draw_number_deck(number_style(seed, self.fonts), labels, self.backgrounds)
+        if len(self._styles) <= 1000:
+            self._drawn[name, seed] = deck
+        return deck

@@ -1,0 +1,33 @@
+"""Which scenes the networks learn from, and how often."""
+
+from dataclasses import replace
+
+from cardtally.datasets.chance import Chance
+from cardtally.datasets.layouts import LAYOUTS
+from cardtally.datasets.library import Library
+from cardtally.datasets.scenes import Scene, View, compose
+
+_DECKS = {"standard": 64.0, "skyjo": 10, "cabo": 13, "other": 13}
+_LAYOUTS: dict[str, dict[str, float]] = {
+    "standard": {
+        "single": 1,
+        "row": 3,
+        "scatter": 3.5,
+        "fan": 2.5,
+        "melds": 2,
+        "columns": 2,
+        "crossed": 0.7,
+    },
+    "skyjo": {"single": 0.5, "grid": 6, "scatter": 2},
+    "cabo": {"single": 0.7, "row": 6, "scatter": 2, "fan": 0.4},
+    "other": {"single": 0.7, "row": 5, "scatter": 3, "grid": 1, "fan": 0.3},
+}
+
+
+def training_scene(library: Library, view: View, chance: Chance) -> Scene:
+    name = chance.among(_DECKS)
+    deck = library.deck(name, chance)
+    places = LAYOUTS[chance.among(_LAYOUTS[name])](deck, chance)
+    if chance.hit(0.12):
+        places = [replace(place, label="BACK") if chance.hit(0.35) else place for place in places]
+    return compose(deck, places, view, library.backgrounds, chance)

@@ -1,0 +1,1 @@
+"""Photo bytes to located, read and grouped cards."""

@@ -1,0 +1,115 @@
+"""Find card corners with the locator."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from cardtally.arrays import Floats, Pixels, Points
+from cardtally.models import spec
+from cardtally.models.loader import Network
+from cardtally.vision.crops import locator_input
+
+_LEAST_HEAT = 0.2
+_MOST_CORNERS = 400
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Corner:
+    """A corner of some card, and the card's pose as it looks from there."""
+
+    tip: Points
+    ahead: Points
+    """The direction of the edge that leaves the corner clockwise."""
+    behind: Points
+    short: float
+    long: float
+    leads: float
+    """The log odds of a top left or bottom right corner, where the edge ahead is the short one."""
+    heat: float
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What one pass of the locator saw. Lengths are fractions of the photo's longer side."""
+
+    corners: list[Corner]
+    cover: Pixels
+    """For each cell of the region looked at, whether a card lies there."""
+    origin: Points
+    cell: float
+
+    @property
+    def card_width(self) -> float | None:
+        firm = [corner.short for corner in self.corners if corner.heat > 0.4]
+        return float(np.median(firm)) if firm else None
+
+
+def shrunk(image: Pixels, size: tuple[int, int]) -> Pixels:
+    """Resize by exact halvings first, which are far quicker than one averaging step."""
+    while image.shape[1] >= 2 * size[0] and image.shape[0] >= 2 * size[1]:
+        rows, columns = (side // 2 for side in image.shape[:2])
+        image = cv2.resize(
+            image[: rows * 2, : columns * 2], (columns, rows), interpolation=cv2.INTER_AREA
+        )
+    averaging = image.shape[1] > 1.3 * size[0]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if averaging else cv2.INTER_LINEAR)
+
+
+def _direction(vector: Points) -> Points:
+    return np.asarray(vector / max(math.hypot(*vector), 1e-6))
+
+
+def _peaks(maps: Floats, origin: Points, pixel: float) -> list[Corner]:
+    heat = sigmoid(maps[spec.HEAT])
+    rows, columns = np.nonzero(
+        (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > _LEAST_HEAT)
+    )
+    corners: list[Corner] = []
+    peaks = np.full((_MOST_CORNERS, 2), np.inf)
+    for place in np.argsort(-heat[rows, columns], kind="stable")[:_MOST_CORNERS]:
+        row, column = rows[place], columns[place]
+        cell = maps[:, row, column].astype(float)
+        short, long = np.exp(np.clip(cell[spec.LENGTHS], -3, 3)) * spec.LENGTH_UNIT
+        peak = (np.array([column, row]) + 0.5) * spec.STRIDE
+        if np.abs(peaks - peak).max(axis=1).min() < 0.07 * short:
+            continue  # a large card's peak is broad, and may have two summits
+        peaks[len(corners)] = peak
+        tip = origin + (peak + cell[spec.OFFSET] * spec.OFFSET_UNIT) * pixel
+        ahead, behind = _direction(cell[spec.AHEAD]), _direction(cell[spec.BEHIND])
+        if ahead[0] * behind[1] - ahead[1] * behind[0] > 0.3:
+            corners.append(
+                Corner(
+                    tip,
+                    ahead,
+                    behind,
+                    short * pixel,
+                    long * pixel,
+                    cell[spec.LEADS],
+                    float(heat[row, column]),
+                )
+            )
+    return corners
+
+
+def survey(locator: Network, image: Pixels, side: float, region: Points | None = None) -> Survey:
+    """Look at a region (two opposite points) as if the photo's longer side had `side` pixels."""
+    longest = max(image.shape[:2])
+    size = np.array(image.shape[1::-1])
+    low, high = (
+        (np.zeros(2, int), size)
+        if region is None
+        else np.clip(region * longest, 0, size).astype(int)
+    )
+    width, height = (max(1, round(length * side / longest)) for length in high - low)
+    small = shrunk(image[low[1] : high[1], low[0] : high[0]], (width, height))
+    padded = cv2.copyMakeBorder(small, 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE)
+    maps = locator(locator_input(padded)[None])[0]
+    maps = maps[:, : math.ceil(height / spec.STRIDE), : math.ceil(width / spec.STRIDE)]
+    origin = low / longest
+    return Survey(_peaks(maps, origin, 1 / side), maps[spec.COVER] > 1, origin, spec.STRIDE / side)

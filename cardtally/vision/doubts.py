@@ -1,0 +1,82 @@
+"""Say why a reading may be wrong, and what would help."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from cardtally.arrays import Pixels, Points
+from cardtally.labels import BACK, UNREAD
+from cardtally.models.spec import DECK_KINDS, Kind
+from cardtally.notes import Note, note
+from cardtally.vision.arrange import card_width, overlap
+from cardtally.vision.crops import UNIT, cut, face_window
+from cardtally.vision.evidence import Evidence
+from cardtally.vision.reading import SURE, Card
+
+
+def _most_copies(label: str, deck: str) -> int:
+    """A lone photo cannot tell one standard deck from two."""
+    if deck == "standard":
+        return 4 if label == "JOKER" else 2
+    return {"cabo": {"0": 2, "13": 2}, "skyjo": {"-2": 5, "0": 15}}[deck].get(
+        label, 4 if deck == "cabo" else 10
+    )
+
+
+def about_labels(cards: Sequence[Card], deck: str) -> list[Note]:
+    counts = Counter(card.label for card in cards)
+    read = [card for card in cards if card.label not in (BACK, UNREAD)]
+    checks = {
+        "no_cards": not cards,
+        "face_down": BACK in counts,
+        "unread_card": UNREAD in counts,
+        "doubtful_card": any(card.confidence < SURE for card in read),
+    }
+    surplus = dict.fromkeys(
+        card.label for card in read if counts[card.label] > _most_copies(card.label, deck)
+    )
+    return [note(code) for code, failed in checks.items() if failed] + [
+        note("too_many_copies", card=label) for label in surplus
+    ]
+
+
+def about_art(cards: Sequence[Evidence], deck: str) -> list[Note]:
+    strange = [
+        card for card in cards if card.kind is not Kind.BACK and card.kinds[DECK_KINDS[deck]] < 0.8
+    ]
+    if not strange:
+        return []
+    kind, count = Counter(card.kind for card in strange).most_common(1)[0]
+    if kind not in (Kind.OTHER, DECK_KINDS[deck]) and count > 0.7 * len(cards):
+        return [note("wrong_deck", deck=kind.name.lower())]
+    return [note("unfamiliar")]
+
+
+def share_in_frame(quad: Points, image: Pixels) -> float:
+    return overlap(quad, UNIT * image.shape[1::-1] / max(image.shape[:2]))
+
+
+def advice(image: Pixels, quads: Sequence[Points]) -> list[Note]:
+    """What is poor about a photo. Offered only when its reading is in doubt."""
+    longest = max(image.shape[:2])
+    faces = [cut(image, face_window(quad) * longest, (96, 128)) for quad in quads[:6]]
+    greys = [
+        cv2.cvtColor(face, cv2.COLOR_RGB2GRAY) for face in faces or [cv2.resize(image, (320, 320))]
+    ]
+    # Fine detail against coarse detail, which light and the amount of ink leave alone.
+    sharpness = np.median(
+        [
+            cv2.Laplacian(grey, cv2.CV_32F).std()
+            / (cv2.Laplacian(cv2.GaussianBlur(grey, (0, 0), 2), cv2.CV_32F).std() + 1e-3)
+            for grey in greys
+        ]
+    )
+    checks = {
+        "too_dark": np.percentile(greys, 95) < 80,
+        "blurred": bool(quads) and sharpness < 3.2,
+        "too_far": bool(quads) and card_width(quads) * longest < 55,
+        "cut_off": any(share_in_frame(quad, image) < 0.9 for quad in quads),
+    }
+    return [note(code) for code, failed in checks.items() if failed]

@@ -1,0 +1,101 @@
+"""Pool what the locator and the reader say about one card."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cardtally.arrays import Floats, Points
+from cardtally.models.spec import Kind
+from cardtally.vision.glances import Glance
+from cardtally.vision.outlines import Outline
+
+
+def log_odds(probability: float, limit: float) -> float:
+    bounded = min(max(probability, 1e-9), 1 - 1e-9)
+    return min(max(math.log(bounded / (1 - bounded)), -limit), limit)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    outline: Outline
+    corners: tuple[Glance, ...]
+    face: Glance | None
+    deck: str
+
+    @cached_property
+    def _weighted(self) -> list[tuple[Glance, float, float]]:
+        """Each glance, its weight, and the share of its answers that are taken to be wild."""
+        standard = self.deck == "standard"
+        weighted = [(glance, glance.weight, 0.01 if standard else 0.03) for glance in self.corners]
+        if self.face:
+            # A standard card's face is small print at this size; another deck's is its best cue.
+            weighted.append(
+                (
+                    self.face,
+                    self.face.weight * (0.6 if standard else 1.3),
+                    0.1 if standard else 0.005,
+                )
+            )
+        return weighted
+
+    @cached_property
+    def labels(self) -> Floats:
+        logits = sum(
+            weight * np.log(glance.labels + wild / len(glance.labels))
+            for glance, weight, wild in self._weighted
+        )
+        # The indices of one card share its print and its light, so they are not independent.
+        logits = logits / max(1.0, sum(weight for _, weight, _ in self._weighted)) ** 0.5
+        odds = np.exp(logits - np.max(logits))
+        return np.asarray(odds / odds.sum())
+
+    @property
+    def legible(self) -> float:
+        return max(glance.weight for glance, _, _ in self._weighted)
+
+    @property
+    def dissent(self) -> float:
+        """How strongly the least agreeing index speaks for another label."""
+        best = int(self.labels.argmax())
+        return max(
+            (
+                glance.weight * float(glance.labels.max() - glance.labels[best])
+                for glance in self.corners
+            ),
+            default=0.0,
+        )
+
+    @cached_property
+    def kinds(self) -> Floats:
+        """The probability of each kind, given that this is a card."""
+        logits = sum(
+            glance.real
+            * (2 if glance is self.face else 0.5 + glance.legible / 2)
+            * np.log(glance.kinds + 0.002)
+            for glance, _, _ in self._weighted
+        )
+        odds = np.exp(logits - np.max(logits))
+        odds[Kind.NOTHING] = 0
+        return np.asarray(odds / odds.sum())
+
+    @property
+    def kind(self) -> Kind:
+        return Kind(int(self.kinds.argmax()))
+
+    @cached_property
+    def presence(self) -> float:
+        """The log odds that a card lies here."""
+        found = self.outline.found
+        seen = sum(7 * (corner.heat - 0.42) for _, corner in found) + 1.2 * (len(found) - 1)
+        read = (
+            sum(log_odds(glance.real, 4) for glance in self.corners)
+            / max(1, len(self.corners)) ** 0.5
+        )
+        return seen + read + (log_odds(self.face.real, 3) if self.face else 0) - 1.5
+
+    @cached_property
+    def quad(self) -> Points:
+        turned = self.face is not None and self.deck != "standard" and self.face.turned > 0.5
+        return np.roll(self.outline.quad, 2 * turned, axis=0)

@@ -1,0 +1,160 @@
+"""From corners to cards: join, read, and join again with what was read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cardtally.arrays import Floats, Pixels, Points
+from cardtally.models.loader import Network
+from cardtally.vision.corners import Corner
+from cardtally.vision.crops import corner_window, face_window
+from cardtally.vision.evidence import Evidence, log_odds
+from cardtally.vision.glances import Glance, glance_at
+from cardtally.vision.outlines import Outline, join
+
+_CLEAR = 0.97
+
+
+def _clear(glance: Glance) -> float:
+    return glance.weight * float(glance.labels.max())
+
+
+class Examination:
+    """Reads each crop once, and only those that can change the answer."""
+
+    def __init__(self, reader: Network, image: Pixels, deck: str) -> None:
+        self._reader, self._image, self._deck = reader, image, deck
+        self._corners: dict[tuple[Corner, int], Glance] = {}
+        self._faces: dict[frozenset[Corner], tuple[Outline, Glance]] = {}
+
+    def cards(self, corners: Sequence[Corner]) -> list[Evidence]:
+        self._read(self._join(corners))
+        self._try_sideways(corners)
+        corners = [corner for corner in corners if not self._refuted(corner)]
+        outlines = self._join(corners)
+        self._read(outlines)
+        return [self._evidence(outline) for outline in outlines]
+
+    def _glance(self, windows: Sequence[Points]) -> list[Glance]:
+        """A crop that was hard to read is cut again where the reader says it belongs."""
+        glances = glance_at(self._reader, self._image, windows, self._deck)
+        again = [
+            place
+            for place, glance in enumerate(glances)
+            if glance.real > 0.15
+            and glance.legible > 0.15
+            and _clear(glance) < 0.9
+            and glance.shift > 0.025
+        ]
+        seconds = glance_at(
+            self._reader, self._image, [glances[place].window for place in again], self._deck
+        )
+        for place, second in zip(again, seconds, strict=True):
+            glances[place] = second
+        return glances
+
+    def _read_corners(self, wanted: Sequence[tuple[Outline, int, Corner]]) -> None:
+        wanted = [item for item in wanted if (item[2], item[1] % 2) not in self._corners]
+        glances = self._glance([corner_window(outline.quad, slot) for outline, slot, _ in wanted])
+        for (_, slot, corner), glance in zip(wanted, glances, strict=True):
+            self._corners[corner, slot % 2] = glance
+
+    def _shows_face(self, outline: Outline) -> bool:
+        # In a fan, the place of a card with two corners showing is mostly its neighbour's face.
+        return len(outline.found) >= (3 if self._deck == "standard" else 1)
+
+    def _read(self, outlines: Sequence[Outline]) -> None:
+        faces = [o for o in outlines if self._shows_face(o) and _members(o) not in self._faces]
+        for outline, glance in zip(
+            faces, self._glance([face_window(o.quad) for o in faces]), strict=True
+        ):
+            self._faces[_members(outline)] = outline, glance
+        firsts = [
+            (o, *max(o.found, key=lambda found: found[1].heat - found[0] % 2)) for o in outlines
+        ]
+        self._read_corners(firsts)
+        unsettled = [outline for outline in outlines if not self._settled(outline)]
+        self._read_corners(
+            [
+                (o, slot, corner)
+                for o in unsettled
+                for slot, corner in o.found
+                if slot % 2 == 0 or len(o.found) < 4
+            ]
+        )
+        unsettled = [outline for outline in unsettled if not self._settled(outline)]
+        self._read_corners([(o, slot, corner) for o in unsettled for slot, corner in o.found])
+
+    def _settled(self, outline: Outline) -> bool:
+        """A whole card of which two clear glances agree, and none disagrees."""
+        card = self._evidence(outline)
+        if len(outline.found) < 4 or card.face is None:
+            return False
+        best = card.labels.argmax()
+        votes = sorted(glance.weight * glance.labels[best] for glance in (*card.corners, card.face))
+        return bool(
+            len(votes) > 1 and votes[-1] > _CLEAR and votes[-2] > 0.8 and card.dissent < 0.2
+        )
+
+    def _try_sideways(self, corners: Sequence[Corner]) -> None:
+        """Where a corner read as nothing, the locator may have mixed up its card's two edges."""
+        wanted = []
+        for corner in corners:
+            for side in (0, 1):
+                if (
+                    (glance := self._corners.get((corner, side)))
+                    and glance.real < 0.5
+                    and corner.heat > 0.3
+                ):
+                    slots = (None, corner, None, None) if side == 0 else (corner, None, None, None)
+                    wanted.append((Outline(slots), 1 - side, corner))
+        self._read_corners(wanted)
+
+    def _best(self, corner: Corner) -> Glance | None:
+        glances = (self._corners.get((corner, side)) for side in (0, 1))
+        return max(filter(None, glances), key=lambda glance: glance.real, default=None)
+
+    def _refuted(self, corner: Corner) -> bool:
+        glance = self._best(corner)
+        return glance is not None and glance.real < 0.1 and corner.heat < 0.45
+
+    def _leads(self, corner: Corner) -> float:
+        sides = [self._corners.get((corner, side)) for side in (0, 1)]
+        first, second = (log_odds(glance.real, 4) if glance else 0 for glance in sides)
+        return min(max(corner.leads, -4), 4) + first - second
+
+    def _agreement(self, corners: Sequence[Corner]) -> Floats:
+        """For each two corners, the log odds from their labels that they are one card's."""
+        agreement = np.zeros((len(corners), len(corners)))
+        read = [
+            (place, glance)
+            for place, corner in enumerate(corners)
+            if (glance := self._best(corner))
+        ]
+        if read:
+            places = [place for place, _ in read]
+            labels = np.array([glance.labels for _, glance in read])
+            weights = np.array([glance.weight for _, glance in read])
+            both = np.outer(weights, weights) * 0.995
+            agreement[np.ix_(places, places)] = np.minimum(
+                np.log(both * (labels @ labels.T) * labels.shape[1] + 1 - both), 2.5
+            )
+        return agreement
+
+    def _join(self, corners: Sequence[Corner]) -> list[Outline]:
+        outlines = join(
+            corners, np.array([self._leads(corner) for corner in corners]), self._agreement(corners)
+        )
+        # A face that was read keeps the outline it was read with, and so its way up.
+        return [self._faces.get(_members(outline), (outline,))[0] for outline in outlines]
+
+    def _evidence(self, outline: Outline) -> Evidence:
+        glances = (self._corners.get((corner, slot % 2)) for slot, corner in outline.found)
+        face = self._faces.get(_members(outline))
+        return Evidence(
+            outline, tuple(filter(None, glances)), face[1] if face else None, self._deck
+        )
+
+
+def _members(outline: Outline) -> frozenset[Corner]:
+    return frozenset(corner for _, corner in outline.found)

@@ -1,0 +1,69 @@
+"""Ask the reader about corners and faces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardtally.arrays import Floats, Pixels, Points
+from cardtally.models import spec
+from cardtally.models.loader import Network
+from cardtally.models.spec import Kind
+from cardtally.vision.corners import sigmoid
+from cardtally.vision.crops import UNIT, cut, on_card, reader_input
+
+_BATCH = 16
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What the reader made of one crop."""
+
+    kinds: Floats
+    labels: Floats
+    """The probability of each label of the deck being read, in the order of `labels.DECKS`."""
+    legible: float
+    turned: float
+    window: Points
+    """Where the reader thinks the crop should have been cut."""
+    shift: float
+    """How far that is from where it was cut, in crops."""
+
+    @property
+    def real(self) -> float:
+        return 1 - float(self.kinds[Kind.NOTHING])
+
+    @property
+    def weight(self) -> float:
+        """How far the labels can be believed."""
+        return self.legible * (self.real - float(self.kinds[Kind.BACK]))
+
+
+def _softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max())
+    return np.asarray(odds / odds.sum())
+
+
+def _labels(columns: Floats, deck: str) -> Floats:
+    if deck != "standard":
+        numbers = columns[spec.NUMBER]
+        return _softmax(numbers[:-1] if deck == "skyjo" else numbers[2:])
+    ranks, suits = _softmax(columns[spec.RANK]), _softmax(columns[spec.SUIT])
+    return np.append(np.outer(ranks[:-1], suits), ranks[-1])
+
+
+def glance_at(reader: Network, image: Pixels, windows: Sequence[Points], deck: str) -> list[Glance]:
+    """Read windows given in fractions of the image's longer side."""
+    longest, glances = max(image.shape[:2]), []
+    for start in range(0, len(windows), _BATCH):
+        batch = windows[start : start + _BATCH]
+        crops = np.stack([cut(image, window * longest) for window in batch])
+        for window, columns in zip(batch, reader(reader_input(crops)).astype(float), strict=True):
+            shift = columns[spec.SHIFT].reshape(4, 2) * spec.SHIFT_UNIT
+            legible, turned = sigmoid(columns[[spec.LEGIBLE, spec.TURNED]]).tolist()
+            better = on_card(window, UNIT + shift)
+            kinds, labels = _softmax(columns[spec.KIND]), _labels(columns, deck)
+            glances.append(
+                Glance(kinds, labels, legible, turned, better, float(np.abs(shift).mean()))
+            )
+    return glances

@@ -1,0 +1,146 @@
+"""Join corners that agree on a pose into cards.
+
+This is what tells one card with two indices from two equal cards.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cardtally.arrays import Floats, Points
+from cardtally.vision.corners import Corner
+
+_GAIN = 5.0
+"""The log odds that two corners belong to one card, when they agree perfectly."""
+_AIM = 0.075
+"""How far off, in radians, a corner typically points along its edge."""
+_SPLAY = 0.2
+"""How far perspective typically turns opposite edges from parallel."""
+_STRETCH = 0.11
+"""How far off a corner typically is about the log of an edge's length."""
+_CANDIDATES = 3
+
+
+@dataclass(frozen=True)
+class Outline:
+    """One card's corners, clockwise from the top left or the bottom right. None is a hidden one."""
+
+    slots: tuple[Corner | None, ...]
+
+    @cached_property
+    def found(self) -> list[tuple[int, Corner]]:
+        return [(slot, corner) for slot, corner in enumerate(self.slots) if corner]
+
+    @cached_property
+    def quad(self) -> Points:
+        """The corners that were found, and where those expect the others."""
+        guesses = np.array([_expected(corner, slot) for slot, corner in self.found])
+        quad = guesses.mean(axis=0)
+        for slot in range(4):
+            beside = [
+                guess
+                for guess, (own, _) in zip(guesses, self.found, strict=True)
+                if (own - slot) % 2
+            ]
+            if beside:
+                quad[slot] = np.mean(beside, axis=0)[slot]
+        for slot, corner in self.found:
+            quad[slot] = corner.tip
+        return np.asarray(quad, np.float32)
+
+
+def _expected(corner: Corner, slot: int) -> Points:
+    lengths = (corner.long, corner.short) if slot % 2 else (corner.short, corner.long)
+    ahead, behind = corner.ahead * lengths[0], corner.behind * lengths[1]
+    return np.roll(corner.tip + np.array([(0, 0), ahead, ahead + behind, behind]), slot, axis=0)
+
+
+def _misfit(error: Floats, typical: float) -> Floats:
+    """Grows as a square for small errors and more slowly for large ones, which bent cards cause."""
+    return np.asarray(2.5 * np.log1p(np.square(error / typical) / 4))
+
+
+def _pair_gains(corners: Sequence[Corner]) -> tuple[Floats, Floats, Floats]:
+    """For corner j after corner i along a short edge, along a long one, and across from it."""
+    tip, ahead, behind = (
+        np.array([complex(*getattr(corner, name)) for corner in corners])
+        for name in ("tip", "ahead", "behind")
+    )
+    short, long = np.array([(corner.short, corner.long) for corner in corners]).T
+    step = tip[None] - tip[:, None] + 1e-9
+    aim = _misfit(np.angle(step / ahead[:, None]), _AIM) + _misfit(
+        np.angle(-step / behind[None]), _AIM
+    )
+    aim += _misfit(np.angle(behind[:, None] / ahead[None]), _SPLAY)
+    sizes = _misfit(
+        np.log(short * long)[:, None] / 2 - np.log(short * long)[None] / 2, 2 * _STRETCH
+    )
+    along = [
+        _GAIN
+        - aim
+        - sizes
+        - 1.5
+        * _misfit(np.log(np.abs(step) / np.sqrt(length[:, None] * length[None])), _STRETCH * 0.75)
+        for length in (short, long)
+    ]
+    gains = []
+    for first, second in ((short, long), (long, short)):
+        reach = ahead * first + behind * second
+        miss = np.log(step * 2 / (reach[:, None] - reach[None] + 1e-9))
+        turns = sum(
+            _misfit(np.angle(-edge[:, None] / edge[None]), _SPLAY) for edge in (ahead, behind)
+        )
+        gains.append(
+            _GAIN - _misfit(miss.real, _STRETCH) - _misfit(miss.imag, _AIM) - turns - sizes
+        )
+    return along[0], along[1], np.stack(gains)
+
+
+def _best(gains: Floats) -> list[int | None]:
+    return [None, *(int(j) for j in np.argsort(-gains)[:_CANDIDATES] if gains[j] > -1.5)]
+
+
+def join(corners: Sequence[Corner], leads: Floats, agreement: Floats) -> list[Outline]:
+    """Give every corner to one outline, the best-supported outlines first.
+
+    `leads` holds each corner's log odds of being a top left or bottom right one, and `agreement`
+    the log odds, from what was read there, that two corners belong to one card.
+    """
+    if not corners:
+        return []
+    short, long, across = (gains + agreement for gains in _pair_gains(corners))
+    pair = {
+        (0, 1): short,
+        (1, 2): long,
+        (2, 3): short,
+        (0, 3): long.T,
+        (0, 2): across[0],
+        (1, 3): across[1],
+    }
+    pair = {slots: np.maximum(gains, -12) for slots, gains in pair.items()}
+    wrong_slot = np.minimum(np.logaddexp(0, [-leads, leads]), 4)
+    faint = [min(0.0, 5 * (corner.heat - 0.5)) for corner in corners]
+    scores: dict[tuple[int | None, ...], float] = {}
+    for i in range(len(corners)):
+        as_first = itertools.product([i], _best(short[i]), _best(across[0, i]), _best(long[:, i]))
+        as_second = itertools.product([None], [i], [None], _best(across[1, i]))
+        for slots in (*as_first, *as_second):
+            filled = [(slot, j) for slot, j in enumerate(slots) if j is not None]
+            if len({j for _, j in filled}) == len(filled):
+                links = sum(
+                    pair[a, b][j, k] for (a, j), (b, k) in itertools.combinations(filled, 2)
+                )
+                own = sum(
+                    wrong_slot[slot % 2, j] - faint[j] * (len(filled) > 1) for slot, j in filled
+                )
+                scores[slots] = float(links - own)
+    outlines, taken = [], set[int]()
+    for slots in sorted(scores, key=scores.__getitem__, reverse=True):
+        members = {j for j in slots if j is not None}
+        if not members & taken:
+            taken |= members
+            outlines.append(Outline(tuple(None if j is None else corners[j] for j in slots)))
+    return outlines

@@ -1,0 +1,120 @@
+"""Read a photo: locate, examine, sift, arrange, and doubt."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from cardtally.arrays import Pixels, Points
+from cardtally.labels import BACK, DECKS, UNREAD, check_deck
+from cardtally.models.loader import SHIPPED, Network
+from cardtally.models.spec import Kind
+from cardtally.notes import note
+from cardtally.vision import arrange, doubts
+from cardtally.vision.corners import Survey, survey
+from cardtally.vision.evidence import Evidence
+from cardtally.vision.examine import Examination
+from cardtally.vision.photos import Photo
+from cardtally.vision.reading import Card, Reading
+from cardtally.vision.sift import Sifted, sift
+
+_FIRST_SIDE = 480
+_FIRST_DECODE = 960
+_READ_WIDTH = 95
+"""Decode enough that a card is this many pixels wide."""
+_MOST_PIXELS = 1280 * 1024
+
+
+def _spacing(seen: Survey) -> float:
+    """The distance between neighbouring corners that face the same way, as in a fan."""
+    firm = [corner for corner in seen.corners if corner.heat > 0.3]
+    tips, aheads = np.array([c.tip for c in firm]), np.array([c.ahead for c in firm])
+    gaps = np.linalg.norm(tips[:, None] - tips, axis=2)
+    gaps[(aheads @ aheads.T < 0.8) | (gaps == 0)] = np.inf
+    return float(gaps.min())
+
+
+def _region(seen: Survey, margin: float) -> Points:
+    rows, columns = np.nonzero(seen.cover)
+    covered = seen.origin + np.stack([columns, rows], axis=1) * seen.cell
+    points = np.vstack([covered, *(corner.tip for corner in seen.corners)])
+    return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
+
+
+def _card(card: Evidence, image: Pixels) -> Card:
+    names = DECKS[card.deck]
+    order = np.argsort(-card.labels)[:5]
+    present = 1 / (1 + math.exp(-card.presence))
+    label, *others = (names[place] for place in order)
+    confidence = float(card.labels[order[0]]) * present * (1 - card.dissent / 2)
+    if card.kind is Kind.BACK:
+        label, others, confidence = BACK, [], float(card.kinds[Kind.BACK]) * present
+    elif confidence < 0.15 or card.legible < 0.1:
+        label, others, confidence = UNREAD, [label, *others[:3]], 0.0
+    fractions = card.quad * max(image.shape[:2]) / image.shape[1::-1]
+    corners = tuple((round(x, 4), round(y, 4)) for x, y in fractions.tolist())
+    return Card(label, round(confidence, 3), tuple(others), corners)
+
+
+class Scanner:
+    """Holds the two networks. One scanner may be used from several threads."""
+
+    def __init__(self, threads: int = 1, models: Path = SHIPPED) -> None:
+        self._locator = Network(models / "locator.onnx", threads)
+        self._reader = Network(models / "reader.onnx", threads)
+
+    def _closer(self, photo: Photo, seen: Survey, card_pixels: float) -> Survey:
+        """Look again at where the cards are, at a scale that suits the locator."""
+        width = seen.card_width
+        assert width is not None
+        region = np.clip(_region(seen, width * 0.6), 0, 1)
+        side = min(card_pixels / width, math.sqrt(_MOST_PIXELS / np.prod(region[1] - region[0])))
+        return survey(self._locator, photo.image(int(max(side, _READ_WIDTH / width))), side, region)
+
+    def _locate(self, photo: Photo) -> Survey:
+        for side in (_FIRST_SIDE, 1120, 224):
+            seen = survey(self._locator, photo.image(max(side, _FIRST_DECODE)), side)
+            if (width := seen.card_width) is not None:
+                crowded = _spacing(seen) < 0.5 * width
+                if not (90 if crowded else 42) <= width * side <= 190:
+                    seen = self._closer(photo, seen, 110 if crowded or width * side > 190 else 72)
+                break
+        return seen
+
+    def _examine(self, photo: Photo, seen: Survey, deck: str) -> tuple[Pixels, Sifted]:
+        image = photo.image(int(_READ_WIDTH / (seen.card_width or 1)))
+        return image, sift(Examination(self._reader, image, deck).cards(seen.corners), seen)
+
+    def read(self, photo: Photo, deck: str) -> Reading:
+        deck = check_deck(deck)
+        return _reading(*self._examine(photo, self._locate(photo), deck), deck)
+
+
+def _reading(image: Pixels, sifted: Sifted, deck: str) -> Reading:
+    quads = [card.quad for card in sifted.cards]
+    laid = arrange.grid(quads) if deck == "skyjo" else arrange.spreads(quads)
+    order = [place for group in laid.groups for place in group]
+    cards = tuple(_card(sifted.cards[place], image) for place in order)
+    checks = {
+        "maybe_missed": bool(sifted.missed) and bool(cards),
+        "maybe_twice": bool(sifted.twice),
+        "broken_grid": laid.broken,
+        "cut_off": any(doubts.share_in_frame(quads[place], image) < 0.6 for place in order),
+    }
+    warnings = [
+        *doubts.about_art([sifted.cards[place] for place in order], deck),
+        *doubts.about_labels(cards, deck),
+        *(note(code) for code, failed in checks.items() if failed),
+    ]
+    if warnings:
+        warnings += (
+            hint
+            for hint in doubts.advice(image, [quads[place] for place in order])
+            if hint not in warnings
+        )
+    return Reading(
+        cards,
+        tuple(tuple(map(order.index, group)) for group in laid.groups),
+        tuple(_card(sifted.cards[place], image) for place in laid.ignored),
+        tuple(warnings),
+    )
