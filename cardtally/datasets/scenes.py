@@ -81,8 +81,8 @@ def _rotation(angle: float) -> Floats:
 def _in_frame(quads: Points, view: View, chance: Chance) -> Points:
     """Look at the table through a leaning camera."""
     quads = quads - (quads.max(axis=(0, 1)) + quads.min(axis=(0, 1))) / 2
-    tilt = math.radians(view.tilt) * chance.random() ** 1.7
-    distance = float(np.abs(quads).max()) * chance.uniform(2.3, 4.5)
+    tilt = math.radians(view.tilt) * chance.random() ** 1.5
+    distance = float(np.abs(quads).max()) * chance.uniform(2, 4.2)
     lean = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / distance, 1]])
     square = chance.randrange(4) * math.pi / 2 + chance.gauss(0, 0.1)
     turn = square if chance.hit(0.55) else chance.uniform(0, math.tau)

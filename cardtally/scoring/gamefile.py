@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
-from cardtally.errors import InputError
+from cardtally.errors import InputError, within
 from cardtally.labels import name_key, parse_label, shown, whole_number
 from cardtally.notes import note
 from cardtally.scoring.games import Game
@@ -36,15 +35,6 @@ _GAME_KEYS = (
 _ROUND_KEYS = ("caller", "hands", "dead_pile_gone")
 _HAND_KEYS = ("cards", "groups", "sum", "photo", "kamikaze")
 _SIDE_KEYS = ("cards", "groups", "sum", "table_photos", "hand_photos", "dead_pile", "dirty")
-
-
-@contextmanager
-def within(where: str) -> Iterator[None]:
-    """Say where a refusal inside the block arose."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
 
 
 def _fields(data: object, what: str, known: Sequence[str]) -> dict[str, Any]:
@@ -131,15 +121,7 @@ def _with_photos(
                 raise InputError("photos cannot be named here; give cards or a sum")
             if not isinstance(name, str):
                 raise InputError(f"{key} must name a file, not {shown(name)}")
-            part = read(name, rules, grouped)
-            hand = replace(
-                hand,
-                cards=hand.cards + part.cards,
-                groups=hand.groups + part.groups,
-                photos=hand.photos + part.photos,
-                doubts=hand.doubts + part.doubts,
-                unread="; ".join(filter(None, (hand.unread, part.unread))) or None,
-            )
+            hand = hand.joined(read(name, rules, grouped))
     return hand
 
 

@@ -1,7 +1,7 @@
 """What was on the table at the end of a round."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cardtally.notes import Note
@@ -30,6 +30,17 @@ class Hand:
     @property
     def all_cards(self) -> tuple[str, ...]:
         return (*(card for group in self.groups for card in group), *self.cards)
+
+    def joined(self, part: "Hand") -> "Hand":
+        """This hand with the cards and doubts of one more photo."""
+        return replace(
+            self,
+            cards=self.cards + part.cards,
+            groups=self.groups + part.groups,
+            photos=self.photos + part.photos,
+            doubts=self.doubts + part.doubts,
+            unread="; ".join(filter(None, (self.unread, part.unread))) or None,
+        )
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from cardtally.models.spec import DECK_KINDS, Kind
 from cardtally.notes import Note, note
 from cardtally.vision.arrange import card_width, overlap
 from cardtally.vision.crops import UNIT, cut, face_window
-from cardtally.vision.evidence import Evidence
-from cardtally.vision.reading import SURE, Card
+from cardtally.vision.reading import SURE
+from cardtally.vision.verdicts import Verdict
 
 
 def _most_copies(label: str, deck: str) -> int:
@@ -25,14 +25,14 @@ def _most_copies(label: str, deck: str) -> int:
     )
 
 
-def about_labels(cards: Sequence[Card], deck: str) -> list[Note]:
+def about_labels(cards: Sequence[Verdict], deck: str) -> list[Note]:
     counts = Counter(card.label for card in cards)
     read = [card for card in cards if card.label not in (BACK, UNREAD)]
     checks = {
         "no_cards": not cards,
         "face_down": BACK in counts,
         "unread_card": UNREAD in counts,
-        "doubtful_card": any(card.confidence < SURE for card in read),
+        "doubtful_card": any(card.confidence < SURE and card.familiar for card in read),
     }
     surplus = dict.fromkeys(
         card.label for card in read if counts[card.label] > _most_copies(card.label, deck)
@@ -42,10 +42,8 @@ def about_labels(cards: Sequence[Card], deck: str) -> list[Note]:
     ]
 
 
-def about_art(cards: Sequence[Evidence], deck: str) -> list[Note]:
-    strange = [
-        card for card in cards if card.kind is not Kind.BACK and card.kinds[DECK_KINDS[deck]] < 0.8
-    ]
+def about_art(cards: Sequence[Verdict], deck: str) -> list[Note]:
+    strange = [card for card in cards if not card.familiar]
     if not strange:
         return []
     kind, count = Counter(card.kind for card in strange).most_common(1)[0]

@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from cardtally.arrays import Pixels, Points
-from cardtally.labels import BACK, DECKS, UNREAD, check_deck
+from cardtally.labels import check_deck
 from cardtally.models.loader import SHIPPED, Network
-from cardtally.models.spec import Kind
 from cardtally.notes import note
 from cardtally.vision import arrange, doubts
 from cardtally.vision.corners import Survey, survey
-from cardtally.vision.evidence import Evidence
 from cardtally.vision.examine import Examination
+from cardtally.vision.memory import Memory
 from cardtally.vision.photos import Photo
 from cardtally.vision.reading import Card, Reading
 from cardtally.vision.sift import Sifted, sift
+from cardtally.vision.verdicts import Verdict, from_reader, with_examples
 
 _FIRST_SIDE = 480
 _FIRST_DECODE = 960
@@ -39,21 +39,6 @@ def _region(seen: Survey, margin: float) -> Points:
     covered = seen.origin + np.stack([columns, rows], axis=1) * seen.cell
     points = np.vstack([covered, *(corner.tip for corner in seen.corners)])
     return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
-
-
-def _card(card: Evidence, image: Pixels) -> Card:
-    names = DECKS[card.deck]
-    order = np.argsort(-card.labels)[:5]
-    present = 1 / (1 + math.exp(-card.presence))
-    label, *others = (names[place] for place in order)
-    confidence = float(card.labels[order[0]]) * present * (1 - card.dissent / 2)
-    if card.kind is Kind.BACK:
-        label, others, confidence = BACK, [], float(card.kinds[Kind.BACK]) * present
-    elif confidence < 0.15 or card.legible < 0.1:
-        label, others, confidence = UNREAD, [label, *others[:3]], 0.0
-    fractions = card.quad * max(image.shape[:2]) / image.shape[1::-1]
-    corners = tuple((round(x, 4), round(y, 4)) for x, y in fractions.tolist())
-    return Card(label, round(confidence, 3), tuple(others), corners)
 
 
 class Scanner:
@@ -85,36 +70,58 @@ class Scanner:
         image = photo.image(int(_READ_WIDTH / (seen.card_width or 1)))
         return image, sift(Examination(self._reader, image, deck).cards(seen.corners), seen)
 
-    def read(self, photo: Photo, deck: str) -> Reading:
-        deck = check_deck(deck)
-        return _reading(*self._examine(photo, self._locate(photo), deck), deck)
+    def read(self, photo: Photo, deck: str, memory: Memory | None = None) -> Reading:
+        """`memory` holds the examples of a taught deck."""
+        image, sifted = self._examine(photo, self._locate(photo), check_deck(deck))
+        verdicts = [from_reader(card) for card in sifted.cards]
+        if memory is not None:
+            verdicts = _recalled(image, verdicts, memory)
+        return _reading(image, sifted, verdicts, deck)
+
+    def whole_cards(self, photo: Photo, deck: str) -> list[Card]:
+        """Only the cards whose four corners all show."""
+        image, sifted = self._examine(photo, self._locate(photo), deck)
+        return [
+            from_reader(card).card(image) for card in sifted.cards if len(card.outline.found) == 4
+        ]
 
 
-def _reading(image: Pixels, sifted: Sifted, deck: str) -> Reading:
-    quads = [card.quad for card in sifted.cards]
+def _recalled(image: Pixels, verdicts: list[Verdict], memory: Memory) -> list[Verdict]:
+    recalled = []
+    for verdict in verdicts:
+        whole = all(
+            arrange.overlap(verdict.quad, other.quad) < 0.2
+            for other in verdicts
+            if other is not verdict
+        )
+        found = memory.recall(image, verdict.quad * max(image.shape[:2]), whole)
+        recalled.append(with_examples(verdict, found) if found else verdict)
+    return recalled
+
+
+def _reading(image: Pixels, sifted: Sifted, verdicts: list[Verdict], deck: str) -> Reading:
+    quads = [verdict.quad for verdict in verdicts]
     laid = arrange.grid(quads) if deck == "skyjo" else arrange.spreads(quads)
     order = [place for group in laid.groups for place in group]
-    cards = tuple(_card(sifted.cards[place], image) for place in order)
+    hand = [verdicts[place] for place in order]
     checks = {
-        "maybe_missed": bool(sifted.missed) and bool(cards),
+        "remembered": any(verdict.remembered for verdict in hand),
+        "maybe_missed": bool(sifted.missed) and bool(hand),
         "maybe_twice": bool(sifted.twice),
         "broken_grid": laid.broken,
-        "cut_off": any(doubts.share_in_frame(quads[place], image) < 0.6 for place in order),
+        "cut_off": any(doubts.share_in_frame(verdict.quad, image) < 0.6 for verdict in hand),
     }
     warnings = [
-        *doubts.about_art([sifted.cards[place] for place in order], deck),
-        *doubts.about_labels(cards, deck),
+        *doubts.about_art(hand, deck),
+        *doubts.about_labels(hand, deck),
         *(note(code) for code, failed in checks.items() if failed),
     ]
     if warnings:
-        warnings += (
-            hint
-            for hint in doubts.advice(image, [quads[place] for place in order])
-            if hint not in warnings
-        )
+        hints = doubts.advice(image, [verdict.quad for verdict in hand])
+        warnings += [hint for hint in hints if hint not in warnings]
     return Reading(
-        cards,
+        tuple(verdict.card(image) for verdict in hand),
         tuple(tuple(map(order.index, group)) for group in laid.groups),
-        tuple(_card(sifted.cards[place], image) for place in laid.ignored),
+        tuple(verdicts[place].card(image) for place in laid.ignored),
         tuple(warnings),
     )

@@ -17,7 +17,7 @@ from cardtally.models.training.curriculum import training_scene
 from cardtally.models.training.replay import Replay
 from cardtally.vision.crops import UNIT, locator_input, on_card
 
-_SIDE = 256
+_SIDE = 192
 _CELLS = _SIDE // spec.STRIDE
 _BATCH = 12
 _HEAT_WEIGHT, _POSE_WEIGHT = spec.LOCATOR_CHANNELS, spec.LOCATOR_CHANNELS + 1
@@ -92,11 +92,11 @@ def _targets(example: _Example) -> Floats:
 class LocatorTask:
     def __init__(self, library: Library, chance: Chance) -> None:
         self._library, self._chance = library, chance
-        self._replay = Replay(self._compose, capacity=4000, uses=3, chance=chance)
+        self._replay = Replay(self._compose, capacity=5000, uses=3, chance=chance)
 
     def _compose(self) -> list[_Example]:
-        low, high = self._chance.choices(((20, 32), (32, 130), (130, 330)), (7, 81, 12))[0]
-        view = View((_SIDE, _SIDE), self._chance.scale(low, high), tilt=60, harshness=0.9)
+        low, high = self._chance.choices(((22, 38), (38, 100), (100, 260)), (9, 77, 14))[0]
+        view = View((_SIDE, _SIDE), self._chance.scale(low, high), tilt=66, harshness=0.8)
         return [_example(training_scene(self._library, view, self._chance))]
 
     def batch(self) -> tuple[Floats, Floats]:

@@ -1,0 +1,6 @@
+"""`python -m cardtally`."""
+
+from cardtally.cli.main import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,1 @@
+"""Score folders of stored photos."""

@@ -1,0 +1,117 @@
+"""A batch from start to finish: plan, read what is new, score, write."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from cardtally.batch import corrections, outputs, sheets
+from cardtally.batch.cache import Cache
+from cardtally.batch.folders import plan_folders, plan_roll
+from cardtally.batch.outcomes import Outcome, Scorer
+from cardtally.batch.plan import PlannedGame
+from cardtally.batch.workers import Job, dask_pool, local_pool, read_all
+from cardtally.errors import InputError
+from cardtally.facade import cores
+from cardtally.files.photo_names import is_photo
+from cardtally.files.saving import home
+from cardtally.models.loader import fingerprint
+from cardtally.scoring.rules import Rules
+from cardtally.taught.archive import TaughtDeck, pack
+
+Progress = Callable[[int, int], AbstractContextManager[Callable[[], None]]]
+"""Given the photos to read and those already read, yields what to call after each."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    source: Path
+    """A folder, or a manifest."""
+    rules: Rules
+    out: Path | None = None
+    players: tuple[str, ...] = ()
+    taught: TaughtDeck | None = None
+    play_on: bool = False
+    workers: int | None = None
+    scheduler: str | None = None
+
+    @property
+    def folder(self) -> Path:
+        source = Path(os.path.abspath(self.source))  # noqa: PTH100 (a link keeps its own name)
+        return source.parent if source.is_file() else source
+
+
+def _named(folder: Path, name: str) -> list[Path]:
+    return [path for path in folder.glob("*.[cC][sS][vV]") if path.name.lower() == name]
+
+
+def _check_out(batch: Batch) -> None:
+    if batch.out is None:
+        return
+    out, folder = batch.out.resolve(), batch.folder.resolve()
+    holds_input = out.is_relative_to(folder) and any(map(is_photo, out.rglob("*")))
+    if (
+        out == folder
+        or holds_input
+        or batch.source.resolve() in (out / name for name in outputs.NAMES)
+    ):
+        raise InputError(f"--out {batch.out} holds the input; name a folder of its own")
+
+
+def plan(batch: Batch) -> list[PlannedGame]:
+    folder, sides = batch.folder, batch.rules.game == "buraco"
+    if not batch.source.exists():
+        raise InputError(f"there is no folder {batch.source}")
+    _check_out(batch)
+    manifests = (
+        [folder / batch.source.name] if batch.source.is_file() else _named(folder, "manifest.csv")
+    )
+    if manifests and batch.players:
+        raise InputError(f"{manifests[0].name} already names the players; leave out --players")
+    if manifests:
+        games = sheets.plan_manifest(manifests[0], batch.rules)
+    else:
+        games = (
+            plan_roll(folder, batch.players, sides)
+            if batch.players
+            else plan_folders(folder, sides)
+        )
+    for path in _named(folder, "rounds.csv"):
+        sheets.apply_sheet(path, games, batch.rules)
+    for game in games:
+        for path in (
+            _named(folder / game.name, "rounds.csv")
+            if not manifests and "/" not in game.name
+            else ()
+        ):
+            try:
+                sheets.apply_sheet(path, [game], batch.rules)
+            except InputError as error:
+                game.errors.append(str(error))
+    if batch.out and (batch.out / corrections.NAME).exists():
+        sheets.apply_sheet(batch.out / corrections.NAME, games, batch.rules, overrule=True)
+    return games
+
+
+def run_batch(batch: Batch, progress: Progress) -> list[Outcome]:
+    games = plan(batch)
+    job = Job(batch.rules.deck, fingerprint(), pack(batch.taught) if batch.taught else None)
+    context = f"{version('cardtally')} {job.deck} {job.models} {hashlib.sha256(job.taught or b'').hexdigest()}"
+    with closing(Cache(batch.out or home() / "cache", context)) as cache:
+        paths = dict.fromkeys(path for game in games if not game.errors for path in game.photos())
+        new = [path for path in paths if not cache.has(path)]
+        workers = min(batch.workers or cores(), max(1, len(new)))
+        pool = (
+            partial(dask_pool, batch.scheduler) if batch.scheduler else partial(local_pool, workers)
+        )
+        with progress(len(new), len(paths) - len(new)) as done:
+            read_all(new, pool, job, cache, done)
+        scorer = Scorer(batch.rules, cache, batch.folder, batch.play_on)
+        outcomes = [scorer.score(game) for game in games]
+        if batch.out:
+            outputs.write_outputs(batch.out, outcomes, cache, scorer.name_of)
+    return outcomes

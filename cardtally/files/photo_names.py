@@ -1,0 +1,26 @@
+"""Which files in a folder are meant as photos, and their natural order."""
+
+import re
+from pathlib import Path
+
+from cardtally.labels import name_key
+
+# Formats that cannot be read are listed too, so that they are refused by name, not passed over.
+_SUFFIXES = frozenset(
+    ".jpg .jpeg .jpe .jfif .mpo .png .heic .heif .hif .webp .avif .gif .bmp .tif .tiff .jxl".split()
+)
+_SYSTEM_FOLDERS = ("__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information")
+
+
+def is_hidden(path: Path) -> bool:
+    return path.name.startswith(".") or path.name in _SYSTEM_FOLDERS
+
+
+def is_photo(path: Path) -> bool:
+    return path.suffix.lower() in _SUFFIXES and not is_hidden(path) and not path.is_dir()
+
+
+def natural(name: str) -> list[str | int]:
+    """Sorts `round 2` before `round 10`."""
+    parts = re.split(r"([0-9]{1,30})", name_key(name))
+    return [int(part) if place % 2 else part.strip() for place, part in enumerate(parts)]

@@ -1,0 +1,79 @@
+"""Decode typed text and JSON, whatever editor saved it."""
+
+import codecs
+import json
+from pathlib import Path
+from typing import Any
+
+from cardtally.errors import InputError
+from cardtally.labels import shown
+
+MOST_BYTES = 5_000_000
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        raise InputError(f"the file cannot be opened ({error.strerror})") from None
+    if len(data) > most:
+        raise InputError(f"the file is larger than the limit of {most / 1e6:.0f} MB")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, or failing those Windows-1252. Line ends become `\\n`."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise InputError("this is a workbook or an archive; save it as CSV or JSON text")
+    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
+    if not encodings and b"\0" in data[:2] and len(data) % 2 == 0:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings or ("utf-8", "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeError:
+            continue
+        if "\0" not in text:
+            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError("this is not a text file; save it as UTF-8")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in data:
+            raise InputError(f"{shown(key)} is given twice in one object")
+        data[key] = value
+    return data
+
+
+def load_json(data: bytes) -> Any:
+    text = decode(data)
+    if not text.strip():
+        raise InputError("the file is empty")
+    while True:
+        try:
+            return json.loads(text, object_pairs_hook=_without_repeats)
+        except json.JSONDecodeError as error:
+            found = text[error.pos : error.pos + 1]
+            # A typographic minus or a no-break space between values can mean only one thing.
+            plain = {"−": "-", "–": "-", "\xa0": " "}.get(found)
+            if plain is None or text.count(found) > 2000:
+                cause = "use straight quotes" if found and found in "“”„‘’'" else error.msg.lower()  # noqa: RUF001
+                raise InputError(
+                    f"line {error.lineno}, column {error.colno} is not JSON: {cause}"
+                ) from None
+            text = text[: error.pos] + plain + text[error.pos + 1 :]
+        except RecursionError:
+            raise InputError("the JSON is nested too deeply") from None
+        except InputError:
+            raise
+        except ValueError:
+            raise InputError("a number has too many digits") from None
