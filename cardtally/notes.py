@@ -1,6 +1,5 @@
 """Reasons and warnings, kept as data so that the page can translate them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 ENGLISH = {
@@ -44,6 +43,7 @@ ENGLISH = {
     "illegal_meld": "{cards} is not a legal meld",
     "dead_pile_missing": "dead_pile must be given: used, unused or not_taken",
     "unsettled_card": "a card is face down or unread",
+    "photo_failed": "the photo could not be read",
     "hand_missing": "the hand is missing",
     # Why a reading may be wrong, and what would help.
     "no_cards": "no card was found",
@@ -57,7 +57,7 @@ ENGLISH = {
     "broken_grid": "the cards do not form columns of three",
     "too_many_copies": "more copies of {card} than the deck has",
     "odd_meld": "a meld is not legal as read",
-    "remembered": "a card was read from an earlier correction",
+    "remembered": "a card looks like one that was corrected before",
     "too_dark": "the photo is dark; more light would help",
     "blurred": "the photo is blurred; hold the phone still",
     "too_far": "the cards are small; move closer",
@@ -70,7 +70,7 @@ class Note:
     """A sentence as a code and its values. `str()` gives it in English."""
 
     code: str
-    values: Mapping[str, str | int] = field(default_factory=dict)
+    values: dict[str, str | int] = field(default_factory=dict)
     round: int | None = None
     player: str | None = None
 

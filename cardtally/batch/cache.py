@@ -75,5 +75,7 @@ class Cache:
         if path in self.failures:
             return Result(error=self.failures[path])
         query = "SELECT reading, picture FROM readings WHERE path = ?"
-        reading, picture = self._db.execute(query, (os.fsencode(path),)).fetchone()
-        return Result(Reading.from_json(json.loads(reading)), picture)
+        row = self._db.execute(query, (os.fsencode(path),)).fetchone() if self.has(path) else None
+        if row is None:
+            return Result(error="the file changed while it was being read; run the batch again")
+        return Result(Reading.from_json(json.loads(row[0])), row[1])

@@ -30,9 +30,9 @@ Progress = Callable[[int, int], AbstractContextManager[Callable[[], None]]]
 @dataclass(frozen=True)
 class Batch:
     source: Path
-    """A folder, or a manifest."""
     rules: Rules
     out: Path | None = None
+    manifest: Path | None = None
     players: tuple[str, ...] = ()
     taught: TaughtDeck | None = None
     play_on: bool = False
@@ -41,8 +41,15 @@ class Batch:
 
     @property
     def folder(self) -> Path:
-        source = Path(os.path.abspath(self.source))  # noqa: PTH100 (a link keeps its own name)
-        return source.parent if source.is_file() else source
+        return Path(os.path.abspath(self.source))  # noqa: PTH100 (a link keeps its own name)
+
+    @property
+    def job(self) -> Job:
+        return Job(self.rules.deck, fingerprint(), pack(self.taught) if self.taught else None)
+
+    def cache(self) -> Cache:
+        context = hashlib.sha256(repr((version("cardtally"), self.job)).encode()).hexdigest()
+        return Cache(self.out or home() / "cache", context)
 
 
 def _named(folder: Path, name: str) -> list[Path]:
@@ -54,26 +61,21 @@ def _check_out(batch: Batch) -> None:
         return
     out, folder = batch.out.resolve(), batch.folder.resolve()
     holds_input = out.is_relative_to(folder) and any(map(is_photo, out.rglob("*")))
-    if (
-        out == folder
-        or holds_input
-        or batch.source.resolve() in (out / name for name in outputs.NAMES)
-    ):
+    inputs = (batch.manifest.resolve(),) if batch.manifest else ()
+    if out == folder or holds_input or any(out / name in inputs for name in outputs.NAMES):
         raise InputError(f"--out {batch.out} holds the input; name a folder of its own")
 
 
 def plan(batch: Batch) -> list[PlannedGame]:
     folder, sides = batch.folder, batch.rules.game == "buraco"
-    if not batch.source.exists():
+    if not folder.is_dir():
         raise InputError(f"there is no folder {batch.source}")
     _check_out(batch)
-    manifests = (
-        [folder / batch.source.name] if batch.source.is_file() else _named(folder, "manifest.csv")
-    )
+    manifests = [batch.manifest] if batch.manifest else _named(folder, "manifest.csv")
     if manifests and batch.players:
         raise InputError(f"{manifests[0].name} already names the players; leave out --players")
     if manifests:
-        games = sheets.plan_manifest(manifests[0], batch.rules)
+        games = sheets.plan_manifest(manifests[0], folder, batch.rules)
     else:
         games = (
             plan_roll(folder, batch.players, sides)
@@ -82,12 +84,8 @@ def plan(batch: Batch) -> list[PlannedGame]:
         )
     for path in _named(folder, "rounds.csv"):
         sheets.apply_sheet(path, games, batch.rules)
-    for game in games:
-        for path in (
-            _named(folder / game.name, "rounds.csv")
-            if not manifests and "/" not in game.name
-            else ()
-        ):
+    for game in () if manifests else games:
+        for path in _named(folder / game.name, "rounds.csv"):
             try:
                 sheets.apply_sheet(path, [game], batch.rules)
             except InputError as error:
@@ -99,9 +97,7 @@ def plan(batch: Batch) -> list[PlannedGame]:
 
 def run_batch(batch: Batch, progress: Progress) -> list[Outcome]:
     games = plan(batch)
-    job = Job(batch.rules.deck, fingerprint(), pack(batch.taught) if batch.taught else None)
-    context = f"{version('cardtally')} {job.deck} {job.models} {hashlib.sha256(job.taught or b'').hexdigest()}"
-    with closing(Cache(batch.out or home() / "cache", context)) as cache:
+    with closing(batch.cache()) as cache:
         paths = dict.fromkeys(path for game in games if not game.errors for path in game.photos())
         new = [path for path in paths if not cache.has(path)]
         workers = min(batch.workers or cores(), max(1, len(new)))
@@ -109,7 +105,7 @@ def run_batch(batch: Batch, progress: Progress) -> list[Outcome]:
             partial(dask_pool, batch.scheduler) if batch.scheduler else partial(local_pool, workers)
         )
         with progress(len(new), len(paths) - len(new)) as done:
-            read_all(new, pool, job, cache, done)
+            read_all(new, pool, batch.job, cache, done)
         scorer = Scorer(batch.rules, cache, batch.folder, batch.play_on)
         outcomes = [scorer.score(game) for game in games]
         if batch.out:

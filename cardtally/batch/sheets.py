@@ -156,8 +156,8 @@ def apply_sheet(
                 _apply(row, game, rules, overrule)
 
 
-def plan_manifest(path: Path, rules: Rules) -> list[PlannedGame]:
-    """Photos are named relative to the manifest."""
+def plan_manifest(path: Path, folder: Path, rules: Rules) -> list[PlannedGame]:
+    """Photos are named relative to the folder."""
     games: dict[str, PlannedGame] = {}
     placed = []
     for row in rows_of(path, ["round", "player", "photo"]):
@@ -168,7 +168,7 @@ def plan_manifest(path: Path, rules: Rules) -> list[PlannedGame]:
             if not row["round"] or not row["player"]:
                 raise InputError("the line is cut short; it needs a round and a player")
             game = games.setdefault(
-                name_key(row["game"]), PlannedGame(row["game"] or plain_name(path.parent.name))
+                name_key(row["game"]), PlannedGame(row["game"] or plain_name(folder.name))
             )
             if all(_round_key(played.name) != _round_key(row["round"]) for played in game.rounds):
                 game.rounds.append(PlannedRound(row["round"]))
@@ -178,7 +178,7 @@ def plan_manifest(path: Path, rules: Rules) -> list[PlannedGame]:
                 part: Part = "hand" if re.search(r"(?i)\.hand\d*\.", row["photo"]) else ""
                 add_photo(
                     seat,
-                    photo_path(path.parent, row["photo"]),
+                    photo_path(folder, row["photo"]),
                     part_of(row) or part,
                     rules.game == "buraco",
                 )

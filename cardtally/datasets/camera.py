@@ -31,7 +31,7 @@ def _light(image: Pixels, harshness: float, chance: Chance) -> Pixels:
         gain *= 1 - cv2.GaussianBlur(shade, (0, 0), chance.scale(0.5, 4)) * chance.uniform(0.2, 0.6)
     warmth, tint = chance.gauss(0.04, 0.13) * harshness, chance.gauss(0, 0.04) * harshness
     balance = np.exp([warmth * 0.7, tint, -warmth * 1.3])
-    exposure = chance.scale(0.2, 0.65) if chance.hit(0.2 * harshness) else chance.uniform(0.7, 1.2)
+    exposure = chance.scale(0.14, 0.65) if chance.hit(0.2 * harshness) else chance.uniform(0.7, 1.2)
     field = np.clip(gain[..., None] * balance / balance.max() * exposure * 128, 0, 255).astype(
         np.uint8
     )
@@ -53,7 +53,7 @@ def _blur(image: Pixels, card_width: float, harshness: float, chance: Chance) ->
         cv2.line(kernel, (reach - x, reach - y), (reach + x, reach + y), 1.0)
         return cv2.filter2D(image, -1, kernel / kernel.sum())
     if chance.hit(0.2 * harshness):
-        return cv2.GaussianBlur(image, (0, 0), max(0.6, card_width * chance.scale(0.005, 0.018)))
+        return cv2.GaussianBlur(image, (0, 0), max(0.6, card_width * chance.scale(0.005, 0.026)))
     return cv2.GaussianBlur(image, (3, 3), chance.uniform(0.3, 0.8))
 
 

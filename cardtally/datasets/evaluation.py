@@ -53,6 +53,16 @@ class Outcome:
             and backs
         )
 
+    @property
+    def fault(self) -> str:
+        parts = [
+            f"{what} {' '.join(cards.elements())}"
+            for what, cards in (("missed", self.missed), ("extra", self.extra))
+            if cards
+        ]
+        flag = "flagged" if self.reading.needs_review else "NOT FLAGGED"
+        return f"{', '.join(parts) or 'wrong columns, deck or face-down cards'} ({flag})"
+
 
 def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     """Each figure as [count, out of]."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cardtally.errors import InputError
+from cardtally.files.saving import write_atomically
 from cardtally.labels import DECKS, RANKS, parse_label, shown
 
 VERSION = 1
@@ -72,3 +73,9 @@ def load_set(folder: Path) -> list[Labelled]:
     if not entries:
         raise InputError(f"{path} lists no photo")
     return entries
+
+
+def write_labels(folder: Path, lines: Sequence[dict[str, Any]]) -> None:
+    write_atomically(
+        folder / LABELS, (f"{json.dumps({'version': VERSION} | line)}\n".encode() for line in lines)
+    )

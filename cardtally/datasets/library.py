@@ -15,6 +15,8 @@ from cardtally.errors import InputError
 from cardtally.labels import DECKS
 from cardtally.models.spec import DECK_KINDS, NUMBERS
 
+HELD_OUT_STYLES = range(10**6)
+TRAINING_STYLES = range(10**6, 10**9)
 _DRAWN_SHARE = 0.6
 
 
@@ -29,7 +31,7 @@ class Library:
     def __init__(
         self,
         folders: Sequence[Path] = (),
-        styles: range = range(10**9),
+        styles: range = TRAINING_STYLES,
         fonts: Sequence[str] | None = None,
     ) -> None:
         for folder in folders:

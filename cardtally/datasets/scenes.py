@@ -32,6 +32,8 @@ class View:
     harshness: float = 1.0
     turn: float | None = None
     """Degrees that the table is turned by; None for any."""
+    clutter: bool = True
+    """False gives the first background, with nothing on it but the cards."""
 
 
 @dataclass(frozen=True)
@@ -177,7 +179,7 @@ def compose(
     deck = replace(deck, aspect=deck.aspect * chance.uniform(0.95, 1.05))
     bent = chance.hit(0.25 * view.harshness)
     flat = np.stack([_on_table(place, deck.aspect) for place in places])
-    flat += chance.noise(*flat.shape) * (0.016 if bent else 0.003)
+    flat += chance.noise(*flat.shape) * (0.024 if bent else 0.004)
     quads = _in_frame(flat, view, chance)
     width = float(np.median([edge_lengths(quad)[0] for quad in quads]))
     finish = _Finish(
@@ -187,7 +189,10 @@ def compose(
         shadow_shift=chance.noise(2) * width * (0.018 if bent else 0.006),
         softness=max(1, round(width * chance.scale(0.004, 0.022))) * 2 + 1,
     )
-    image = surfaces.table_top(view.size, width, backgrounds, chance)
+    if view.clutter:
+        image = surfaces.table_top(view.size, width, backgrounds, chance)
+    else:
+        image = cv2.resize(backgrounds[0], view.size)
     owner = np.zeros(image.shape[:2], np.uint8)
     cards: list[SceneCard] = []
     for place, quad in zip(places, quads, strict=True):

@@ -107,7 +107,16 @@ def table_top(
 
 
 def cover(image: Pixels, owner: Pixels, tip: Points, card_width: float, chance: Chance) -> None:
-    """Lay a finger or a small object over the cards, and mark what it hides in `owner`."""
+    """Lay a finger or an object over the cards, and mark what it hides in `owner`."""
+    if chance.hit(0.25):
+        sides = (card_width * chance.uniform(0.4, 1.3), card_width * chance.uniform(0.4, 2))
+        shape = np.zeros(owner.shape, np.uint8)
+        cv2.fillPoly(shape, [_rectangle(tip, sides, chance)], 255)
+        cv2.copyTo(
+            _spun(_material((), chance), (image.shape[1], image.shape[0]), chance), shape, image
+        )
+        owner[shape > 0] = 0
+        return
     finger = chance.hit(0.65)
     colour = chance.colour((0.02, 0.09), (0.2, 0.6), (0.35, 0.95)) if finger else chance.colour()
     angle, length = (

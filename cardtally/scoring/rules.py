@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, ClassVar, Literal, Self
 
 from cardtally.errors import InputError
-from cardtally.labels import name_key, shown, whole_number
+from cardtally.labels import DECKS, name_key, shown, whole_number
 from cardtally.notes import Note
 from cardtally.scoring.hands import Hand, Points, Round
 
@@ -103,6 +103,21 @@ class Rules(ABC):
 
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.described()}
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "title": self.title,
+            "game": self.game,
+            "deck": self.deck,
+            "most_players": self.most_players,
+            "highest_wins": self.highest_wins,
+            "labels": [label for label in DECKS[self.deck] if self.copies(label)],
+            "settings": {
+                name: {"value": getattr(self, name)} | asdict(about)
+                for name, about in self.described().items()
+            },
+        }
 
     def with_options(self, options: Mapping[str, object]) -> Self:
         described = self.described()

@@ -55,6 +55,10 @@ class TaughtDeck:
     def id(self) -> str:
         return deck_id(self.name)
 
+    def check(self) -> None:
+        """Refuse a damaged picture now, not at the table."""
+        _ = self.memory
+
     @cached_property
     def memory(self) -> "Memory":
         from cardtally.vision.memory import Memory, Template

@@ -9,7 +9,7 @@ from cardtally.arrays import Pixels, Points
 from cardtally.errors import InputError, within
 from cardtally.files.photo_names import is_photo
 from cardtally.labels import UNREAD, parse_label
-from cardtally.taught.archive import Example
+from cardtally.taught.archive import Example, deck_id
 from cardtally.vision.arrange import area, overlap
 from cardtally.vision.crops import UNIT, cut
 from cardtally.vision.photos import LARGEST, Photo, to_jpeg
@@ -66,7 +66,7 @@ def examples_in(folder: Path, deck: str, scanner: Scanner) -> list[Example]:
             if label == UNREAD:
                 raise InputError("name the picture by its card")
             examples.append(
-                Example(f"file:{path.stem.upper()}", label, _only_card(scanner, photo, deck))
+                Example(f"file-{deck_id(path.stem)}", label, _only_card(scanner, photo, deck))
             )
     if not examples:
         raise InputError(f"{folder} holds no pictures")

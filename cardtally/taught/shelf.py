@@ -98,7 +98,7 @@ class Shelf:
     def bring_in(self, data: bytes, name: str | None = None) -> TaughtDeck:
         taught = unpack(data)
         taught = replace(taught, name=name or taught.name)
-        _ = taught.memory  # refuses a damaged picture now, not at the table
+        taught.check()
         with self._lock:
             if self.find(taught.name) not in (None, taught):
                 raise InputError(

@@ -10,7 +10,7 @@ from cardtally.vision.reading import SURE, Reading
 _SURE, _DOUBTFUL, _IGNORED = (20, 130, 70), (200, 80, 0), (110, 110, 110)
 
 
-def annotate(image: Pixels, reading: Reading, longest: int = 1400) -> Pixels:
+def annotate(image: Pixels, reading: Reading, longest: int = 1400, caption: str = "") -> Pixels:
     picture = Image.fromarray(image)
     zoom = min(longest, max(*picture.size, 640)) / max(picture.size)
     picture = picture.resize(
@@ -33,4 +33,7 @@ def annotate(image: Pixels, reading: Reading, longest: int = 1400) -> Pixels:
         left, top, right, bottom = draw.textbbox(at, card.label, font, "mm")
         draw.rounded_rectangle((left - 3, top - 3, right + 3, bottom + 3), 4, colour)
         draw.text(at, card.label, "white", font, "mm")
+    draw.text(
+        (8, 8), caption, "white", ImageFont.load_default(22), stroke_width=3, stroke_fill="black"
+    )
     return np.asarray(picture)

@@ -1,7 +1,7 @@
 """Find card corners with the locator."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -11,7 +11,9 @@ from cardtally.models import spec
 from cardtally.models.loader import Network
 from cardtally.vision.crops import locator_input
 
-_LEAST_HEAT = 0.2
+_LEAST_HEAT = 0.25
+FIRM = 0.5
+"""A corner with more heat than this is seldom imagined."""
 _MOST_CORNERS = 400
 
 
@@ -46,8 +48,13 @@ class Survey:
 
     @property
     def card_width(self) -> float | None:
-        firm = [corner.short for corner in self.corners if corner.heat > 0.4]
+        firm = [corner.short for corner in self.corners if corner.heat > FIRM]
         return float(np.median(firm)) if firm else None
+
+    @property
+    def card_pixels(self) -> float:
+        """How wide a card was to the locator."""
+        return (self.card_width or 0) * spec.STRIDE / self.cell
 
 
 def shrunk(image: Pixels, size: tuple[int, int]) -> Pixels:
@@ -65,36 +72,64 @@ def _direction(vector: Points) -> Points:
     return np.asarray(vector / max(math.hypot(*vector), 1e-6))
 
 
+def _same(first: Corner, second: Corner, reach: float) -> bool:
+    return (
+        math.dist(first.tip, second.tip) < reach * first.short
+        and float(first.ahead @ second.ahead) > 0.75
+    )
+
+
 def _peaks(maps: Floats, origin: Points, pixel: float) -> list[Corner]:
     heat = sigmoid(maps[spec.HEAT])
     rows, columns = np.nonzero(
         (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > _LEAST_HEAT)
     )
     corners: list[Corner] = []
-    peaks = np.full((_MOST_CORNERS, 2), np.inf)
     for place in np.argsort(-heat[rows, columns], kind="stable")[:_MOST_CORNERS]:
         row, column = rows[place], columns[place]
         cell = maps[:, row, column].astype(float)
-        short, long = np.exp(np.clip(cell[spec.LENGTHS], -3, 3)) * spec.LENGTH_UNIT
-        peak = (np.array([column, row]) + 0.5) * spec.STRIDE
-        if np.abs(peaks - peak).max(axis=1).min() < 0.07 * short:
-            continue  # a large card's peak is broad, and may have two summits
-        peaks[len(corners)] = peak
-        tip = origin + (peak + cell[spec.OFFSET] * spec.OFFSET_UNIT) * pixel
+        short, long = np.exp(np.clip(cell[spec.LENGTHS], -3, 3)) * spec.LENGTH_UNIT * pixel
+        tip = (np.array([column, row]) + 0.5) * spec.STRIDE + cell[spec.OFFSET] * spec.OFFSET_UNIT
         ahead, behind = _direction(cell[spec.AHEAD]), _direction(cell[spec.BEHIND])
-        if ahead[0] * behind[1] - ahead[1] * behind[0] > 0.3:
-            corners.append(
-                Corner(
-                    tip,
-                    ahead,
-                    behind,
-                    short * pixel,
-                    long * pixel,
-                    cell[spec.LEADS],
-                    float(heat[row, column]),
-                )
-            )
+        corner = Corner(
+            origin + tip * pixel,
+            ahead,
+            behind,
+            short,
+            long,
+            cell[spec.LEADS],
+            float(heat[row, column]),
+        )
+        # A large card's peak is broad, and may have two summits.
+        if ahead[0] * behind[1] - ahead[1] * behind[0] > 0.3 and not any(
+            _same(other, corner, 0.08) for other in corners
+        ):
+            corners.append(corner)
     return corners
+
+
+def _mean(first: Corner, second: Corner) -> Corner:
+    return Corner(
+        (first.tip + second.tip) / 2,
+        _direction(first.ahead + second.ahead),
+        _direction(first.behind + second.behind),
+        math.sqrt(first.short * second.short),
+        math.sqrt(first.long * second.long),
+        (first.leads + second.leads) / 2,
+        (first.heat + second.heat) / 2,
+    )
+
+
+def merged(first: Survey, second: Survey) -> Survey:
+    """Two looks at one photo. A corner that only one of them saw loses heat."""
+    corners, rest = [], list(second.corners)
+    for corner in first.corners:
+        twins = [other for other in rest if _same(corner, other, 0.12)]
+        if twin := min(twins, key=lambda other: math.dist(other.tip, corner.tip), default=None):  # noqa: B023
+            rest.remove(twin)
+        corners.append(_mean(corner, twin or replace(corner, heat=0.15)))
+    corners += (replace(corner, heat=(corner.heat + 0.15) / 2) for corner in rest)
+    return replace(first, corners=[corner for corner in corners if corner.heat > _LEAST_HEAT])
 
 
 def survey(locator: Network, image: Pixels, side: float, region: Points | None = None) -> Survey:

@@ -52,6 +52,19 @@ class Evidence:
         return np.asarray(odds / odds.sum())
 
     @property
+    def confidence(self) -> float:
+        return float(self.labels.max())
+
+    @property
+    def face_agrees(self) -> bool:
+        """The face was read, and its likeliest few labels include the card's."""
+        return (
+            self.face is not None
+            and self.face.real * self.face.legible > 0.5
+            and (self.kind is Kind.BACK or self.face.labels[self.labels.argmax()] > 0.05)
+        )
+
+    @property
     def legible(self) -> float:
         return max(glance.weight for glance, _, _ in self._weighted)
 
@@ -88,7 +101,7 @@ class Evidence:
     def presence(self) -> float:
         """The log odds that a card lies here."""
         found = self.outline.found
-        seen = sum(7 * (corner.heat - 0.42) for _, corner in found) + 1.2 * (len(found) - 1)
+        seen = sum(9 * (corner.heat - 0.5) for _, corner in found) + 1.2 * (len(found) - 1)
         read = (
             sum(log_odds(glance.real, 4) for glance in self.corners)
             / max(1, len(self.corners)) ** 0.5

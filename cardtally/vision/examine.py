@@ -6,17 +6,24 @@ import numpy as np
 
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.models.loader import Network
-from cardtally.vision.corners import Corner
+from cardtally.models.spec import Kind
+from cardtally.vision.corners import FIRM, Corner
 from cardtally.vision.crops import corner_window, face_window
 from cardtally.vision.evidence import Evidence, log_odds
 from cardtally.vision.glances import Glance, glance_at
 from cardtally.vision.outlines import Outline, join
 
 _CLEAR = 0.97
+_Members = frozenset[tuple[Corner, int]]
 
 
 def _clear(glance: Glance) -> float:
     return glance.weight * float(glance.labels.max())
+
+
+def _upright(glance: Glance) -> float:
+    """A score for a crop's having been cut the right way round."""
+    return log_odds(glance.real, 4) + 2 * _clear(glance)
 
 
 class Examination:
@@ -25,11 +32,12 @@ class Examination:
     def __init__(self, reader: Network, image: Pixels, deck: str) -> None:
         self._reader, self._image, self._deck = reader, image, deck
         self._corners: dict[tuple[Corner, int], Glance] = {}
-        self._faces: dict[frozenset[Corner], tuple[Outline, Glance]] = {}
+        self._faces: dict[_Members, tuple[Outline, Glance]] = {}
 
     def cards(self, corners: Sequence[Corner]) -> list[Evidence]:
-        self._read(self._join(corners))
-        self._try_sideways(corners)
+        outlines = self._join(corners)
+        self._read(outlines)
+        self._try_sideways(outlines)
         corners = [corner for corner in corners if not self._refuted(corner)]
         outlines = self._join(corners)
         self._read(outlines)
@@ -63,10 +71,12 @@ class Examination:
         # In a fan, the place of a card with two corners showing is mostly its neighbour's face.
         return len(outline.found) >= (3 if self._deck == "standard" else 1)
 
-    def _read(self, outlines: Sequence[Outline]) -> None:
-        faces = [o for o in outlines if self._shows_face(o) and _members(o) not in self._faces]
+    def _read(self, outlines: Sequence[Outline], faces: bool = True) -> None:
+        wanted = [
+            o for o in outlines if faces and self._shows_face(o) and _members(o) not in self._faces
+        ]
         for outline, glance in zip(
-            faces, self._glance([face_window(o.quad) for o in faces]), strict=True
+            wanted, self._glance([face_window(o.quad) for o in wanted]), strict=True
         ):
             self._faces[_members(outline)] = outline, glance
         firsts = [
@@ -96,32 +106,38 @@ class Examination:
             len(votes) > 1 and votes[-1] > _CLEAR and votes[-2] > 0.8 and card.dissent < 0.2
         )
 
-    def _try_sideways(self, corners: Sequence[Corner]) -> None:
-        """Where a corner read as nothing, the locator may have mixed up its card's two edges."""
-        wanted = []
-        for corner in corners:
-            for side in (0, 1):
-                if (
-                    (glance := self._corners.get((corner, side)))
-                    and glance.real < 0.5
-                    and corner.heat > 0.3
-                ):
-                    slots = (None, corner, None, None) if side == 0 else (corner, None, None, None)
-                    wanted.append((Outline(slots), 1 - side, corner))
-        self._read_corners(wanted)
+    def _try_sideways(self, outlines: Sequence[Outline]) -> None:
+        """At a steep angle the locator may take a card's long edges for its short ones."""
+        poor = [
+            outline
+            for outline in outlines
+            if max(corner.heat for _, corner in outline.found) > FIRM and not self._reads(outline)
+        ]
+        self._read([outline.sideways() for outline in poor], faces=False)
+
+    def _reads(self, outline: Outline) -> bool:
+        card = self._evidence(outline)
+        if card.kind is Kind.BACK or self._settled(outline):
+            return True
+        real = np.mean([glance.real for glance in card.corners])
+        return bool(
+            real > 0.93
+            and not (self._deck == "standard" and card.labels.argmax() == len(card.labels) - 1)
+        )
 
     def _best(self, corner: Corner) -> Glance | None:
         glances = (self._corners.get((corner, side)) for side in (0, 1))
-        return max(filter(None, glances), key=lambda glance: glance.real, default=None)
+        return max(filter(None, glances), key=_upright, default=None)
 
     def _refuted(self, corner: Corner) -> bool:
         glance = self._best(corner)
-        return glance is not None and glance.real < 0.1 and corner.heat < 0.45
+        return glance is not None and glance.real < 0.2 and corner.heat < FIRM
 
     def _leads(self, corner: Corner) -> float:
-        sides = [self._corners.get((corner, side)) for side in (0, 1)]
-        first, second = (log_odds(glance.real, 4) if glance else 0 for glance in sides)
-        return min(max(corner.leads, -4), 4) + first - second
+        first, second = (self._corners.get((corner, side)) for side in (0, 1))
+        if first is None or second is None:
+            return corner.leads
+        return min(max(corner.leads, -2), 2) + _upright(first) - _upright(second)
 
     def _agreement(self, corners: Sequence[Corner]) -> Floats:
         """For each two corners, the log odds from their labels that they are one card's."""
@@ -137,7 +153,7 @@ class Examination:
             weights = np.array([glance.weight for _, glance in read])
             both = np.outer(weights, weights) * 0.995
             agreement[np.ix_(places, places)] = np.minimum(
-                np.log(both * (labels @ labels.T) * labels.shape[1] + 1 - both), 2.5
+                np.log(both * (labels @ labels.T) * labels.shape[1] + 1 - both), 3.5
             )
         return agreement
 
@@ -156,5 +172,5 @@ class Examination:
         )
 
 
-def _members(outline: Outline) -> frozenset[Corner]:
-    return frozenset(corner for _, corner in outline.found)
+def _members(outline: Outline) -> _Members:
+    return frozenset((corner, slot % 2) for slot, corner in outline.found)

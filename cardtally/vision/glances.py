@@ -13,6 +13,8 @@ from cardtally.vision.corners import sigmoid
 from cardtally.vision.crops import UNIT, cut, on_card, reader_input
 
 _BATCH = 16
+# Jokers vary so much that any smear passes for one.
+_RANK_PRIOR = np.array([0.0] * 13 + [-1.0])
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def _labels(columns: Floats, deck: str) -> Floats:
     if deck != "standard":
         numbers = columns[spec.NUMBER]
         return _softmax(numbers[:-1] if deck == "skyjo" else numbers[2:])
-    ranks, suits = _softmax(columns[spec.RANK]), _softmax(columns[spec.SUIT])
+    ranks, suits = _softmax(columns[spec.RANK] + _RANK_PRIOR), _softmax(columns[spec.SUIT])
     return np.append(np.outer(ranks[:-1], suits), ranks[-1])
 
 

@@ -13,13 +13,13 @@ import numpy as np
 from cardtally.arrays import Floats, Points
 from cardtally.vision.corners import Corner
 
-_GAIN = 5.0
+_GAIN = 5.5
 """The log odds that two corners belong to one card, when they agree perfectly."""
-_AIM = 0.075
+_AIM = 0.09
 """How far off, in radians, a corner typically points along its edge."""
-_SPLAY = 0.2
+_SPLAY = 0.25
 """How far perspective typically turns opposite edges from parallel."""
-_STRETCH = 0.11
+_STRETCH = 0.15
 """How far off a corner typically is about the log of an edge's length."""
 _CANDIDATES = 3
 
@@ -29,6 +29,14 @@ class Outline:
     """One card's corners, clockwise from the top left or the bottom right. None is a hidden one."""
 
     slots: tuple[Corner | None, ...]
+
+    @classmethod
+    def lone(cls, corner: Corner, slot: int) -> "Outline":
+        return cls(tuple(corner if place == slot else None for place in range(4)))
+
+    def sideways(self) -> "Outline":
+        """The same corners, with the short and the long edges exchanged."""
+        return Outline((self.slots[-1], *self.slots[:-1]))
 
     @cached_property
     def found(self) -> list[tuple[int, Corner]]:
@@ -100,7 +108,7 @@ def _pair_gains(corners: Sequence[Corner]) -> tuple[Floats, Floats, Floats]:
 
 
 def _best(gains: Floats) -> list[int | None]:
-    return [None, *(int(j) for j in np.argsort(-gains)[:_CANDIDATES] if gains[j] > -1.5)]
+    return [None, *(int(j) for j in np.argsort(-gains)[:_CANDIDATES] if gains[j] > -3)]
 
 
 def join(corners: Sequence[Corner], leads: Floats, agreement: Floats) -> list[Outline]:
@@ -122,7 +130,7 @@ def join(corners: Sequence[Corner], leads: Floats, agreement: Floats) -> list[Ou
     }
     pair = {slots: np.maximum(gains, -12) for slots, gains in pair.items()}
     wrong_slot = np.minimum(np.logaddexp(0, [-leads, leads]), 4)
-    faint = [min(0.0, 5 * (corner.heat - 0.5)) for corner in corners]
+    faint = [min(0.5, 8 * (corner.heat - 0.6)) for corner in corners]
     scores: dict[tuple[int | None, ...], float] = {}
     for i in range(len(corners)):
         as_first = itertools.product([i], _best(short[i]), _best(across[0, i]), _best(long[:, i]))

@@ -10,7 +10,7 @@ from cardtally.labels import check_deck
 from cardtally.models.loader import SHIPPED, Network
 from cardtally.notes import note
 from cardtally.vision import arrange, doubts
-from cardtally.vision.corners import Survey, survey
+from cardtally.vision.corners import FIRM, Survey, merged, survey
 from cardtally.vision.examine import Examination
 from cardtally.vision.memory import Memory
 from cardtally.vision.photos import Photo
@@ -22,12 +22,20 @@ _FIRST_SIDE = 480
 _FIRST_DECODE = 960
 _READ_WIDTH = 95
 """Decode enough that a card is this many pixels wide."""
+_WORTH_ANOTHER_LOOK = (
+    "doubtful_card",
+    "unread_card",
+    "unfamiliar",
+    "maybe_missed",
+    "maybe_twice",
+    "broken_grid",
+)
 _MOST_PIXELS = 1280 * 1024
 
 
 def _spacing(seen: Survey) -> float:
     """The distance between neighbouring corners that face the same way, as in a fan."""
-    firm = [corner for corner in seen.corners if corner.heat > 0.3]
+    firm = [corner for corner in seen.corners if corner.heat > FIRM]
     tips, aheads = np.array([c.tip for c in firm]), np.array([c.ahead for c in firm])
     gaps = np.linalg.norm(tips[:, None] - tips, axis=2)
     gaps[(aheads @ aheads.T < 0.8) | (gaps == 0)] = np.inf
@@ -49,20 +57,26 @@ class Scanner:
         self._reader = Network(models / "reader.onnx", threads)
 
     def _closer(self, photo: Photo, seen: Survey, card_pixels: float) -> Survey:
-        """Look again at where the cards are, at a scale that suits the locator."""
-        width = seen.card_width
-        assert width is not None
+        """Look again at where the cards are, with a card this many pixels wide."""
+        width = seen.card_width or 0.15
         region = np.clip(_region(seen, width * 0.6), 0, 1)
         side = min(card_pixels / width, math.sqrt(_MOST_PIXELS / np.prod(region[1] - region[0])))
-        return survey(self._locator, photo.image(int(max(side, _READ_WIDTH / width))), side, region)
+        image = photo.image(int(max(side, _READ_WIDTH / width)))
+        return survey(self._locator, image, side, region)
 
     def _locate(self, photo: Photo) -> Survey:
-        for side in (_FIRST_SIDE, 1120, 224):
+        for side in (_FIRST_SIDE, 1120, 200):
             seen = survey(self._locator, photo.image(max(side, _FIRST_DECODE)), side)
-            if (width := seen.card_width) is not None:
-                crowded = _spacing(seen) < 0.5 * width
-                if not (90 if crowded else 42) <= width * side <= 190:
-                    seen = self._closer(photo, seen, 110 if crowded or width * side > 190 else 72)
+            if seen.card_width is not None:
+                break
+        for _ in range(2):  # the width of a very large card is underestimated at first
+            if seen.card_width is None:
+                break
+            crowded = _spacing(seen) < 0.4 * seen.card_width
+            if (70 if crowded else 40) <= seen.card_pixels <= 105:
+                break
+            before, seen = seen, self._closer(photo, seen, 84 if crowded else 64)
+            if seen.cell <= before.cell:
                 break
         return seen
 
@@ -70,13 +84,25 @@ class Scanner:
         image = photo.image(int(_READ_WIDTH / (seen.card_width or 1)))
         return image, sift(Examination(self._reader, image, deck).cards(seen.corners), seen)
 
+    def _read(self, photo: Photo, seen: Survey, deck: str, memory: Memory | None) -> Reading:
+        image, sifted = self._examine(photo, seen, deck)
+        verdicts = [from_reader(card) for card in sifted.cards]
+        return _reading(
+            image, sifted, _recalled(image, verdicts, memory) if memory else verdicts, deck
+        )
+
     def read(self, photo: Photo, deck: str, memory: Memory | None = None) -> Reading:
         """`memory` holds the examples of a taught deck."""
-        image, sifted = self._examine(photo, self._locate(photo), check_deck(deck))
-        verdicts = [from_reader(card) for card in sifted.cards]
-        if memory is not None:
-            verdicts = _recalled(image, verdicts, memory)
-        return _reading(image, sifted, verdicts, deck)
+        deck, seen = check_deck(deck), self._locate(photo)
+        reading = self._read(photo, seen, deck, memory)
+        if seen.card_width and any(
+            warning.code in _WORTH_ANOTHER_LOOK for warning in reading.warnings
+        ):
+            again = self._closer(
+                photo, seen, seen.card_pixels * (0.75 if seen.card_pixels > 75 else 1.3)
+            )
+            reading = self._read(photo, merged(seen, again), deck, memory)
+        return reading
 
     def whole_cards(self, photo: Photo, deck: str) -> list[Card]:
         """Only the cards whose four corners all show."""

@@ -1,11 +1,12 @@
 """Which scenes the networks learn from, and how often."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.layouts import LAYOUTS
 from cardtally.datasets.library import Library
 from cardtally.datasets.scenes import Scene, View, compose
+from cardtally.models.training.real_photos import RealPhotos, seen_anew
 
 _DECKS = {"standard": 64.0, "skyjo": 10, "cabo": 13, "other": 13}
 _LAYOUTS: dict[str, dict[str, float]] = {
@@ -24,10 +25,22 @@ _LAYOUTS: dict[str, dict[str, float]] = {
 }
 
 
-def training_scene(library: Library, view: View, chance: Chance) -> Scene:
-    name = chance.among(_DECKS)
-    deck = library.deck(name, chance)
-    places = LAYOUTS[chance.among(_LAYOUTS[name])](deck, chance)
-    if chance.hit(0.12):
-        places = [replace(place, label="BACK") if chance.hit(0.35) else place for place in places]
-    return compose(deck, places, view, library.backgrounds, chance)
+_REAL_SHARE = 0.12
+
+
+@dataclass(frozen=True)
+class Curriculum:
+    library: Library
+    real: RealPhotos
+    chance: Chance
+
+    def scene(self, view: View) -> Scene:
+        chance = self.chance
+        if self.real.scenes and chance.hit(_REAL_SHARE):
+            return seen_anew(chance.choice(self.real.scenes), view, chance)
+        name = chance.among(_DECKS)
+        deck = self.library.deck(name, chance)
+        places = LAYOUTS[chance.among(_LAYOUTS[name])](deck, chance)
+        if chance.hit(0.12):
+            places = [replace(p, label="BACK") if chance.hit(0.35) else p for p in places]
+        return compose(deck, places, view, self.library.backgrounds, chance)

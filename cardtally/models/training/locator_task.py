@@ -10,10 +10,9 @@ from torch.nn import functional
 
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.datasets.chance import Chance
-from cardtally.datasets.library import Library
 from cardtally.datasets.scenes import Scene, View
 from cardtally.models import spec
-from cardtally.models.training.curriculum import training_scene
+from cardtally.models.training.curriculum import Curriculum
 from cardtally.models.training.replay import Replay
 from cardtally.vision.crops import UNIT, locator_input, on_card
 
@@ -90,14 +89,14 @@ def _targets(example: _Example) -> Floats:
 
 
 class LocatorTask:
-    def __init__(self, library: Library, chance: Chance) -> None:
-        self._library, self._chance = library, chance
+    def __init__(self, curriculum: Curriculum, chance: Chance) -> None:
+        self._curriculum, self._chance = curriculum, chance
         self._replay = Replay(self._compose, capacity=5000, uses=3, chance=chance)
 
     def _compose(self) -> list[_Example]:
         low, high = self._chance.choices(((22, 38), (38, 100), (100, 260)), (9, 77, 14))[0]
         view = View((_SIDE, _SIDE), self._chance.scale(low, high), tilt=66, harshness=0.8)
-        return [_example(training_scene(self._library, view, self._chance))]
+        return [_example(self._curriculum.scene(view))]
 
     def batch(self) -> tuple[Floats, Floats]:
         examples = [

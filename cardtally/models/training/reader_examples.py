@@ -94,9 +94,9 @@ def false_poses(
         quad = chance.choice(quads)
         width = float(np.linalg.norm(quad[1] - quad[0]))
         whole = chance.hit(0.3)
-        if chance.hit(0.25):
+        if chance.hit(0.45):
             false = np.roll(quad, chance.choice((1, 3)), axis=0)
-            false = false if whole else on_card(false, UNIT * (0.7, 1.43))
+            false = false if whole or chance.hit(0.6) else on_card(false, UNIT * (0.7, 1.43))
         else:
             turn = (
                 chance.randrange(4) * math.pi / 2
@@ -114,7 +114,7 @@ def false_poses(
         if not ((false[0] > 0).all() and (false[0] < image.shape[1::-1]).all()):
             continue
         window = face_window(false) if whole else corner_window(false, 0)
-        if not whole and chance.hit(0.5):
+        if not whole and chance.hit(0.3):
             window = corner_window(np.roll(on_card(false, UNIT * (1.43, 0.7)), 1, axis=0), 1)
         yield Example(cut(image, window), Kind.NOTHING, legible=0)
 
@@ -134,10 +134,7 @@ def locator_slips(
         )
         if close[slot::2].any():
             continue
-        quad = (
-            Outline((None, corner, None, None) if slot else (corner, None, None, None)).quad
-            * longest
-        )
+        quad = Outline.lone(corner, slot).quad * longest
         yield Example(cut(image, corner_window(quad, slot)), Kind.NOTHING, legible=0)
         if chance.hit(0.4) and all(
             min(overlap(quad, true), overlap(true, quad)) < 0.62 for true in quads

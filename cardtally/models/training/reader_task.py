@@ -6,17 +6,17 @@ from torch.nn import functional
 
 from cardtally.arrays import Floats
 from cardtally.datasets.chance import Chance
-from cardtally.datasets.library import Library
 from cardtally.datasets.scenes import View
 from cardtally.models import spec
 from cardtally.models.loader import Network
-from cardtally.models.training.curriculum import training_scene
+from cardtally.models.training.curriculum import Curriculum
 from cardtally.models.training.reader_examples import (
     UNKNOWN,
     Example,
     card_examples,
     false_poses,
     locator_slips,
+    misplaced,
 )
 from cardtally.models.training.replay import Replay
 from cardtally.vision.crops import (
@@ -27,28 +27,30 @@ _BATCH = 128
 
 
 class ReaderTask:
-    def __init__(self, library: Library, chance: Chance, locator: Network | None = None) -> None:
-        self._library, self._chance, self._locator = library, chance, locator
+    def __init__(self, curriculum: Curriculum, locator: Network, chance: Chance) -> None:
+        self._curriculum, self._locator, self._chance = curriculum, locator, chance
         self._replay = Replay(self._compose, capacity=40_000, uses=1.6, chance=chance)
 
     def _compose(self) -> list[Example]:
         chance = self._chance
         width = chance.scale(*chance.choices(((36, 70), (70, 170)), (1, 3))[0])
         side = int(width * 4)
-        scene = training_scene(
-            self._library, View((side, side), width, tilt=64, harshness=0.85), chance
-        )
+        scene = self._curriculum.scene(View((side, side), width, tilt=64, harshness=0.85))
         examples = [
             example
-            for number in range(len(scene.cards))
-            for example in card_examples(scene, number, chance)
+            for card in range(len(scene.cards))
+            for example in card_examples(scene, card, chance)
         ]
         if examples:
             quads = [card.quad for card in scene.cards]
-            examples += false_poses(scene.image, quads, 1 + len(examples) // 14, chance)
-            if self._locator and chance.hit(0.7):
+            examples += false_poses(scene.image, quads, 1 + len(examples) // 10, chance)
+            if chance.hit(0.7):
                 slips = list(locator_slips(scene.image, quads, self._locator, chance))
                 examples += chance.sample(slips, min(len(slips), 2 + len(examples) // 4))
+        if self._curriculum.real.indices and chance.hit(0.4):
+            index = chance.choice(self._curriculum.real.indices)
+            crop, _ = misplaced(index.image, index.window, False, chance)
+            examples.append(Example(crop, index.kind, index.label, legible=1))
         return examples
 
     def batch(self) -> tuple[Floats, Floats]:

@@ -1,0 +1,1 @@
+"""The FastAPI service, its store of games, and the web page."""

@@ -1,0 +1,149 @@
+"""Who may send a request, and how much."""
+
+import ipaddress
+import secrets
+import socket
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from cardtally.files import text
+from cardtally.taught import archive
+
+MOST_UPLOADS = 32
+"""Requests with a photo that are in progress at once."""
+MOST_PHOTO_BYTES = 100_000_000
+_COOKIE = "cardtally_key"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+def refusal(status: int, cause: str) -> Response:
+    headers = {"Retry-After": "2"} if status == 429 else None
+    return JSONResponse({"error": cause.encode(errors="replace").decode()}, status, headers)
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def is_loopback(host: str) -> bool:
+    address = _address(host)
+    return host == "localhost" if address is None else address.is_loopback
+
+
+def _takes_photo(request: Request) -> bool:
+    path = request.scope["path"]
+    return request.method in ("POST", "PUT") and (
+        path.endswith(("/read", "/decks/faces")) or "/photos/" in path
+    )
+
+
+def _most_bytes(request: Request) -> int:
+    if _takes_photo(request):
+        return MOST_PHOTO_BYTES
+    return (
+        archive.MOST_BYTES if request.scope["path"].endswith("/decks/import") else text.MOST_BYTES
+    )
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, key: str | None, names: Sequence[str] = ()) -> None:
+        """Other machines need `key`, and are refused if there is none."""
+        self._app, self._key = app, key
+        own = socket.gethostname().lower()
+        self._names = {"localhost", own, f"{own}.local", *(name.lower() for name in names)}
+        self._uploads = 0
+
+    def _is_key(self, given: str | None) -> bool:
+        return bool(
+            self._key
+            and given
+            and secrets.compare_digest(given.encode(errors="replace"), self._key.encode())
+        )
+
+    def _foreign(self, request: Request) -> str | None:
+        host = request.headers.get("host", "").lower()
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            name = ""
+        # A foreign name can be made to resolve to this machine; a bare address cannot be foreign.
+        if name not in self._names and _address(name) is None:
+            return "this Host is not a name of the machine that runs cardtally"
+        origin = request.headers.get("origin")
+        from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if (origin is not None and origin.lower() != f"http://{host}") or (
+            from_elsewhere and request.scope["path"] != "/"
+        ):
+            return "requests from other web pages are refused"
+        return None
+
+    def _early_answer(self, request: Request) -> Response | None:
+        if cause := self._foreign(request):
+            return refusal(403, cause)
+        given = request.query_params.get("key")
+        if request.scope["path"] == "/" and given and self._is_key(given):
+            entered = RedirectResponse("/", 303)  # takes the key out of the address bar
+            entered.set_cookie(_COOKIE, given, max_age=365 * 86_400, httponly=True)
+            return entered
+        keys = (
+            given,
+            request.cookies.get(_COOKIE),
+            request.headers.get("authorization", "").removeprefix("Bearer "),
+        )
+        if not (request.client and is_loopback(request.client.host)) and not any(
+            map(self._is_key, keys)
+        ):
+            return refusal(401, "scan the QR code that `cardtally serve --lan` prints")
+        if _takes_photo(request) and self._uploads >= MOST_UPLOADS:
+            return refusal(
+                429,
+                f"{MOST_UPLOADS} uploads are in progress, which is the limit; try again shortly",
+            )
+        return None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        request, received = Request(scope), 0
+        most, length = _most_bytes(request), request.headers.get("content-length", "")
+        too_large = f"the upload is larger than the limit of {most / 1e6:.0f} MB"
+
+        async def limited() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > most:
+                raise HTTPException(413, too_large)
+            return message
+
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                headers.setdefault("Cache-Control", "no-cache")
+            await send(message)
+
+        answer = self._early_answer(request)
+        if answer is None and length.isdecimal() and int(length[:18]) > most:
+            answer = refusal(413, too_large)
+        upload = answer is None and _takes_photo(request)
+        self._uploads += upload
+        try:
+            return await (answer or self._app)(scope, limited, with_headers)
+        finally:
+            self._uploads -= upload

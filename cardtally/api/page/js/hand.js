@@ -1,0 +1,65 @@
+// Questions about a hand, and the pieces that the round and the review both show.
+
+import { button, h, icon, iconButton, toggle } from "./dom.js";
+import { t } from "./i18n.js";
+import { dropUpload } from "./uploads.js";
+
+const SURE = 0.9;
+
+/** What the model read where an entry's card lies, if it came from a photo. */
+export function readCard(hand, entry) {
+  const reading = hand.photos.find((photo) => photo.id === entry.photo)?.reading;
+  return reading && [...reading.cards, ...reading.ignored][entry.place];
+}
+
+export function isUnsure(hand, entry) {
+  if (entry.ignored) return false;
+  if (["?", "BACK"].includes(entry.label)) return true;
+  const read = readCard(hand, entry);
+  const open = hand.status !== "ready" && !hand.content.checked.includes(entry.photo);
+  return Boolean(read) && open && read.confidence < SURE && !hand.looked?.has(entry.place + entry.photo);
+}
+
+/** The places in `entries` of each group, in order, and of the loose cards. */
+export function layout({ entries }) {
+  const groups = new Map();
+  const loose = [];
+  entries.forEach((entry, place) => {
+    if (entry.ignored) return;
+    if (entry.group === null) loose.push(place);
+    else groups.set(entry.group, [...(groups.get(entry.group) ?? []), place]);
+  });
+  return { groups: [...groups].sort(([first], [second]) => first - second), loose };
+}
+
+export const nextGroup = ({ entries }) => Math.max(-1, ...entries.map((entry) => entry.group ?? -1)) + 1;
+
+export const busy = (text) => h("p.row.soft", null, h("span.spinner"), text);
+
+export function uploadStates(live, player) {
+  return live.uploadsOf(player).map((upload) => {
+    if (!upload.refusal) return busy(t("uploading"));
+    const conflict = upload.refusal.status === 409;
+    const insist = () => dropUpload(upload).then(() => live.upload(player, upload.role, upload.file));
+    return h("div.stack", { role: "alert" },
+      h("p.doubt", null, conflict ? t("upload.conflict") : t("upload.refused", { cause: upload.refusal.message })),
+      h("div.wrap", null, conflict && button("", insist, t("upload.insist")), button("", () => dropUpload(upload), t("upload.drop"))));
+  });
+}
+
+export function shootButtons(live, player, role, text) {
+  const name = live.game.players[player];
+  const shoot = button(".tinted.grow", () => live.shoot(player, { role }), icon("camera"), text);
+  shoot.setAttribute("aria-label", `${text}: ${name}`);
+  const gallery = [t("gallery"), live.rules.game === "buraco" && text, name].filter(Boolean).join(": ");
+  return [shoot, iconButton("gallery", gallery, () => live.shoot(player, { role, gallery: true }))];
+}
+
+export function deadPile(live, player) {
+  const { content, player: name } = live.round.hands[player];
+  return h("div.stack", { role: "group", "aria-label": `${t("dead_pile")}: ${name}` },
+    h("h3", null, t("dead_pile")),
+    h("div.wrap", null, ["used", "unused", "not_taken"].map((state) =>
+      toggle(content.dead_pile === state, () => live.edit(player, (edited) => (edited.dead_pile = state)), t(`dead_pile.${state}`)))),
+    content.dead_pile === "unused" && h("p.soft", null, t("dead_pile.hint")));
+}

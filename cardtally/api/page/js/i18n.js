@@ -1,0 +1,38 @@
+// The page's words, in the browser's language.
+
+const LANGUAGES = ["en", "de", "fr", "da", "pt"];
+const SUITS = { C: "♣\uFE0E", D: "♦\uFE0E", H: "♥\uFE0E", S: "♠\uFE0E" };
+
+export const language = navigator.languages.map((tag) => tag.slice(0, 2).toLowerCase()).find((code) => LANGUAGES.includes(code)) ?? "en";
+const words = await (await fetch(`locales/${language}.json`)).json();
+document.documentElement.lang = language;
+
+export const signed = (number) => String(number).replace(/^-/, "−");
+
+export const t = (key, values = {}) =>
+  (words[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => (typeof values[name] === "number" ? signed(values[name]) : values[name]));
+
+export function cardText(label) {
+  const special = { JOKER: "★", BACK: "▒" }[label];
+  return special ?? signed(label).replace(/[CDHS]$/, (suit) => SUITS[suit]);
+}
+
+/** For a screen reader. */
+export function cardName(label) {
+  if (["JOKER", "BACK", "?"].includes(label)) return t(`card.${label}`);
+  const [, rank, suit] = label.match(/^(.+?)([CDHS])?$/);
+  return suit ? t(`card.${suit}`, { rank: words[`card.${rank}`] ?? rank }) : signed(rank);
+}
+
+/** A reason or a warning that the service sent as a code and values. */
+export function noteText({ code, values }) {
+  const shown = { ...values };
+  for (const name of ["card", "cards"]) if (name in shown) shown[name] = shown[name].split(" ").map(cardText).join(" ");
+  if (shown.deck) shown.deck = t(`deck.${shown.deck}`);
+  return t(`note.${code}`, shown);
+}
+
+export const placedNote = (note) =>
+  [note.round && t("round", { number: note.round }), note.player, noteText(note)].filter(Boolean).join(": ");
+
+export const reasonText = (notes) => notes.map(noteText).join("; ");

@@ -1,0 +1,95 @@
+// Shows the view that the address names. The address holds all state, so a reload returns to it.
+
+import { Refusal, passing, pause } from "./api.js";
+import { decksView, teachView } from "./decks.js";
+import { h, redraw, toast } from "./dom.js";
+import { frame } from "./frame.js";
+import { homeView } from "./home.js";
+import { t } from "./i18n.js";
+import { reviewView } from "./review.js";
+import { roundView } from "./round.js";
+import { setupView } from "./setup.js";
+import { blankView, sheetView } from "./sheet.js";
+
+const ROUTES = [
+  [/^\/new$/, setupView],
+  [/^\/decks$/, decksView],
+  [/^\/teach$/, teachView],
+  [/^\/game\/([\w-]+)$/, sheetView],
+  [/^\/game\/([\w-]+)\/blank$/, blankView],
+  [/^\/game\/([\w-]+)\/round\/(\w+)$/, roundView],
+  [/^\/game\/([\w-]+)\/round\/(\w+)\/hand\/(\d+)$/, reviewView],
+  [/^/, homeView],
+];
+const root = document.querySelector("#app");
+let leaving = new AbortController();
+
+// A redraw under a finger would swallow its tap, so it waits for the finger to lift.
+let pressed = false;
+let postponed = null;
+addEventListener("pointerdown", () => (pressed = true));
+for (const name of ["pointerup", "pointercancel"]) {
+  addEventListener(name, () => setTimeout(() => {
+    pressed = false;
+    postponed?.();
+  }, 30));
+}
+
+function newView(signal) {
+  let first = true;
+  const view = {
+    signal,
+    draw(children) {
+      postponed = pressed && !first ? () => view.draw(children) : null;
+      if (signal.aborted || postponed) return;
+      redraw(root, children);
+      if (first) {
+        scrollTo(0, 0);
+        root.querySelector("h1").focus();
+      }
+      first = false;
+    },
+    async every(interval, work) {
+      for (await pause(interval()); !signal.aborted; await pause(interval())) {
+        try {
+          if (!document.hidden) await work();
+        } catch (error) {
+          if (!signal.aborted) passing(error) ? toast(error.message) : fail(view, error);
+        }
+      }
+    },
+  };
+  return view;
+}
+
+function fail(view, error) {
+  if (!(error instanceof Refusal)) throw error;
+  const inRound = location.hash.match(/^#\/game\/[\w-]+(?=\/round)/);
+  if (error.status === 404 && inRound) return location.replace(inRound[0]);
+  const cause = { 401: t("locked"), 404: t("gone") }[error.status] ?? error.message;
+  return view.draw(frame({ title: "cardtally", back: "/" }, h("p.doubt", { role: "alert" }, cause)));
+}
+
+async function show() {
+  leaving.abort();
+  leaving = new AbortController();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  const view = newView(leaving.signal);
+  const path = location.hash.slice(1);
+  const [pattern, open] = ROUTES.find(([route]) => route.test(path));
+  try {
+    await open(view, ...path.match(pattern).slice(1));
+  } catch (error) {
+    if (view.signal.aborted) return;
+    fail(view, error);
+    if (passing(error)) setTimeout(() => view.signal.aborted || show(), 2000);
+  }
+}
+
+addEventListener("hashchange", show);
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  toast(event.reason.message);
+});
+show();

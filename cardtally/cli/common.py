@@ -1,0 +1,75 @@
+"""Options and output that the commands share."""
+
+import json
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from cardtally.errors import InputError
+from cardtally.files.text import load_json
+from cardtally.labels import shown
+from cardtally.scoring.games import GameScore
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
+Deck = Annotated[str, typer.Option("--deck", help="standard, skyjo or cabo.")]
+Taught = Annotated[
+    str | None, typer.Option("--taught", metavar="NAME", help="Read with a taught deck.")
+]
+Options = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--option", "-o", metavar="NAME=VALUE", help="A house rule; `cardtally rules` lists them."
+    ),
+]
+
+
+def console(errors: bool = False) -> Console:
+    """Prints names as they are: nothing in them is taken for markup."""
+    return Console(stderr=errors, markup=False, emoji=False, highlight=False)
+
+
+def say(text: object, style: str | None = None, errors: bool = False) -> None:
+    printable = "".join(
+        c if c.isprintable() else "\ufffd" for c in " ".join(str(text).splitlines())
+    )
+    console(errors).print(printable, style=style, soft_wrap=True)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data), flush=True)
+
+
+def parse_options(typed: Sequence[str] | None) -> dict[str, Any]:
+    options = {}
+    for option in typed or ():
+        name, equals, value = option.partition("=")
+        if not equals:
+            raise InputError(f"an option is NAME=VALUE, such as penalty=5, not {shown(option)}")
+        options[name] = (
+            load_json(value.encode(errors="replace")) if value.startswith("{") else value
+        )
+    return options
+
+
+def table(*columns: str, numbers: Sequence[str] = ()) -> Table:
+    made = Table(box=None, pad_edge=False)
+    for column in columns:
+        made.add_column(column, justify="right" if column in numbers else "left", overflow="fold")
+    return made
+
+
+def print_standings(scored: GameScore) -> None:
+    standings = table("Player", "Total", "", numbers=["Total"])
+    for name in scored.standings:
+        standings.add_row(name, str(scored.totals[name]), "wins" if name in scored.winners else "")
+    if any(played.counted for played in scored.rounds):
+        console().print(standings)
+    for warning in scored.warnings:
+        say(f"Warning: {warning}", "yellow")
+    if scored.needs_review:
+        say("This score needs review.", "bold yellow")
+    elif not scored.finished:
+        say("The game goes on.")

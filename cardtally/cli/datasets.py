@@ -1,0 +1,163 @@
+"""`cardtally evaluate` and `cardtally dataset`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardtally.cli.common import Deck, Json, Taught, console, print_json, say, table
+from cardtally.errors import InputError, PhotoError
+from cardtally.facade import cores, taught_memory
+from cardtally.files.saving import home, write_atomically
+from cardtally.labels import DECKS, check_deck
+
+app = typer.Typer(help="Make labelled sets of photos.", no_args_is_help=True)
+Data = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--data",
+        metavar="DIR",
+        help="A folder with faces/DECK/PRINTING/ and backgrounds/. May be repeated.",
+    ),
+]
+_FIGURES = {
+    "exact_hands": "Exact hands",
+    "cards_right": "Cards right",
+    "wrong_unflagged": "Wrong and not flagged",
+    "right_flagged": "Right but flagged",
+    "groups_right": "Groups right",
+}
+
+
+def evaluate(
+    folder: Annotated[Path, typer.Argument(help="Photos and their labels.jsonl.")],
+    deck: Annotated[
+        str | None, typer.Option(help="Read every photo as this deck, whatever its label says.")
+    ] = None,
+    failures: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Draw the wrong hands here.")
+    ] = None,
+    models: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Measure these ONNX files, not the shipped ones."),
+    ] = None,
+    taught: Taught = None,
+    as_json: Json = False,
+) -> None:
+    """Measure the reader on a labelled set."""
+    from cardtally.datasets.evaluation import Outcome, summarise
+    from cardtally.datasets.labelled import load_set
+    from cardtally.models.loader import SHIPPED
+    from cardtally.vision.annotate import annotate
+    from cardtally.vision.photos import Photo, to_jpeg
+    from cardtally.vision.scanner import Scanner
+
+    scanner, outcomes, errors = Scanner(min(cores(), 4), models or SHIPPED), [], []
+    for truth in load_set(folder):
+        # A foreign deck is read as each of ours.
+        for name in [check_deck(deck)] if deck else [truth.deck] if truth.deck in DECKS else DECKS:
+            try:
+                with Photo.at(truth.photo) as photo:
+                    outcomes.append(
+                        outcome := Outcome(
+                            truth, name, scanner.read(photo, name, taught_memory(taught, name))
+                        )
+                    )
+                    if failures and not outcome.exact:
+                        picture = annotate(
+                            photo.image(1400), outcome.reading, caption=outcome.fault
+                        )
+                        write_atomically(
+                            failures / f"{truth.photo.stem}.{name}.jpg", [to_jpeg(picture)]
+                        )
+            except PhotoError as error:
+                errors.append(f"{truth.photo.name}: {error}")
+                say(errors[-1], "red", errors=True)
+    figures, wrong = summarise(outcomes), [outcome for outcome in outcomes if not outcome.exact]
+    if as_json:
+        listed = [
+            {"photo": o.truth.photo.name, "fault": o.fault, "needs_review": o.reading.needs_review}
+            for o in wrong
+        ]
+        print_json(figures | {"failures": listed, "errors": errors})
+    else:
+        for outcome in wrong:
+            say(
+                f"{outcome.truth.photo.name}: {outcome.fault}",
+                None if outcome.reading.needs_review else "red",
+            )
+        summary = table("Figure", "Count", "Share", numbers=["Count", "Share"])
+        for key, (count, whole) in figures.items():
+            if whole:
+                summary.add_row(_FIGURES[key], f"{count}/{whole}", f"{count / whole:.1%}")
+        console().print(summary)
+    raise typer.Exit(int(bool(errors)))
+
+
+def _check_new(out: Path) -> None:
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out} is not an empty folder; name a new one")
+
+
+@app.command()
+def generate(
+    out: Path,
+    deck: Deck,
+    count: Annotated[int, typer.Option(min=1, max=1_000_000)] = 20,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    layout: Annotated[
+        list[str] | None,
+        typer.Option(help="single, row, grid, scatter, fan, melds, table, columns or crossed."),
+    ] = None,
+    size: Annotated[
+        int, typer.Option(min=128, max=6000, help="The longer side, in pixels.")
+    ] = 1600,
+    harshness: Annotated[
+        float, typer.Option(min=0, max=1, help="From good photos to the worst in training.")
+    ] = 0.5,
+    data: Data = None,
+    faces: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Use only this deck: pictures named by label."),
+    ] = None,
+    yolo: Annotated[
+        bool, typer.Option("--yolo", help="Also write YOLO boxes and data.yaml.")
+    ] = False,
+) -> None:
+    """Compose labelled scenes. The same seed and art give the same set."""
+    from cardtally.datasets.sets import Recipe, write_set
+
+    _check_new(out)
+    write_set(
+        Recipe(check_deck(deck), tuple(layout or ()), size, harshness, tuple(data or ()), faces),
+        out,
+        count,
+        seed,
+        yolo,
+    )
+    say(f"Wrote {count} scenes to {out}")
+
+
+@app.command()
+def export(out: Path) -> None:
+    """Write the photos of confirmed rounds, with their reviewed cards, as a labelled set."""
+    from cardtally.api.database import Database
+    from cardtally.api.records import Records
+    from cardtally.api.transfer import reviewed_photos
+    from cardtally.datasets.labelled import write_labels
+
+    _check_new(out)
+    lines = []
+    with closing(Database(home())) as database:
+        with database.transaction() as db:
+            games = Records(db).game_ids()
+        for game in games:
+            with database.transaction() as db:
+                for key, jpeg, line in reviewed_photos(Records(db), Records(db).game(game)):
+                    write_atomically(out / f"{key}.jpg", [jpeg])
+                    lines.append({"photo": f"{key}.jpg"} | line)
+    if not lines:
+        raise InputError("no confirmed round has a photo yet")
+    write_labels(out, lines)
+    say(f"Wrote {len(lines)} photos to {out}")

@@ -1,0 +1,104 @@
+"""`cardtally teach` and `cardtally decks`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardtally.cli.common import Deck, Json, console, print_json, say, table
+from cardtally.errors import InputError, within
+from cardtally.facade import shared_scanner
+from cardtally.files.saving import home, write_atomically
+from cardtally.files.text import read_bytes
+from cardtally.labels import DECKS, check_deck
+from cardtally.taught.archive import MOST_BYTES, TaughtDeck, pack
+from cardtally.taught.shelf import Shelf
+
+app = typer.Typer(help="List, export, import and delete taught decks.")
+
+
+def _summary(taught: TaughtDeck) -> dict[str, object]:
+    corrections = sum(example.corrected for example in taught.examples)
+    return {
+        "name": taught.name,
+        "deck": taught.deck,
+        "examples": len(taught.examples),
+        "corrections": corrections,
+    }
+
+
+def teach(
+    folder: Annotated[
+        Path, typer.Argument(help="One picture per card, named by its label: 7.jpg, BACK.jpg.")
+    ],
+    deck: Deck,
+    name: Annotated[str, typer.Option(help="What to call it. Teaching a name again adds to it.")],
+    as_json: Json = False,
+) -> None:
+    """Teach a deck from pictures of its cards."""
+    from cardtally.taught.lessons import examples_in
+
+    deck = check_deck(deck)
+    taught = Shelf(home()).add(name, deck, examples_in(folder, deck, shared_scanner()))
+    if as_json:
+        return print_json(_summary(taught))
+    say(f"{taught.name} has {len(taught.examples)} examples. Use it with --taught.")
+    if unknown := [
+        label for label in DECKS[deck] if all(e.label != label for e in taught.examples)
+    ]:
+        say(f"It has no picture of: {' '.join(unknown)}")
+    return None
+
+
+@app.callback(invoke_without_command=True)
+def _list_by_default(context: typer.Context, as_json: Json = False) -> None:
+    if context.invoked_subcommand is None:
+        list_decks(as_json)
+
+
+@app.command("list")
+def list_decks(as_json: Json = False) -> None:
+    """List the taught decks."""
+    decks = [_summary(taught) for taught in Shelf(home()).decks()]
+    listing = table("Name", "Deck", "Examples", "Corrections", numbers=["Examples", "Corrections"])
+    for summary in decks:
+        listing.add_row(*map(str, summary.values()))
+    print_json(decks) if as_json else console().print(
+        listing if decks else "No deck has been taught."
+    )
+
+
+@app.command("export")
+def export_deck(name: str, file: Path) -> None:
+    """Save a deck and its examples as one file."""
+    if file.exists():
+        raise InputError(f"{file} exists; name a new file")
+    write_atomically(file, [pack(Shelf(home()).get(name))])
+    say(f"Saved {file}")
+
+
+@app.command("import")
+def import_deck(
+    file: Path, name: Annotated[str | None, typer.Option(help="A new name for it.")] = None
+) -> None:
+    """Bring in an exported deck."""
+    with within(file):
+        say(f"Imported {Shelf(home()).bring_in(read_bytes(file, MOST_BYTES), name).name}")
+
+
+@app.command("delete")
+def delete_deck(name: str) -> None:
+    """Delete a deck and its examples."""
+    Shelf(home()).delete(name)
+    say(f"Deleted {name}")
+
+
+@app.command("undo")
+def undo(name: str) -> None:
+    """Forget the latest correction that a deck learnt."""
+    shelf = Shelf(home())
+    corrections = [example for example in shelf.get(name).examples if example.corrected]
+    if not corrections:
+        raise InputError(f"{name} has learnt no correction")
+    shelf.forget(name, lambda example: example.id == corrections[-1].id)
+    say(f"Forgot the correction to {corrections[-1].label}")

@@ -1,0 +1,167 @@
+"""`cardtally score`, `cardtally sample` and `cardtally rules`."""
+
+import json
+import os
+import re
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cardtally.cli.common import (
+    Json,
+    Options,
+    Taught,
+    console,
+    parse_options,
+    print_json,
+    print_standings,
+    say,
+    table,
+)
+from cardtally.errors import InputError, within
+from cardtally.facade import score_game
+from cardtally.files.text import load_json, read_bytes
+from cardtally.labels import shown
+from cardtally.scoring.games import GameScore
+from cardtally.scoring.presets import PRESETS, rules_for
+from cardtally.scoring.rules import Rules
+from cardtally.tally import parse_cards
+
+_SAMPLE = Path(__file__).parents[1] / "sample" / "game.json"
+
+
+def _is_photo(text: str) -> bool:
+    return bool(re.search(r"\.[A-Za-z]\w{1,4}$", text)) or os.path.isfile(text)  # noqa: PTH113 (never raises)
+
+
+def _add_to_hand(hand: dict[str, Any], part: str, text: str, rules: Rules) -> None:
+    side = rules.game == "buraco"
+    if text.lower().startswith("sum:"):
+        fields: dict[str, Any] = {"sum": text[4:]}
+    elif part == "dead_pile" or text.lower() == "kamikaze":
+        fields = {"dead_pile": text} if part else {"kamikaze": True}
+    elif _is_photo(text):
+        key = f"{part or 'table'}_photos"
+        fields = (
+            {key: [*hand.pop(key, []), os.path.expanduser(text)]}
+            if side
+            else {"photo": os.path.expanduser(text)}
+        )  # noqa: PTH111
+    elif not text.strip():
+        raise InputError("the hand is blank; for a hand with no cards write none")
+    else:
+        groups = [] if text.lower() == "none" else parse_cards(text, rules.deck)
+        grouped = part != "hand" if side else rules.game == "skyjo" and len(groups) > 1
+        fields = (
+            {"groups": groups}
+            if grouped
+            else {"cards": [card for group in groups for card in group]}
+        )
+    if hand.keys() & fields.keys() or (hand and not side):
+        raise InputError("the hand is given twice")
+    hand |= fields
+
+
+def _one_round(
+    hands: list[str], name: str, caller: str | None, options: dict[str, Any]
+) -> dict[str, Any]:
+    rules, typed = rules_for(name, options), dict[str, dict[str, Any]]()
+    for argument in hands:
+        if not (
+            match := re.fullmatch(r"(.+?)(?:\.(table|hand|dead_pile))?=(.*)", argument, re.DOTALL)
+        ):
+            raise InputError(
+                f"a hand is NAME=PHOTO, NAME=3,4,5 or NAME=sum:18, not {shown(argument)}"
+            )
+        with within(match[1]):
+            _add_to_hand(typed.setdefault(match[1], {}), match[2] or "", match[3], rules)
+    return {
+        "rules": name,
+        "options": options,
+        "players": list(typed),
+        "rounds": [{"caller": caller, "hands": typed}],
+    }
+
+
+def _print(scored: GameScore, as_json: bool) -> None:
+    if as_json:
+        return print_json(scored.to_json())
+    rounds = table("Round", "Player", "Points", "Why", numbers=["Round", "Points"])
+    for number, played in enumerate(scored.rounds, 1):
+        for place, (name, points) in enumerate(played.points.items()):
+            caller = " (caller)" * (name == played.caller)
+            rounds.add_row(
+                "" if place else str(number),
+                name + caller,
+                "?" if points is None else str(points),
+                played.why[name],
+            )
+    console().print(rounds, "")
+    return print_standings(scored)
+
+
+def score(
+    inputs: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="GAME.json | NAME=HAND...",
+            help="A hand is a photo, cards (3,4,5), groups (5,5,5/1,2,3) or sum:18. "
+            "A Buraco side gives NAME.table=, NAME.hand= and NAME.dead_pile=.",
+        ),
+    ],
+    rules: Annotated[
+        str | None, typer.Option(help="The preset, for one round given as arguments.")
+    ] = None,
+    caller: Annotated[str | None, typer.Option(help="Who called, finished or went out.")] = None,
+    option: Options = None,
+    as_json: Json = False,
+    taught: Taught = None,
+) -> None:
+    """Score a game file, or one round given as arguments."""
+    path = Path(inputs[0])
+    if rules is None and (len(inputs) > 1 or ("=" in inputs[0] and not os.path.exists(path))):  # noqa: PTH110
+        raise InputError("give one game file, or --rules and a NAME=HAND for each player")
+    if rules is None and (caller or option):
+        raise InputError("a game file names its own callers and options")
+    with nullcontext() if rules else within(path):
+        game = (
+            _one_round(inputs, rules, caller, parse_options(option))
+            if rules
+            else load_json(read_bytes(path))
+        )
+        scored = score_game(game, photos=Path() if rules else path.parent, taught=taught)
+    _print(scored, as_json)
+
+
+def sample(as_json: Json = False) -> None:
+    """Score the bundled round of Cambio from its three pictures."""
+    say(f"Scoring {_SAMPLE}", errors=True)
+    score([str(_SAMPLE)], as_json=as_json)
+
+
+def rules(
+    name: Annotated[str | None, typer.Argument(help="One preset.")] = None, as_json: Json = False
+) -> None:
+    """List the presets and their settings."""
+    presets = [rules_for(name)] if name else list(PRESETS.values())
+    if as_json:
+        return print_json([preset.to_json() for preset in presets])
+    for preset in presets:
+        say(f"{preset.name}: {preset.title}, {preset.deck} deck", "bold")
+        settings = table("  Option", "Value", "Meaning")
+        for option, about in preset.described().items():
+            value = preset.settings()[option]
+            text = (
+                " ".join(f"{k}={v}" for k, v in value.items())
+                if about.kind == "values"
+                else json.dumps(value).strip('"')
+            )
+            settings.add_row(
+                f"  {option}",
+                text,
+                about.meaning + f" ({', '.join(about.choices)})" * bool(about.choices),
+            )
+        console().print(settings, "")
+    return None

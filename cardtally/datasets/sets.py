@@ -1,0 +1,116 @@
+"""Write composed scenes as a labelled set, and in YOLO's format."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cardtally.datasets.chance import Chance
+from cardtally.datasets.faces import load_deck
+from cardtally.datasets.labelled import write_labels
+from cardtally.datasets.layouts import LAYOUTS
+from cardtally.datasets.library import HELD_OUT_STYLES, Library
+from cardtally.datasets.scenes import Scene, View, compose
+from cardtally.errors import InputError
+from cardtally.files.saving import write_atomically
+from cardtally.labels import BACK, DECKS, shown
+from cardtally.models.spec import DECK_KINDS, Kind
+from cardtally.vision.photos import to_jpeg
+
+_USUAL_LAYOUTS = {
+    "standard": ("row", "scatter", "fan", "melds", "crossed"),
+    "skyjo": ("grid",),
+    "cabo": ("row",),
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    deck: str
+    layouts: tuple[str, ...] = ()
+    size: int = 1600
+    harshness: float = 0.5
+    data: tuple[Path, ...] = ()
+    faces: Path | None = None
+
+
+def _readable(scene: Scene, card: int) -> bool:
+    pictured = scene.deck.kind is not Kind.STANDARD or scene.cards[card].label == BACK
+    return any(scene.index_shown(card, corner) for corner in range(4)) or (
+        pictured and scene.face_shown(card) > 0.3
+    )
+
+
+def describe(scene: Scene, deck: str) -> dict[str, Any]:
+    """A scene's line in `labels.jsonl`. A card whose indices are all covered is not in it."""
+    shown_cards = [card for place, card in enumerate(scene.cards) if _readable(scene, place)]
+    hand = [card for card in shown_cards if card.group is not None]
+    face_up = [card for card in hand if card.label != BACK]
+    size = np.array(scene.image.shape[1::-1])
+    line = {
+        "deck": deck,
+        "cards": [card.label for card in face_up],
+        "face_down": len(hand) - len(face_up),
+        "labelled_by": "construction",
+        "boxes": [
+            [
+                card.label,
+                *np.clip([card.quad.min(axis=0), card.quad.max(axis=0)], 0, size)
+                .round()
+                .ravel()
+                .tolist(),
+            ]
+            for card in shown_cards
+        ],
+        "quads": [[card.label, (card.quad / size).round(4).tolist()] for card in shown_cards],
+    }
+    groups = [
+        [card.label for card in face_up if card.group == group]
+        for group in dict.fromkeys(c.group for c in face_up)
+    ]
+    return line | (
+        {"groups": groups} if deck == "skyjo" or any(len(group) > 1 for group in groups) else {}
+    )
+
+
+def _yolo_boxes(line: dict[str, Any], names: tuple[str, ...], width: int, height: int) -> str:
+    return "".join(
+        f"{names.index(label)} {(left + right) / 2 / width:.5f} {(top + bottom) / 2 / height:.5f} "
+        f"{(right - left) / width:.5f} {(bottom - top) / height:.5f}\n"
+        for label, left, top, right, bottom in line["boxes"]
+    )
+
+
+def write_set(recipe: Recipe, out: Path, count: int, seed: int, yolo: bool = False) -> None:
+    """Drawn decks come from styles that training never uses."""
+    for layout in recipe.layouts:
+        if layout not in LAYOUTS:
+            raise InputError(f"there is no layout {shown(layout)}; choose {', '.join(LAYOUTS)}")
+    library = Library(recipe.data, HELD_OUT_STYLES)
+    only = load_deck(recipe.faces, DECK_KINDS[recipe.deck]) if recipe.faces else None
+    names, lines = (*DECKS[recipe.deck], BACK), []
+    view = View(
+        (recipe.size, recipe.size * 3 // 4),
+        tilt=15 + 45 * recipe.harshness,
+        harshness=recipe.harshness,
+    )
+    for number in range(count):
+        chance = Chance(f"{seed} {number}")
+        deck = only or library.deck(recipe.deck, chance)
+        places = LAYOUTS[chance.choice(recipe.layouts or _USUAL_LAYOUTS[recipe.deck])](deck, chance)
+        scene = compose(deck, places, view, library.backgrounds, chance)
+        part = "val" if number % 10 == 1 else "train"
+        name = f"images/{part}/{number:06}.jpg" if yolo else f"{number:06}.jpg"
+        write_atomically(out / name, [to_jpeg(scene.image, recipe.size)])
+        lines.append({"photo": name} | describe(scene, recipe.deck))
+        if yolo:
+            write_atomically(
+                out / f"labels/{part}/{number:06}.txt",
+                [_yolo_boxes(lines[-1], names, *view.size).encode()],
+            )
+    write_labels(out, lines)
+    if yolo:
+        config = f"# Train with fliplr=0: a mirrored card is no card.\ntrain: images/train\nval: images/val\nnames: {json.dumps(names)}\n"
+        write_atomically(out / "data.yaml", [config.encode()])

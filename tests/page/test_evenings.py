@@ -1,0 +1,107 @@
+"""Each game from upload, through a correction, to a winner."""
+
+from playwright.sync_api import expect
+
+from tests.support import photo
+
+
+def test_skyjo_over_plain_http(shared, phones, server):
+    phone = phones(f"http://{server.NAME}:{server.port}")
+    assert phone.page.evaluate("isSecureContext") is False
+    grids = {
+        "Ana": "5 5 5 | 1 2 3 | 0 -1 4 | 12 3 7",
+        "Ben": "12 11 10 | 12 9 10 | 11 9 8 | 12 6 7",
+        "Cy": "-2 0 1 | 2 4 0 | 3 1 -1",
+        "Di": "6 9 0 | 8 2 1 | 4 4 7 | 0 3 -2",
+    }
+    phone.start("Skyjo", grids)
+    phone.look("skyjo-empty")
+    for player, grid in grids.items():
+        phone.give(f"Photograph: {player}", photo(grid, "skyjo"))
+    phone.has("Di", 42)
+    phone.look("skyjo-round")
+    phone.confirm("Ana")  # one photo each, one tap for the finisher, one to confirm
+    phone.totals(62, 117, 8, 42)
+
+    phone.tap("Edit round 1")
+    phone.open_hand("Ana")
+    expect(phone.control("5, does not count")).to_have_count(3)
+    phone.look("skyjo-review")
+    phone.fix("12", "11")
+    phone.leave_hand()
+    phone.sees("30 × 2: Cy had 8")
+    phone.tap("Confirm round")
+    phone.sees("Cy wins!")
+    phone.totals(60, 117, 8, 42)
+
+
+def test_cabo(shared, phone):
+    phone.start("Cabo", ["Ana", "Léa"])
+    phone.give("Photograph: Ana", photo("0 1 2 4", "cabo"))
+    phone.give("Photograph: Léa", photo("3 BACK 2", "cabo"))
+    phone.tap("Check: Léa")
+    phone.look("cabo-face-down")
+    phone.tap("Done")  # a face-down card must be settled first
+    phone.tap("1", phone.dialog)
+    phone.tap("Looks right")
+    phone.confirm("Ana")
+    phone.sees("7 + 10: Léa had 6")
+    for number, (ana, lea) in enumerate([(43, 20), (40, 9), (51, 4)], 2):
+        phone.tap(f"Enter round {number}")
+        phone.type_sum("Ana", ana)
+        phone.type_sum("Léa", lea)
+        phone.confirm("Nobody")
+    phone.sees("exactly 100 drops to 50")
+    phone.sees("Léa wins!")
+    phone.totals(101, 39)
+    phone.look("cabo-sheet")
+
+
+def test_cambio_in_the_dark(phones):
+    phone = phones(color_scheme="dark")
+    phone.look("home")
+    phone.start("Cambio", ["Ana", "Ben", "Cy"])
+    phone.give("Photograph: Ana", photo("AS 10H KD 4C"))
+    phone.give("Photograph: Ben", photo("7C 7D QS 2H"))
+    phone.tap("Tap in the cards: Cy")
+    for card in ("9 of spades", "3 of hearts", "6 of clubs"):
+        phone.tap(card, phone.dialog)
+    phone.tap("Undo")
+    phone.look("cambio-tapping")
+    phone.tap("Done", phone.dialog)
+    phone.leave_hand()
+    phone.has("Cy", 12)
+    phone.sees("7♣\ufe0e 7♦\ufe0e cancel")
+    phone.look("cambio-round")
+    phone.open_hand("Ben")
+    phone.tap("queen of spades")
+    phone.look("cambio-fix")
+    phone.tap("king of spades", phone.dialog)
+    expect(phone.page.get_by_role("status", name="Points")).to_have_text("1")
+    phone.leave_hand()
+    phone.confirm("Ana")
+    phone.sees("Ben wins!")
+    phone.totals(4, 1, 12)
+
+
+def test_buraco(phone):
+    phone.start("Buraco", ["We", "They"])
+    phone.give("Melds: We", photo("3H 4H 5H 6H 7H 8H 9H | JS QS KS"))
+    phone.give("Melds: We", photo("4D 5D 6D |"))
+    phone.give("Melds: They", photo("4C 5C 6C | 9D 10D JD 8C"))
+    phone.give("Left in hand: They", photo("KD 2S 3D"))
+    phone.tap("Used", phone.region("We"))
+    phone.tap("Not taken", phone.region("They"))
+    phone.tap("We")
+    phone.has("We", 290)  # going out is added once every hand has a value
+    phone.sees("is not a legal meld")
+    phone.look("buraco-round")
+    phone.tap("Check: They")
+    phone.look("buraco-review")
+    phone.tap("8 of clubs")
+    phone.tap("Left in hand", phone.dialog)
+    expect(phone.region("Left in hand").get_by_role("button", name="8 of clubs")).to_be_visible()
+    phone.tap("Looks right")
+    phone.tap("Confirm round")
+    phone.sees("We wins!")
+    phone.totals(390, -90)

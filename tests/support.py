@@ -1,0 +1,91 @@
+"""Photos of known cards, and a real server."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from functools import cache
+from pathlib import Path
+
+import httpx
+import pytest
+
+from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
+from cardtally.datasets.faces import load_deck
+from cardtally.datasets.glyphs import BUILT_IN
+from cardtally.datasets.staging import in_a_row, in_columns, plain_deck, stage
+from cardtally.labels import DECKS
+from cardtally.models.spec import Kind
+from cardtally.vision.photos import to_jpeg
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+COMMAND = [sys.executable, "-m", "cardtally"]
+
+
+def absent(reason):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.03)
+    return result
+
+
+@cache
+def deck_of(name):
+    """`skyjo` and `cabo` need ../shared; `drawn` is a number deck that the reader never saw."""
+    if name == "standard":
+        return plain_deck()
+    if name == "drawn":
+        return draw_number_deck(number_style(11, [BUILT_IN]), DECKS["cabo"])
+    printing = {"skyjo": "scan", "cabo": "bezier"}[name]
+    return load_deck(SHARED / "data/faces" / name / printing, Kind[name.upper()])
+
+
+@cache
+def photo(cards, deck="standard", seed=0):
+    """A JPEG of "AS 2H" in a row, or of "3H 4H 5H | 9C 10C JC" as melds or Skyjo columns."""
+    groups = [group.split() for group in cards.split("|") if group.strip()]
+    places = (
+        in_columns(groups, 1.65 if deck == "skyjo" else 0.48)
+        if "|" in cards
+        else in_a_row(groups[0])
+    )
+    return to_jpeg(stage(deck_of(deck), places, seed=seed))
+
+
+def save(path, data):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data.encode() if isinstance(data, str) else data)
+    return path
+
+
+class Server:
+    """`cardtally serve` on loopback. A restart keeps the port."""
+
+    NAME = f"{socket.gethostname().lower()}.local"
+
+    def __init__(self, home, command=(*COMMAND, "serve")):
+        self.home, self.command, self.port = home, command, 0
+
+    def start(self):
+        environment = os.environ | {"CARDTALLY_HOME": str(self.home)}
+        self.log = save(self.home.parent / "server.log", "")
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*self.command, "--port", str(self.port)], env=environment, stderr=log, stdout=log
+            )
+        self.port = int(wait_for(lambda: re.search(r"127.0.0.1:(\d+)/", self.log.read_text()))[1])
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.api = httpx.Client(base_url=f"{self.url}/api/v1", timeout=60, trust_env=False)
+        self.api.get("/rules").raise_for_status()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
