@@ -57,6 +57,8 @@ def parse_label(typed: object, deck: str) -> str:
         text = _PRINTED_RANKS.get(text[:-1], text[:-1]) + text[-1:]
     elif (number := whole_number(typed)) is not None:
         text = str(number)
+    else:
+        text = ""
     if text not in DECKS[deck]:
         hint = (
             "such as 10H, QS or JOKER"

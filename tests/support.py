@@ -89,3 +89,56 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+
+class Table:
+    """One game of two, played through the API."""
+
+    def __init__(self, api, rules, **setup):
+        self.api = api
+        made = api.post("/games", json={"rules": rules, "players": ["Ana", "Ben"]} | setup)
+        self.path = f"/games/{made.raise_for_status().json()['id']}"
+        self.open_next()
+
+    def game(self):
+        return self.api.get(self.path).json()
+
+    def open_next(self):
+        self.round_path = f"{self.path}/rounds/{self.game()['open_round']}"
+
+    def hand(self, player):
+        return self.api.get(self.round_path).json()["hands"][player]
+
+    def put(self, player, content, version=None):
+        version = self.hand(player)["version"] if version is None else version
+        return self.api.put(
+            f"{self.round_path}/hands/{player}", json={"version": version, "content": content}
+        )
+
+    def upload(self, player, data, key=None, **query):
+        query = {"version": self.hand(player)["version"]} | query
+        return self.api.put(
+            f"{self.round_path}/hands/{player}/photos/{key or os.urandom(8).hex()}",
+            params=query,
+            files={"photo": data},
+        )
+
+    def shoot(self, player, data):
+        self.upload(player, data).raise_for_status()
+        return wait_for(lambda: (hand := self.hand(player))["status"] != "reading" and hand)
+
+    def relabel(self, player, labels):
+        content = self.hand(player)["content"]
+        for entry, label in zip(content["entries"], labels.split(), strict=True):
+            entry["label"] = label
+        self.put(player, content | {"checked": content["applied"]}).raise_for_status()
+
+    def confirm(self, caller=None):
+        stamp = self.api.patch(self.round_path, json={"caller": caller}).json()["stamp"]
+        return self.api.post(f"{self.round_path}/confirm", json={"stamp": stamp})
+
+    def play(self, *sums):
+        self.open_next()
+        for player, value in enumerate(sums):
+            self.put(player, {"sum": value})
+        return self.confirm().raise_for_status().json()

@@ -32,7 +32,10 @@ def about_labels(cards: Sequence[Verdict], deck: str) -> list[Note]:
         "no_cards": not cards,
         "face_down": BACK in counts,
         "unread_card": UNREAD in counts,
-        "doubtful_card": any(card.confidence < SURE and card.familiar for card in read),
+        "remembered": any(card.remembered for card in cards),
+        "doubtful_card": any(
+            card.confidence < SURE and card.familiar and not card.remembered for card in read
+        ),
     }
     surplus = dict.fromkeys(
         card.label for card in read if counts[card.label] > _most_copies(card.label, deck)

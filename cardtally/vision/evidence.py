@@ -110,5 +110,15 @@ class Evidence:
 
     @cached_property
     def quad(self) -> Points:
-        turned = self.face is not None and self.deck != "standard" and self.face.turned > 0.5
-        return np.roll(self.outline.quad, 2 * turned, axis=0)
+        quad = self.outline.quad
+        if self.deck != "standard" and self.face is not None and self.kind is not Kind.BACK:
+            turned = self.face.turned > 0.5
+        else:  # both ends are alike: the top is the one that shows, or else the upper one
+            slots = self.outline.slots
+            lead = (
+                sum(map(bool, slots[2:]))
+                - sum(map(bool, slots[:2]))
+                + 0.5 * (bool(slots[2]) - bool(slots[0]))
+            )
+            turned = lead > 0 or (lead == 0 and float(quad[2].sum()) < float(quad[0].sum()))
+        return np.roll(quad, 2 * turned, axis=0)

@@ -131,7 +131,6 @@ def _reading(image: Pixels, sifted: Sifted, verdicts: list[Verdict], deck: str) 
     order = [place for group in laid.groups for place in group]
     hand = [verdicts[place] for place in order]
     checks = {
-        "remembered": any(verdict.remembered for verdict in hand),
         "maybe_missed": bool(sifted.missed) and bool(hand),
         "maybe_twice": bool(sifted.twice),
         "broken_grid": laid.broken,

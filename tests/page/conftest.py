@@ -78,7 +78,7 @@ class Phone:
         expect(self.control(right).first).to_be_visible()
 
     def leave_hand(self):
-        self.page.locator("footer .primary").tap()
+        self.page.locator("footer > .primary").tap()
         expect(self.page.get_by_role("heading", level=1)).to_contain_text("Round")
         expect(self.control("Nobody")).to_be_visible()
 

@@ -38,8 +38,8 @@ export const icon = (name) =>
 
 export const button = (classes, onclick, ...content) => h(`button.button${classes}`, { type: "button", onclick }, content);
 
-export const iconButton = (name, label, onclick) =>
-  h("button.button.small", { type: "button", "aria-label": label, title: label, onclick }, icon(name));
+export const iconButton = (name, label, onclick, caption) =>
+  h("button.button.small", { type: "button", "aria-label": label, title: label, onclick }, icon(name), caption);
 
 export const toggle = (pressed, onclick, ...content) => h("button.button", { type: "button", pressed, onclick }, content);
 

@@ -5,7 +5,8 @@ import { t } from "./i18n.js";
 
 export const go = (path) => (location.hash = path);
 
-export const iconLink = (name, label, path) => h("a.button.small", { href: `#${path}`, "aria-label": label, title: label }, icon(name));
+export const iconLink = (name, label, path, caption) =>
+  h("a.button.small", { href: `#${path}`, "aria-label": label, title: label }, icon(name), caption);
 
 export function frame({ title, subtitle, back, action, footer }, ...content) {
   document.title = title === "cardtally" ? title : `${title} · cardtally`;

@@ -52,7 +52,7 @@ export function shootButtons(live, player, role, text) {
   const shoot = button(".tinted.grow", () => live.shoot(player, { role }), icon("camera"), text);
   shoot.setAttribute("aria-label", `${text}: ${name}`);
   const gallery = [t("gallery"), live.rules.game === "buraco" && text, name].filter(Boolean).join(": ");
-  return [shoot, iconButton("gallery", gallery, () => live.shoot(player, { role, gallery: true }))];
+  return [shoot, iconButton("gallery", gallery, () => live.shoot(player, { role, gallery: true }), t("gallery.short"))];
 }
 
 export function deadPile(live, player) {

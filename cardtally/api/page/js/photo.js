@@ -32,6 +32,14 @@ function around(points, margin) {
   return [left, top, Math.max(...xs) + margin - left, Math.max(...ys) + margin - top];
 }
 
+/** Within a card that lies by itself; at the index of one in a fan or a meld. */
+function labelPlace({ corners: [a, b, c, d] }, marks) {
+  const width = Math.hypot(a[0] - b[0], a[1] - b[1]);
+  const middle = [0, 1].map((axis) => (a[axis] + c[axis]) / 2);
+  const near = ({ corners: [e, , g] }) => Math.hypot((e[0] + g[0]) / 2 - middle[0], (e[1] + g[1]) / 2 - middle[1]) < width * 0.85;
+  return marks.filter(near).length > 1 ? a : [0, 1].map((axis) => (a[axis] + b[axis]) / 2 + (d[axis] - a[axis]) * 0.06);
+}
+
 /** The cards below the photo offer the same actions to keyboards and screen readers. */
 export function outlinedPhoto(hand, photo, choose, loaded) {
   const size = sizeOf(photo.id, loaded);
@@ -50,7 +58,7 @@ export function outlinedPhoto(hand, photo, choose, loaded) {
     h("g", { class: [isUnsure(hand, entry) && "unsure", entry.ignored && "ignored"], onclick: () => choose(place) }, parts);
   const label = (mark, number) => {
     const font = Math.min(widths[number] * (marks.length > 12 ? 0.19 : 0.3), Math.max(box[2], box[3]) / 18);
-    const [x, y] = mark.corners[0];
+    const [x, y] = labelPlace(mark, marks);
     const text = cardText(mark.entry.label);
     const width = font * (0.5 + 0.62 * text.replace("\uFE0E", "").length);
     return group(mark, h("rect", { x: x - width / 2, y: y - font * 0.65, width, height: font * 1.3, rx: font / 3 }), h("text", { x, y, "font-size": font }, text));

@@ -59,7 +59,8 @@ class Review {
   #doubts() {
     const { hand } = this;
     const notes = hand.photos.filter((photo) => !hand.content.checked.includes(photo.id)).flatMap((photo) => photo.reading?.notes ?? []);
-    const texts = new Set([...(hand.status === "missing" || !hand.problem ? [] : [hand.problem]), ...notes].map(noteText));
+    const problem = hand.status !== "missing" && !(hand.problem?.code === "unsettled_card" && notes.length) && hand.problem;
+    const texts = new Set([problem, ...notes].filter(Boolean).map(noteText));
     const unsure = this.#places((entry) => isUnsure(hand, entry));
     return hand.status !== "ready" && texts.size > 0 && h("section.panel", { "aria-label": t("check") },
       h("p.doubt", null, [...texts].join("; ")),

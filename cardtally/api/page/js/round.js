@@ -26,7 +26,10 @@ function handPanel(live, hand, player) {
   const blank = status === "missing" && !sending.length;
   const value = hand.points ?? hand.value;
   const reasons = hand.reasons.filter((reason) => reason.code !== "hand");
-  const others = [iconLink("cards", `${t("tap_in")}: ${hand.player}`, review), iconButton("sum", `${t("sum.type")}: ${hand.player}`, () => live.typeSum(player))];
+  const others = [
+    iconLink("cards", `${t("tap_in")}: ${hand.player}`, review, t("cards")),
+    iconButton("sum", `${t("sum.type")}: ${hand.player}`, () => live.typeSum(player), t("sum")),
+  ];
   const summary = h("a.link", { href: `#${review}` },
     h("h2", null, hand.player, value !== null && h("span.number", null, signed(value))),
     content.sum === null && status !== "missing" && miniCards(hand, live.rules.deck),
@@ -43,26 +46,37 @@ function handPanel(live, hand, player) {
     !side && blank && h("div.row", null, shootButtons(live, player, "table", t("photo")), others));
 }
 
-function callerPanel(live) {
+function callerChoice(live) {
   const { round, game } = live;
   const option = (caller, name) => toggle(round.called && round.caller === caller, () => live.change("PATCH", "", { caller }), name);
-  const question = t(`caller.${live.rules.game}`);
-  const withoutPile = round.hands[round.caller]?.content.dead_pile === "not_taken";
-  return h("section.panel", { "aria-label": question },
-    h("h2", null, question),
-    h("div.wrap", null, game.players.map((name, place) => option(place, name)), option(null, t("nobody"))),
-    withoutPile && checkbox(t("dead_pile.gone"), round.dead_pile_gone, (gone) => live.change("PATCH", "", { dead_pile_gone: gone })));
+  return [
+    h("h2", null, t(`caller.${live.rules.game}`)),
+    h("div.wrap.callers", null, game.players.map((name, place) => option(place, name)), option(null, t("nobody"))),
+  ];
 }
+
+function callerPanel(live) {
+  const { round } = live;
+  const withoutPile = round.hands[round.caller]?.content.dead_pile === "not_taken";
+  const setGone = (gone) => live.change("PATCH", "", { dead_pile_gone: gone });
+  return h("section.panel", null, callerChoice(live), withoutPile && checkbox(t("dead_pile.gone"), round.dead_pile_gone, setGone));
+}
+
+/** With every hand in, the question moves down to the thumb. A Buraco side may have more photos to come. */
+const callerIsNext = ({ round, rules }) =>
+  !round.called && rules.game !== "buraco" && round.hands.every((hand) => ["reading", "ready"].includes(hand.status));
 
 /** The one big button always does what comes next. */
 function nextStep(live) {
   const { hands, called } = live.round;
   const waiting = (text) => h("button.button.primary", { type: "button", "aria-disabled": "true" }, text);
+  if (callerIsNext(live)) return h("div.stack.grow", null, callerChoice(live));
   const untouched = hands.findIndex((hand, player) => hand.status === "missing" && !live.uploadsOf(player).length);
   if (untouched >= 0) return button(".primary", () => live.shoot(untouched), icon("camera"), t("shoot", { player: hands[untouched].player }));
+  const toCaller = () => document.querySelector(".callers button").focus();
+  if (!called && live.rules.game === "buraco") return button(".primary", toCaller, t("caller.buraco"));
   const open = hands.findIndex((hand) => ["doubtful", "unsettled"].includes(hand.status));
   if (open >= 0) return button(".primary", () => go(`${live.here}/hand/${open}`), t("check.hand", { player: hands[open].player }));
-  if (!called) return button(".primary", () => document.querySelector("main > section:last-of-type button").focus(), t(`caller.${live.rules.game}`));
   const uploading = hands.flatMap((_, player) => live.uploadsOf(player));
   if (uploading.some((upload) => upload.refusal)) return waiting(t("upload.settle"));
   if (uploading.length || !live.round.ready) return waiting(t("reading"));
@@ -93,7 +107,7 @@ export async function roundView(view, gameId, roundId) {
       },
       round.edited && [h("p.doubt", null, t("round.edited")), button("", () => live.change("POST", "/revert"), t("round.revert"))],
       round.hands.map((hand, player) => handPanel(live, hand, player)),
-      callerPanel(live),
+      !callerIsNext(live) && callerPanel(live),
       round.notes.map((note) => h("p.doubt.names", null, placedNote(note))),
       howScored(live.rules),
       (round.confirmed || round.hands.some((hand) => hand.status !== "missing")) && button(".danger", () => remove(live), t("round.delete"))));

@@ -1,0 +1,218 @@
+import csv
+import io
+import json
+import os
+
+import pytest
+from fastapi.testclient import TestClient
+from PIL import Image
+
+from cardtally.api.app import create_app
+from cardtally.api.service import Service
+from cardtally.batch import run
+from cardtally.cli import batch as command
+from tests.support import photo, save
+
+
+@pytest.fixture
+def folder(tmp_path):
+    def fill(files):
+        for name, content in files.items():
+            save(
+                tmp_path / "photos" / name,
+                photo(content)
+                if name.lower().endswith(".jpg") and isinstance(content, str)
+                else content,
+            )
+        return tmp_path / "photos"
+
+    return fill
+
+
+@pytest.fixture
+def batch(cli, tmp_path):
+    def score(*more, rules="cambio"):
+        return cli(
+            "batch",
+            tmp_path / "photos",
+            "--rules",
+            rules,
+            "--play-on",
+            "--json",
+            "--workers",
+            1,
+            "--out",
+            tmp_path / "out",
+            *more,
+        )
+
+    return score
+
+
+def answer(tmp_path, player, part="", **cells):
+    """Fill in corrections.csv and save it as a German Excel would."""
+    path = tmp_path / "out/corrections.csv"
+    text = path.read_bytes().decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(text), delimiter=";" if "game;" in text else ","))
+    next(row for row in rows if (row["player"], row["part"]) == (player, part)).update(cells)
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter=";")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def test_games_as_people_keep_them(folder, batch, tmp_path):
+    folder(
+        {
+            "Easter/round 10/LE\u0301A.JPG": "9C",
+            "Easter/round 10/=1+1.jpg": "5H",
+            "Easter/round 2/Léa.caller.jpg": "AS",
+            "Easter/round 2/=1+1.jpg": "2H",
+            "Easter/round 2/._Léa.jpg": b"junk",
+            "Easter/round 2/Léa.MOV": b"junk",
+            "Easter/.DS_Store": b"junk",
+            "Thumbs.db": b"junk",
+            "<i>bad/1/Ana.jpg": photo("AS")[:3000],
+            "<i>bad/1/Ben.jpg": "AS",
+            "short/1/Ana.jpg": "AS",
+            "short/1/Ben.jpg": "AS",
+            "short/2/Ana.jpg": "AS",
+        }
+    )
+    ran = batch()
+    bad, good, short = ran.lines
+    assert ran.status == 1
+    assert "<i>bad/1/Ana.jpg: the photo is cut off" in bad["error"]
+    assert short == {"game": "short", "error": "round 2: Ben's hand is missing"}
+    assert [played["points"] for played in good["rounds"]] == [
+        {"Léa": 1, "=1+1": 2},
+        {"Léa": 9, "=1+1": 5},
+    ]
+    assert good["rounds_without_caller"] == ["round 10"]
+    assert json.loads((tmp_path / "out/scores.json").read_text())["games"] == ran.lines
+    assert '"Easter",2,"\'=1+1","",5,7' in (tmp_path / "out/scores.csv").read_text()
+    report = (tmp_path / "out/report.html").read_text()
+    assert "<i>" not in report
+    assert report.index("Hands to check") < report.index("data:image/jpeg")
+
+
+def test_corrections_are_applied_by_the_next_run_and_kept(folder, batch, tmp_path):
+    folder({"Ana.jpg": "AS BACK", "Ben.jpg": "2H"})
+    assert batch().json["rounds"][0]["points"] == {"Ana": None, "Ben": None}
+    answer(tmp_path, "Ana", correct="a♠ 10♥")
+    answer(tmp_path, "", caller="ben")
+    for _ in range(2):
+        scored = batch().json
+        assert (scored["totals"], scored["rounds"][0]["caller"], scored["needs_review"]) == (
+            {"Ana": 1, "Ben": 2},
+            "Ben",
+            False,
+        )
+    answer(tmp_path, "Ben", correct="11X")
+    assert "corrections.csv, line" in batch().refusal
+
+
+def test_ok_does_not_pass_to_a_new_reading(folder, batch, tmp_path):
+    folder({"Ana.jpg": photo("1 2", "drawn")})
+    assert batch(rules="cabo").json["needs_review"]
+    answer(tmp_path, "Ana", correct="OK")
+    assert not batch(rules="cabo").json["needs_review"]
+    folder({"Ana.jpg": photo("3 4 5", "drawn")})
+    assert batch(rules="cabo").json["needs_review"]
+
+
+def test_only_what_changed_is_read_again(folder, batch, monkeypatch):
+    folder({"Ana.jpg": "AS", "Ben.jpg": "2H"})
+    assert "to read: 2;" in batch().err
+    assert "to read: 0;" in batch().err
+    folder({"Ben.jpg": "3H"})
+    ran = batch()
+    assert ("to read: 1;" in ran.err, ran.json["totals"]["Ben"]) == (True, 3)
+    monkeypatch.setattr(run, "fingerprint", lambda: "another model")
+    assert "to read: 2;" in batch().err
+
+
+def test_buraco_facts_from_names_and_a_sheet(folder, batch):
+    folder(
+        {
+            "We.table.caller.used.jpg": "3H 4H 5H 6H 7H 8H 9H |",
+            "We.table2.jpg": "JS QS KS |",
+            "They.table.jpg": "4C 5C 6C |",
+            "They.hand.jpg": "KD 2S 3D",
+        }
+    )
+    assert "dead_pile must be given" in batch(rules="buraco").json["warnings"][0]
+    folder({"Rounds.csv": "Sunday\r\nRound;Player;Dead pile\r\n1;they;Not taken\r\n"})
+    assert batch(rules="buraco").json["totals"] == {"We": 375, "They": -110}
+
+
+def test_a_manifest(folder, batch):
+    rows = "Game;Round;Player;Photo;Caller\nA;10;Léa;x\\3.jpg;\nA;10;Ben;x/1.jpg;x\n\nA;2;Léa;x/1.jpg;Léa\nA;2;BEN;x/2.jpg;Léa\n"
+    folder(
+        {"x/1.jpg": "AS", "x/2.jpg": "2H", "x/3.jpg": "3H", "manifest.csv": rows.encode("cp1252")}
+    )
+    assert [(played["caller"], played["points"]) for played in batch().json["rounds"]] == [
+        ("Léa", {"Léa": 1, "Ben": 2}),
+        ("Ben", {"Léa": 3, "Ben": 1}),
+    ]
+    folder({"manifest.csv": rows.replace("3.jpg;", "3.jpg;x")})
+    assert "line 3: both Léa and Ben" in batch().refusal
+
+
+def test_a_camera_roll_is_dealt_in_the_order_taken(folder, batch):
+    def taken(card, minute):
+        exif, file = Image.Exif(), io.BytesIO()
+        exif.get_ifd(0x8769)[0x9003] = f"2026:04:05 20:{minute:02}:00"
+        Image.open(io.BytesIO(photo(card))).save(file, "JPEG", exif=exif)
+        return file.getvalue()
+
+    folder(
+        {
+            "IMG_9998.jpg": taken("AS", 1),
+            "IMG_9999.jpg": taken("2S", 2),
+            "IMG_0000.jpg": taken("3S", 3),
+            "IMG_0001.jpg": taken("5S", 4),
+        }
+    )
+    scored = batch("--players", "Ana, Ben").json
+    assert ([played["points"] for played in scored["rounds"]], scored["rounds_without_caller"]) == (
+        [{"Ana": 1, "Ben": 2}, {"Ana": 3, "Ben": 5}],
+        ["1", "2"],
+    )
+
+
+def test_output_never_lands_on_the_input(folder, cli):
+    photos = folder({"1/Ana.jpg": "AS", "1/Ben.jpg": "2H"})
+    for out in (photos, photos / "1"):
+        assert "holds the input" in cli("batch", photos, "--rules", "cambio", "--out", out).refusal
+    for _ in range(2):
+        assert cli(
+            "batch", photos, "--rules", "cambio", "--out", photos / "results 1", "--json"
+        ).json["winners"] == ["Ana"]
+
+
+def test_a_name_that_is_not_utf_8(folder, batch):
+    folder({os.fsdecode(b"L\xe9a.jpg"): "AS", "Ben.jpg": "2H"})
+    assert batch().json["totals"] == {"Léa": 1, "Ben": 2}
+
+
+def test_a_batch_opens_in_the_page(folder, batch, home, monkeypatch):
+    folder(
+        {
+            "1/Ana.caller.jpg": "AS",
+            "1/Ben.jpg": "2H",
+            "2/Ana.caller.jpg": "AS BACK",
+            "2/Ben.jpg": "2H",
+        }
+    )
+    monkeypatch.setattr(command, "serve", lambda port: None)
+    batch("--review")
+    batch("--review")
+    with TestClient(
+        create_app(Service(home)), base_url="http://localhost/api/v1", client=("::1", 1)
+    ) as api:
+        (brief,) = api.get("/games").json()
+        game = api.get(f"/games/{brief['id']}").json()
+        hands = api.get(f"/games/{brief['id']}/rounds/{game['open_round']}").json()["hands"]
+    assert game["score"]["totals"] == {"Ana": 1, "Ben": 2}
+    assert [hand["status"] for hand in hands] == ["unsettled", "ready"]

@@ -1,0 +1,118 @@
+import contextlib
+import copy
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cardtally import InputError, score_game
+from cardtally.labels import DECKS, RANKS, SUITS
+from cardtally.scoring.gamefile import game_to_json, parse_game
+from cardtally.scoring.games import score
+from cardtally.scoring.melds import best_meld
+from cardtally.scoring.presets import PRESETS
+
+PLAYERS = ["A", "B", "C"]
+
+
+@st.composite
+def games(draw):
+    rules = PRESETS[draw(st.sampled_from([name for name in PRESETS if "buraco" not in name]))]
+    cards = st.lists(st.sampled_from(rules.to_json()["labels"]), max_size=6).map(
+        lambda held: {"cards": held}
+    )
+    hand = cards | st.sampled_from([0, 10, 25, 50]).map(lambda value: {"sum": value})
+    played = st.fixed_dictionaries(
+        {
+            "caller": st.sampled_from([*PLAYERS, None]),
+            "hands": st.fixed_dictionaries(dict.fromkeys(PLAYERS, hand)),
+        }
+    )
+    return {
+        "rules": rules.name,
+        "players": PLAYERS,
+        "rounds": draw(st.lists(played, min_size=1, max_size=6)),
+        "play_on": True,
+        "ended": True,
+    }
+
+
+@given(games())
+def test_totals_are_the_points_less_the_drops(game):
+    scored = score_game(game)
+    for name in PLAYERS:
+        drops = sum(
+            reason.code == "dropped" for played in scored.rounds for reason in played.reasons[name]
+        )
+        assert (
+            scored.totals[name] == sum(played.points[name] for played in scored.rounds) - 50 * drops
+        )
+    assert scored.winners
+    assert {scored.totals[name] for name in scored.winners} == {min(scored.totals.values())}
+
+
+@given(games(), st.permutations(PLAYERS))
+def test_the_order_of_players_and_of_cards_changes_nothing(game, order):
+    other = copy.deepcopy(game) | {"players": order}
+    for played in other["rounds"]:
+        for hand in played["hands"].values():
+            hand.get("cards", []).reverse()
+    first, second = score_game(game), score_game(other)
+    assert (first.totals, set(first.winners)) == (second.totals, set(second.winners))
+
+
+@given(games())
+def test_a_written_game_reads_back_the_same(game):
+    parsed = parse_game(game)
+    assert score(parse_game(game_to_json(parsed, len(parsed.rounds)))) == score(parsed)
+
+
+@given(st.sampled_from(SUITS), st.integers(0, 11), st.integers(3, 14), st.randoms())
+def test_a_run_is_legal_in_any_order_and_with_one_wild(suit, start, length, random):
+    cards = [rank + suit for rank in (*RANKS, "A")[start : start + length]]
+    random.shuffle(cards)
+    assert (best_meld(cards, sets=False).bonus >= 200) == (len(cards) >= 7)
+    assert best_meld(["JOKER", *cards[1:]], sets=False).bonus == 100 * (len(cards) >= 7)
+    assert best_meld(["JOKER", "JOKER", *cards[2:]], sets=True) is None
+
+
+WORDS = st.sampled_from(
+    [
+        "sum",
+        "cards",
+        "groups",
+        "hands",
+        "caller",
+        "A",
+        "B",
+        "dirty",
+        "dead_pile",
+        "used",
+        "values",
+        "rounds",
+        "target",
+        "kamikaze",
+        *DECKS["cabo"],
+        "2H",
+    ]
+)
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4) | WORDS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@given(
+    st.sampled_from(list(PRESETS)),
+    st.sampled_from(["options", "players", "rounds", "starter", "version", "hand"]),
+    JUNK,
+)
+def test_junk_in_a_game_file_is_scored_or_refused(rules, place, junk):
+    hands = {"A": junk if place == "hand" else {"sum": 1}, "B": {"sum": 2}}
+    game = {"rules": rules, "players": ["A", "B"], "rounds": [{"hands": hands}]} | (
+        {} if place == "hand" else {place: junk}
+    )
+    with contextlib.suppress(InputError):
+        assert all(
+            isinstance(total, int) for total in score_game(game).to_json()["totals"].values()
+        )

@@ -1,0 +1,181 @@
+"""Composed scenes of the faults that card readers are known for."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cardtally.datasets.drawn_standard import draw_standard_deck
+from cardtally.datasets.glyphs import BUILT_IN
+from cardtally.datasets.layouts import Place
+from cardtally.datasets.staging import GOOD_VIEW, in_a_row, in_columns, stage
+from cardtally.vision.crops import cut
+from cardtally.vision.photos import Photo, to_jpeg
+from tests.support import deck_of, photo
+
+GRID = [["-2", "2", "12"], ["-1", "1", "11"], ["6", "9", "0"], ["10", "7", "4"]]
+
+
+@pytest.fixture
+def read(scanner):
+    return lambda image, deck="standard": scanner.read(
+        Photo(io.BytesIO(image if isinstance(image, bytes) else to_jpeg(image))), deck
+    )
+
+
+def groups(reading):
+    return sorted(sorted(reading.labels[place] for place in group) for group in reading.groups)
+
+
+def codes(reading):
+    return {warning.code for warning in reading.warnings}
+
+
+def with_indices(count):
+    decks = (draw_standard_deck(seed, [BUILT_IN], plain=True) for seed in range(20))
+    return next(deck for deck in decks if len(deck.indexed) == count)
+
+
+@pytest.mark.parametrize("turn", range(0, 360, 30))
+@pytest.mark.parametrize(
+    ("deck", "cards"),
+    [("standard", ["6H", "9H", "9S"]), ("skyjo", ["6", "6", "9"]), ("cabo", ["6", "9", "9"])],
+)
+def test_six_and_nine_at_every_rotation(read, request, deck, cards, turn):
+    if deck != "standard":
+        request.getfixturevalue("shared")
+    assert (
+        sorted(
+            read(
+                stage(deck_of(deck), in_a_row(cards), replace(GOOD_VIEW, turn=turn), seed=turn),
+                deck,
+            ).labels
+        )
+        == cards
+    )
+
+
+@pytest.mark.parametrize("turn", [0, 90, 160, 305])
+def test_minus_signs_twelves_and_columns_however_the_photo_is_turned(shared, read, turn):
+    reading = read(
+        stage(deck_of("skyjo"), in_columns(GRID, 1.65), replace(GOOD_VIEW, turn=turn)), "skyjo"
+    )
+    assert (groups(reading), reading.needs_review) == (sorted(map(sorted, GRID)), False)
+
+
+def test_a_whole_grid_in_a_dim_320_by_240_frame(shared, read):
+    image = stage(
+        deck_of("skyjo"), in_columns(GRID, 1.65, 0.15), replace(GOOD_VIEW, size=(320, 240))
+    )
+    dim = image * (0.3, 0.26, 0.2) + np.random.default_rng(0).normal(0, 2, image.shape)
+    assert groups(read(dim.clip(0, 255).astype(np.uint8), "skyjo")) == sorted(map(sorted, GRID))
+
+
+@pytest.mark.parametrize("columns", [3, 4])
+def test_a_pile_beside_the_grid_is_left_out(shared, read, columns):
+    pile = [Place("8", 6.2, 1.5, 0.3), Place("5", 6.25, 1.55, 0.2)]
+    reading = read(stage(deck_of("skyjo"), in_columns(GRID[:columns], 1.65) + pile), "skyjo")
+    assert groups(reading) == sorted(map(sorted, GRID[:columns]))
+    assert "5" in [card.label for card in reading.ignored]
+
+
+def test_a_gap_in_the_grid_is_flagged(shared, read):
+    assert "broken_grid" in codes(
+        read(stage(deck_of("skyjo"), in_columns(GRID, 1.65)[1:]), "skyjo")
+    )
+
+
+def test_dark_red_is_not_black(read):
+    def darkened(label):
+        face = deck_of("standard").face(label).copy()
+        face[..., 0] = np.minimum(face[..., 0], 85 + face[..., 1].astype(int) * 2 // 3)
+        return face
+
+    deck = replace(deck_of("standard"), paint=darkened, _painted={})
+    assert read(stage(deck, in_a_row(["KH", "KS", "8D", "8C"]))).labels == ("KH", "KS", "8D", "8C")
+
+
+def test_white_cards_on_a_white_table(read):
+    assert read(
+        stage(deck_of("standard"), in_a_row(["AS", "4D", "JC"]), table=(248, 246, 240))
+    ).labels == ("AS", "4D", "JC")
+
+
+def test_touching_cards(read):
+    places = [Place(label, place, 0) for place, label in enumerate(["5H", "5H", "5D", "QC"])]
+    assert read(stage(deck_of("standard"), places)).labels == ("5H", "5H", "5D", "QC")
+
+
+def test_a_card_that_fills_the_frame(read):
+    image = stage(deck_of("standard"), in_a_row(["10C"]))
+    quad = np.array(read(image).cards[0].corners) * image.shape[1::-1]
+    assert read(
+        cut(image, (quad - quad.mean(axis=0)) * 1.06 + quad.mean(axis=0), (900, 1280))
+    ).labels == ("10C",)
+
+
+@pytest.mark.parametrize("indices", [2, 4])
+@pytest.mark.parametrize(
+    "others",
+    [[], [Place("9H", 0.35, 0.05)], [Place("9H", 0.03, 0.5)], [Place("9H", 0, 0, 1.57)]],
+    ids=["one", "beside", "below", "across"],
+)
+def test_physical_cards_are_counted(read, indices, others):
+    assert read(stage(with_indices(indices), [Place("9H", 0, 0), *others])).labels == ("9H",) * (
+        1 + len(others)
+    )
+
+
+@pytest.mark.parametrize("indices", [2, 4])
+def test_a_card_across_a_canasta_is_one_card_of_it(read, indices):
+    melds = [["3H", "4H", "5H", "6H", "7H", "8H", "9H"], ["9H", "10H", "JH"]]
+    places = in_columns(melds, 0.48, gap=0.7)
+    places[6] = replace(places[6], angle=1.57)
+    assert groups(read(stage(with_indices(indices), places))) == sorted(map(sorted, melds))
+
+
+def test_corners_run_clockwise_from_the_cards_own_top_left(shared, read):
+    for turn, first in ((0, np.argmin), (180, np.argmax)):
+        image = stage(deck_of("cabo"), in_a_row(["3"]), replace(GOOD_VIEW, turn=turn))
+        assert first(np.sum(read(image, "cabo").cards[0].corners, axis=1)) == 0
+
+
+def test_no_cards_and_face_down_cards_need_review(read):
+    assert "no_cards" in codes(read(np.full((600, 800, 3), 120, np.uint8)))
+    reading = read(photo("AS BACK 3D"))
+    assert (reading.labels, reading.needs_review) == (("AS", "BACK", "3D"), True)
+
+
+@pytest.mark.parametrize(
+    ("shown", "asked"),
+    [
+        ("standard", "cabo"),
+        ("standard", "skyjo"),
+        ("cabo", "skyjo"),
+        ("skyjo", "cabo"),
+        ("skyjo", "standard"),
+        ("drawn", "cabo"),
+    ],
+)
+def test_the_wrong_deck_is_flagged(shared, read, shown, asked):
+    assert codes(read(photo("2S 5H 7C" if shown == "standard" else "2 5 7", shown), asked)) & {
+        "wrong_deck",
+        "unfamiliar",
+    }
+
+
+@pytest.mark.parametrize("hint", ["too_dark", "blurred", "too_far", "cut_off"])
+def test_a_doubtful_photo_says_what_would_help(read, hint):
+    import cv2
+
+    image = stage(deck_of("standard"), in_a_row(["AS", "BACK", "8D", "7C"]))
+    right = int(read(image).cards[-1].corners[0][0] * 1200) + 90
+    spoilt = {
+        "too_dark": lambda: image // 5,
+        "blurred": lambda: cv2.GaussianBlur(image, (0, 0), 5),
+        "too_far": lambda: cv2.resize(image, (260, 195), interpolation=cv2.INTER_AREA),
+        "cut_off": lambda: image[:, :right],
+    }
+    assert hint not in codes(read(image))
+    assert hint in codes(read(spoilt[hint]()))
