@@ -59,7 +59,7 @@ def photo_path(folder: Path, name: str) -> Path:
         written
         if os.path.exists(written) or "\\" not in name
         else folder / PureWindowsPath(name).as_posix()
-    )  # noqa: PTH110
+    )
 
 
 def score_game(

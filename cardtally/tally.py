@@ -33,7 +33,7 @@ def _options(reading: Reading, places: tuple[int, ...]) -> list[tuple[int, str]]
 
 
 def in_game(reading: Reading, rules: Rules, melded: bool) -> Reading:
-    """Let the rules settle close calls. A clear card is never changed, and a changed one stays in doubt."""
+    """Let the rules settle close calls. A clear card never changes; a changed one stays in doubt."""
     for place, label in _options(reading, tuple(range(len(reading.cards)))):
         if rules.copies(reading.labels[place]) == 0:
             reading = _relabelled(reading, place, label)

@@ -134,7 +134,9 @@ def test_rules_lists_every_preset(cli):
 
 
 def test_scoring_typed_hands_loads_no_image_library():
-    code = "import sys; from cardtally.cli.main import main; main('score --rules cabo A=1 B=2'.split()); sys.exit(bool({'numpy', 'cv2', 'PIL', 'fastapi'} & set(sys.modules)))"
+    code = "import sys; from cardtally.cli.main import main;"
+    code += "main('score --rules cabo A=1 B=2'.split());"
+    code += "sys.exit(bool({'numpy', 'cv2', 'PIL', 'fastapi'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 

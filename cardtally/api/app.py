@@ -19,7 +19,12 @@ from cardtally.api.schemas import Refusal
 from cardtally.api.service import Service
 from cardtally.errors import BusyError, ConflictError, InputError, LimitError, NotFoundError
 
-_STATUSES = {NotFoundError: 404, ConflictError: 409, LimitError: 413, BusyError: 429}
+_STATUSES: dict[type[Exception], int] = {
+    NotFoundError: 404,
+    ConflictError: 409,
+    LimitError: 413,
+    BusyError: 429,
+}
 
 
 async def _refuse(_: Request, error: Exception) -> Response:

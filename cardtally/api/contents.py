@@ -85,7 +85,7 @@ def validated(content: HandContent, photos: Sequence[StoredPhoto], rules: Rules)
 def layout(content: HandContent) -> tuple[dict[int, list[int]], list[int]]:
     """The places in `entries` of each group's cards, and of the loose ones."""
     groups: dict[int, list[int]] = {}
-    loose = []
+    loose: list[int] = []
     for place, entry in enumerate(content.entries):
         if not entry.ignored:
             (loose if entry.group is None else groups.setdefault(entry.group, [])).append(place)

@@ -53,7 +53,7 @@ class RoundEditor:
         return self._saved()
 
     def add_photo(self, player: int, key: str, role: Role, jpeg: bytes, version: int) -> RoundOut:
-        """A Buraco side collects photos. Elsewhere a photo replaces the hand, if that is unchanged."""
+        """A Buraco side collects photos. Elsewhere a photo replaces the hand of `version`."""
         seat = self._seat(player)
         if key in seat.photos:
             return self.view()

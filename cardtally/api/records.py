@@ -173,7 +173,8 @@ class Records:
             key,
         )
         self._db.execute(
-            "UPDATE photos SET status = ?, reading = ?, models = ? WHERE id = ? AND status = 'waiting'",
+            "UPDATE photos SET status = ?, reading = ?, models = ? "
+            "WHERE id = ? AND status = 'waiting'",
             row,
         )
 
@@ -185,5 +186,8 @@ class Records:
 
     def waiting(self) -> list[tuple[str, str]]:
         """Each photo that is not read yet and its game, oldest first."""
-        query = "SELECT photos.id, game FROM photos JOIN rounds ON round = rounds.id WHERE status = 'waiting' ORDER BY photos.rowid"
+        query = (
+            "SELECT photos.id, game FROM photos JOIN rounds ON round = rounds.id "
+            "WHERE status = 'waiting' ORDER BY photos.rowid"
+        )
         return self._db.execute(query).fetchall()

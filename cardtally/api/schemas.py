@@ -84,13 +84,13 @@ class RulesOut(BaseModel):
 
 class NewGame(Request):
     id: Id | None = Field(
-        None, description="Chosen by the client, so that a repeated request makes one game."
+        default=None, description="Chosen by the client, so that a repeated request makes one game."
     )
     rules: str
     options: dict[str, Any] = {}
     players: list[str]
     starter: str | None = None
-    taught: str | None = Field(None, description="The name of a taught deck.")
+    taught: str | None = Field(default=None, description="The name of a taught deck.")
 
 
 class GameChange(Request):
@@ -140,30 +140,36 @@ class Entry(Request):
 
     label: str = Field(max_length=12)
     group: Place | None = Field(
-        None, description="A Skyjo column or a Buraco meld; null for a loose card."
+        default=None, description="A Skyjo column or a Buraco meld; null for a loose card."
     )
     ignored: bool = False
     photo: Id | None = None
     place: Place | None = Field(
-        None, description="Counts through the photo's read cards, then its ignored ones."
+        default=None, description="Counts through the photo's read cards, then its ignored ones."
     )
 
 
 class HandContent(Request):
-    entries: list[Entry] = Field([], max_length=600)
+    entries: list[Entry] = Field(default=[], max_length=600)
     applied: list[Id] = Field(
-        [], max_length=60, description="Photos whose cards `entries` accounts for."
+        default=[], max_length=60, description="Photos whose cards `entries` accounts for."
     )
     checked: list[Id] = Field(
-        [], max_length=60, description="Doubtful photos that somebody looked at."
+        default=[], max_length=60, description="Doubtful photos that somebody looked at."
     )
     sum: int | None = Field(
-        None, ge=-LARGEST_SUM, le=LARGEST_SUM, strict=True, description="Replaces the cards."
+        default=None,
+        ge=-LARGEST_SUM,
+        le=LARGEST_SUM,
+        strict=True,
+        description="Replaces the cards.",
     )
-    empty: bool = Field(False, description="It is meant that no cards are left in hand.")
+    empty: bool = Field(default=False, description="It is meant that no cards are left in hand.")
     kamikaze: bool = False
     dead_pile: DeadPile | None = None
-    dirty: list[Place] = Field([], max_length=60, description="Melds that count as dirty canastas.")
+    dirty: list[Place] = Field(
+        default=[], max_length=60, description="Melds that count as dirty canastas."
+    )
 
 
 class HandChange(Request):
@@ -220,7 +226,7 @@ class RoundOut(BaseModel):
 class RoundChange(Request):
     """Only the fields that are given change."""
 
-    caller: Place | None = Field(None, description="A player's place, or null for nobody.")
+    caller: Place | None = Field(default=None, description="A player's place, or null for nobody.")
     dead_pile_gone: bool = False
 
 

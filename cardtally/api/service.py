@@ -60,9 +60,7 @@ class Service:
     def check_room(self) -> None:
         with self.records() as records:
             if len(records.waiting()) >= MOST_WAITING:
-                raise BusyError(
-                    f"{MOST_WAITING} photos are waiting to be read, which is the limit; try again shortly"
-                )
+                raise BusyError(f"{MOST_WAITING} photos are waiting to be read, which is the limit")
 
     def photo_arrived(self) -> None:
         self._wake.set()

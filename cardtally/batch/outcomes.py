@@ -48,7 +48,7 @@ class Outcome:
     def to_json(self) -> dict[str, Any]:
         if self.scored is None:
             return {"game": self.plan.name, "error": "; ".join(self.errors)}
-        data = {"game": self.plan.name} | self.scored.to_json()
+        data: dict[str, Any] = {"game": self.plan.name} | self.scored.to_json()
         data["warnings"] += self.plan.remarks
         data["needs_review"] |= bool(self.plan.remarks)
         return data | {"rounds_without_caller": self.without_caller}

@@ -41,7 +41,7 @@ class Batch:
 
     @property
     def folder(self) -> Path:
-        return Path(os.path.abspath(self.source))  # noqa: PTH100 (a link keeps its own name)
+        return Path(os.path.abspath(self.source))
 
     @property
     def job(self) -> Job:

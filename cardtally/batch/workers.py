@@ -135,14 +135,14 @@ def _drain(
                 return [path for path, _ in running.values()]
             waiting.popleft()
         for future in wait(running, return_when=FIRST_COMPLETED).done:
-            error = future.exception()
-            if isinstance(error, BrokenExecutor):
+            fault = future.exception()
+            if isinstance(fault, BrokenExecutor):
                 return [path for path, _ in running.values()]
-            if isinstance(error, InputError):
-                raise error
+            if isinstance(fault, InputError):
+                raise fault
             cache.put(
                 *running.pop(future),
-                Result(error=f"reading failed ({error!r})") if error else future.result(),
+                Result(error=f"reading failed ({fault!r})") if fault else future.result(),
             )
             done()
     return []

@@ -33,7 +33,7 @@ _SAMPLE = Path(__file__).parents[1] / "sample" / "game.json"
 
 
 def _is_photo(text: str) -> bool:
-    return bool(re.search(r"\.[A-Za-z]\w{1,4}$", text)) or os.path.isfile(text)  # noqa: PTH113 (never raises)
+    return bool(re.search(r"\.[A-Za-z]\w{1,4}$", text)) or os.path.isfile(text)
 
 
 def _add_to_hand(hand: dict[str, Any], part: str, text: str, rules: Rules) -> None:
@@ -48,7 +48,7 @@ def _add_to_hand(hand: dict[str, Any], part: str, text: str, rules: Rules) -> No
             {key: [*hand.pop(key, []), os.path.expanduser(text)]}
             if side
             else {"photo": os.path.expanduser(text)}
-        )  # noqa: PTH111
+        )
     elif not text.strip():
         raise InputError("the hand is blank; for a hand with no cards write none")
     else:
@@ -121,7 +121,7 @@ def score(
 ) -> None:
     """Score a game file, or one round given as arguments."""
     path = Path(inputs[0])
-    if rules is None and (len(inputs) > 1 or ("=" in inputs[0] and not os.path.exists(path))):  # noqa: PTH110
+    if rules is None and (len(inputs) > 1 or ("=" in inputs[0] and not os.path.exists(path))):
         raise InputError("give one game file, or --rules and a NAME=HAND for each player")
     if rules is None and (caller or option):
         raise InputError("a game file names its own callers and options")

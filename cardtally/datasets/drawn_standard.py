@@ -1,6 +1,6 @@
 """Draw a standard deck in a random style."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -53,6 +53,8 @@ class _Style:
     frame: Colour | None
     panel: Colour | None
     dark: bool
+    open_courts: bool
+    """The figures fill the card and the indices stand within their frame, as in France."""
 
 
 def _inks(dark: bool, chance: Chance) -> dict[str, Colour]:
@@ -87,7 +89,7 @@ def _style(seed: int, fonts: Sequence[str], plain: bool) -> _Style:
     )
     room = 0.5 - index_at[0] - rank[0] / 2 - pip / 2
     paper = chance.colour((0.08, 0.17), (0, chance.choice((0.03, 0.03, 0.2))), (0.9, 1))
-    languages = {"english": 5.0, "french": 1.5, "french ace": 0.7, "german": 2}
+    languages = {"english": 4.0, "french": 2.2, "french ace": 0.8, "german": 2}
     return _Style(
         seed=seed,
         font=chance.choice(fonts),
@@ -112,6 +114,7 @@ def _style(seed: int, fonts: Sequence[str], plain: bool) -> _Style:
         if chance.hit(0.12) and not dark
         else None,
         dark=dark,
+        open_courts=not (jumbo or plain) and chance.hit(0.4),
     )
 
 
@@ -210,7 +213,6 @@ def _draw_court(face: Pixels, style: _Style, suit: str, art: Pixels, chance: Cha
     across = left / WIDTH + width / 2 + 0.015
     centre = (across if chance.hit(0.7) else 1 - across, top / HEIGHT + height / 2 + 0.015)
     for turned in (False, True):
-        # The clear ground also hides the suit of the card that the art was cut from.
         for side in (across, 1 - across)[: 1 + chance.hit(0.7)]:
             ground = style.panel or style.paper
             stamp(
@@ -224,6 +226,54 @@ def _draw_court(face: Pixels, style: _Style, suit: str, art: Pixels, chance: Cha
         stamp(face, style.pips[suit], centre, (width, height), style.inks[suit], turned)
 
 
+def _draw_open_court(face: Pixels, style: _Style, suit: str, art: Pixels, chance: Chance) -> None:
+    (x, y), (rank_width, rank_height) = style.index_at, style.rank_size
+    width, height = (side * chance.uniform(0.85, 1.1) for side in style.pip_size)
+    shape = np.zeros((HEIGHT, WIDTH), np.uint8)
+    cv2.ellipse(
+        shape,
+        (WIDTH // 2, HEIGHT // 2),
+        (WIDTH // 2 - 18, chance.randint(75, 105)),
+        0,
+        0,
+        360,
+        1,
+        -1,
+    )
+    shape[:, chance.randint(60, 85) : -chance.randint(45, 75)] = 1
+    shape &= shape[::-1, ::-1]
+    inner = np.s_[14:-14, 18:-18]
+    face[inner] = patterns.mix(face[inner], art, shape[inner])
+    name = np.ascontiguousarray(np.rot90(text_mask(patterns.word(chance), style.font), -1))
+    pip = (x + rank_width / 2 + width / 2 + chance.uniform(0, 0.02), y + chance.uniform(0.02, 0.07))
+    pip = pip if chance.hit(0.8) else (1 - pip[0], pip[1])
+    named, staff = chance.hit(0.4), chance.hit(0.4)
+    for turned in (False, True):
+        stamp(face, style.pips[suit], pip, (width, height), style.inks[suit], turned)
+        if named:
+            place = (1 - x, y + (rank_height + 0.17 if style.four else 0.09))
+            stamp(face, name, place, (0.05, 0.16), style.inks["S"], turned)
+        if staff:
+            stamp(
+                face,
+                np.full((4, 4), 255, np.uint8),
+                (1 - x - rank_width, 0.22),
+                (0.025, 0.34),
+                (200, 150, 50),
+                turned,
+            )
+    if style.frame:
+        margin = max(3, round((x - rank_width * 0.62) * WIDTH) - 2)
+        cv2.rectangle(
+            face,
+            (margin, margin),
+            (WIDTH - 1 - margin, HEIGHT - 1 - margin),
+            style.frame,
+            1,
+            cv2.LINE_AA,
+        )
+
+
 def _draw_joker(face: Pixels, style: _Style, chance: Chance) -> None:
     ink = style.inks[chance.choice("HS")]
     patterns.scribble(
@@ -231,7 +281,7 @@ def _draw_joker(face: Pixels, style: _Style, chance: Chance) -> None:
     )
     x, y = style.index_at
     mark = chance.among({"word": 6, "star": 3, "both": 1})
-    star = np.zeros((64, 64), np.uint8)
+    star: Pixels = np.zeros((64, 64), np.uint8)
     angles = np.arange(10) * np.pi / 5
     tips = np.stack([np.sin(angles), -np.cos(angles)], 1) * np.tile([31, 13], 5)[:, None] + 32
     cv2.fillPoly(star, [tips.astype(np.int32)], 255, cv2.LINE_AA)
@@ -263,30 +313,35 @@ def _paint(
     box = ((left, top), (WIDTH - left, HEIGHT - top))
     if style.panel:
         cv2.rectangle(face, *box, style.panel, -1)
-    if rank in "JQK":
+    if rank in "JQK" and style.open_courts:
+        _draw_open_court(
+            face, style, suit, _figure((WIDTH - 36, HEIGHT - 28), style, courts, chance), chance
+        )
+    elif rank in "JQK":
         art = _figure((WIDTH - 2 * left, HEIGHT - 2 * top), style, courts, chance)
         _draw_court(face, style, suit, art, chance)
     elif rank == "A":
         _draw_ace(face, style, suit, chance)
     else:
         _draw_pips(face, style, rank, suit)
-    if style.frame and (style.jumbo or rank in "JQK"):
+    if style.frame and (style.jumbo or (rank in "JQK" and not style.open_courts)):
         cv2.rectangle(face, *box, style.frame, 1, cv2.LINE_AA)
     _draw_index(face, style, rank, suit)
     return face
 
 
-def court_art(deck: Deck) -> list[Pixels]:
-    """The pictures of a deck's court cards, without their indices."""
-    return [
-        deck.face(label)[32:-32, 44:-44] for label in deck.labels if label[:-1] in ("J", "Q", "K")
-    ]
+def court_art(decks: Sequence[Deck]) -> dict[str, list[Pixels]]:
+    """The pictures of each court card, without their indices."""
+    return {
+        label: [deck.face(label)[32:-32, 44:-44] for deck in decks if label in deck.labels]
+        for label in (rank + suit for rank in "JQK" for suit in SUITS)
+    }
 
 
 def draw_standard_deck(
     seed: int,
     fonts: Sequence[str],
-    courts: Sequence[Pixels] = (),
+    courts: Mapping[str, Sequence[Pixels]] | None = None,
     pictures: Sequence[Pixels] = (),
     plain: bool = False,
 ) -> Deck:
@@ -298,7 +353,7 @@ def draw_standard_deck(
     return Deck(
         Kind.STANDARD,
         DECKS["standard"],
-        lambda label: _paint(label, style, courts, pictures),
+        lambda label: _paint(label, style, (courts or {}).get(label, ()), pictures),
         aspect=Chance(seed).uniform(0.62, 0.73),
         indexed=(0, 1, 2, 3) if style.four else (0, 2),
         index_at=style.index_at,

@@ -21,10 +21,12 @@ class Place:
 
 
 def _deal(deck: Deck, count: int, chance: Chance) -> list[str]:
-    """Random labels, with equal neighbours more often than a real deal has them."""
+    """Random labels, with equal neighbours and court cards more often than a real deal has them."""
     labels: list[str] = []
+    courts = [label for label in deck.labels if label[:-1] in ("J", "Q", "K")]
     for _ in range(count):
-        labels.append(labels[-1] if labels and chance.hit(0.1) else chance.choice(deck.labels))
+        hard = courts if courts and chance.hit(0.12) else deck.labels
+        labels.append(labels[-1] if labels and chance.hit(0.1) else chance.choice(hard))
     return labels
 
 
@@ -68,7 +70,8 @@ def _pile(deck: Deck, chance: Chance) -> list[Place]:
     untidy = chance.choice((0.01, 0.03, 0.08))
     count = chance.randint(2, 6)
     labels = ["BACK"] * count if chance.hit(0.4) else _deal(deck, count, chance)
-    return [Place(label, *(chance.gauss(0, untidy) for _ in range(3))) for label in labels]  # type: ignore[arg-type]
+    x, y, angle = (chance.noise(3, count) * untidy).tolist()
+    return list(map(Place, labels, x, y, angle))
 
 
 def grid(deck: Deck, chance: Chance) -> list[Place]:
@@ -102,7 +105,7 @@ def scatter(deck: Deck, chance: Chance) -> list[Place]:
 def _fanned(labels: list[str], deck: Deck, group: int, chance: Chance) -> list[Place]:
     height = 1 / deck.aspect
     pivot_x, pivot_y = chance.uniform(-0.45, 0.1), height * chance.uniform(0.3, 1.1)
-    step = (2 * deck.index_at[0] + chance.scale(0.01, 0.2) - 0.03) / (pivot_y + height * 0.3)
+    step = (1.45 * deck.index_at[0] + chance.scale(0.015, 0.25)) / (pivot_y + height * 0.3)
     angle, places = -step * len(labels) / 2, []
     for label in labels:
         card = Place(label, -pivot_x, -pivot_y + chance.gauss(0, 0.02), group=group)
@@ -210,6 +213,6 @@ def crossed(deck: Deck, chance: Chance) -> list[Place]:
 
 
 LAYOUTS: dict[str, Callable[[Deck, Chance], list[Place]]] = {
-    layout.__name__: layout  # type: ignore[misc]
+    layout.__name__: layout
     for layout in (single, row, grid, scatter, fan, melds, table, columns, crossed)
 }

@@ -56,8 +56,8 @@ class Library:
         }
 
     @cached_property
-    def _courts(self) -> list[Pixels]:
-        return [art for deck in self.printed["standard"] for art in court_art(deck)]
+    def _courts(self) -> dict[str, list[Pixels]]:
+        return court_art(self.printed["standard"])
 
     def deck(self, name: str, chance: Chance) -> Deck:
         """Some printing of `standard`, `skyjo` or `cabo`, or for `other` a drawn number deck."""

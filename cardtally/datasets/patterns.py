@@ -9,7 +9,7 @@ import numpy as np
 from cardtally.arrays import Colour, Floats, Pixels
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import HEIGHT, WIDTH, rounded_mask
-from cardtally.datasets.glyphs import BUILT_IN, stamp, text_mask
+from cardtally.datasets.glyphs import BUILT_IN, pip_mask, stamp, text_mask
 
 
 def flat(width: int, height: int, colour: Colour) -> Pixels:
@@ -109,6 +109,23 @@ def framed(image: Pixels, border: int, paper: Colour, radius: int = 6) -> Pixels
     return mix(flat(WIDTH, HEIGHT, paper), image, inside / 255)
 
 
+def _emblems(ground: Colour, paper: Colour, chance: Chance) -> Pixels:
+    """Rows of suit symbols, which many backs have and which are no pips."""
+    ground, ink = (ground, paper) if chance.hit(0.8) else (paper, ground)
+    image, across = flat(WIDTH, HEIGHT, ground), chance.randint(4, 8)
+    down, size = round(across * chance.uniform(1.1, 1.6)), chance.uniform(0.5, 0.8) / across
+    masks = [pip_mask(suit, chance) for suit in chance.choices("CDHS", k=chance.choice((1, 1, 4)))]
+    if chance.hit(0.5):  # four of them make a rosette
+        quarter = cv2.resize(masks[0], (40, 40))
+        leaf = np.pad(quarter, ((0, 40), (20, 20)))
+        masks = [np.max([np.rot90(leaf, turn) for turn in range(4)], axis=0)]
+    for row in range(down):
+        for column in range(across):
+            centre = (0.04 + 0.92 * (column + 0.5) / across, 0.03 + 0.94 * (row + 0.5) / down)
+            stamp(image, masks[(row + column) % len(masks)], centre, (size, size * 0.72), ink)
+    return image
+
+
 def card_back(pictures: Sequence[Pixels], chance: Chance) -> Pixels:
     paper = chance.colour((0.05, 0.2), (0, 0.1), (0.9, 1))
     ground = chance.colour(saturation=(0.5, 1), value=(0.05, 0.9))
@@ -117,6 +134,10 @@ def card_back(pictures: Sequence[Pixels], chance: Chance) -> Pixels:
         image = flat(WIDTH, HEIGHT, ground)
     elif style < 0.22:
         image = illustration(WIDTH, HEIGHT, pictures, chance)
+    elif style < 0.42:
+        image = _emblems(
+            chance.colour(value=(0, 0.2)) if chance.hit(0.4) else ground, paper, chance
+        )
     else:
         image = tiling(
             WIDTH, HEIGHT, (ground, paper if chance.hit(0.7) else chance.colour()), chance

@@ -185,7 +185,7 @@ def compose(
     finish = _Finish(
         radius=chance.randint(8, 21),
         bent=bent,
-        shadow=chance.scale(0.14, 0.65),
+        shadow=chance.scale(0.09, 0.65),
         shadow_shift=chance.noise(2) * width * (0.018 if bent else 0.006),
         softness=max(1, round(width * chance.scale(0.004, 0.022))) * 2 + 1,
     )

@@ -112,5 +112,8 @@ def write_set(recipe: Recipe, out: Path, count: int, seed: int, yolo: bool = Fal
             )
     write_labels(out, lines)
     if yolo:
-        config = f"# Train with fliplr=0: a mirrored card is no card.\ntrain: images/train\nval: images/val\nnames: {json.dumps(names)}\n"
+        config = (
+            "# Train with fliplr=0: a mirrored card is no card.\n"
+            f"train: images/train\nval: images/val\nnames: {json.dumps(names)}\n"
+        )
         write_atomically(out / "data.yaml", [config.encode()])

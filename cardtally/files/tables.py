@@ -68,7 +68,8 @@ def read_table(data: bytes, required: Collection[str]) -> list[Row]:
             continue
         if any(map(_cell, cells[len(columns) :])):
             raise InputError(
-                f"line {line} has more cells than the header; put quotes around a cell with {shown(delimiter)}"
+                f"line {line} has more cells than the header; "
+                f"put quotes around a cell with {shown(delimiter)}"
             )
         rows.append(
             Row(

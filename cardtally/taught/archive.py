@@ -112,7 +112,7 @@ def unpack(data: bytes) -> TaughtDeck:
             index = load_json(_member(archive, "deck.json"))
             if index["version"] != VERSION:
                 raise InputError(
-                    f"this deck has version {shown(index['version'])}; this cardtally reads {VERSION}"
+                    f"this deck has version {shown(index['version'])}, but only {VERSION} is read"
                 )
             deck = check_deck(index["deck"])
             examples = tuple(

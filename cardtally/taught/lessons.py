@@ -1,6 +1,8 @@
 """Cut examples of cards from a user's pictures."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +13,9 @@ from cardtally.files.photo_names import is_photo
 from cardtally.labels import UNREAD, parse_label
 from cardtally.taught.archive import Example, deck_id
 from cardtally.vision.arrange import area, overlap
+from cardtally.vision.corners import shrunk
 from cardtally.vision.crops import UNIT, cut
-from cardtally.vision.photos import LARGEST, Photo, to_jpeg
+from cardtally.vision.photos import Photo, to_jpeg
 from cardtally.vision.reading import Card, Reading
 from cardtally.vision.scanner import Scanner
 
@@ -37,37 +40,79 @@ def example_from(
     return Example(key, label, _face(image, own * max(image.shape)), corrected, whole)
 
 
-def _only_card(scanner: Scanner, photo: Photo, deck: str) -> bytes:
-    """A picture of one card, lying on a table or cropped to its edges."""
-    image = photo.image(LARGEST)
-    frame = (UNIT * image.shape[1::-1]).astype(np.float32)
-    quads = [_quad(card, image) for card in scanner.whole_cards(photo, deck)]
-    quads.sort(key=area, reverse=True)
-    card_shaped = 0.55 < min(image.shape[:2]) / max(image.shape[:2]) < 0.82
-    if quads and (area(quads[0]) < 0.72 * area(frame) or not card_shaped):
-        if len(quads) > 1 and area(quads[1]) > 0.5 * area(quads[0]):
-            raise InputError(f"it shows {len(quads)} cards; give one picture per card")
-        return _face(image, quads[0])
-    if not card_shaped:
-        raise InputError(
-            "no whole card was found; crop the picture to the card, or retake it from above"
+@dataclass(frozen=True)
+class _Picture:
+    """One card, lying on a table or cropped to its edges."""
+
+    image: Pixels
+    outline: Points | None
+    firmness: float
+
+    @property
+    def shape(self) -> float:
+        return float(self.image.shape[1] / self.image.shape[0])
+
+    @property
+    def card_shaped(self) -> bool:
+        return 0.55 < min(self.shape, 1 / self.shape) < 0.82
+
+    def face(self, alike: Sequence["_Picture"]) -> bytes:
+        """A box in a cropped card's art may pass for a card, so like pictures have a say."""
+        mostly_cropped = np.median([picture.firmness for picture in alike]) < 0.6
+        needed = (0.76 if mostly_cropped else 0.4) if self.card_shaped else 0.3
+        if self.outline is not None and self.firmness > needed:
+            top_first = self.outline[:2, 1].sum() <= self.outline[2:, 1].sum()
+            return _face(self.image, np.roll(self.outline, 0 if top_first else 2, axis=0))
+        if not (self.card_shaped and mostly_cropped):
+            raise InputError(
+                "no whole card was found; crop the picture to the card, or retake it from above"
+            )
+        frame = (UNIT * self.image.shape[1::-1]).astype(np.float32)
+        return _face(
+            self.image, np.roll(frame, int(self.image.shape[1] > self.image.shape[0]), axis=0)
         )
-    return _face(image, frame if image.shape[0] > image.shape[1] else np.roll(frame, 1, axis=0))
+
+
+def _picture(scanner: Scanner, photo: Photo) -> _Picture:
+    found = [
+        (quad, firmness) for quad, firmness in scanner.outlines(photo) if 0.015 < area(quad) < 0.75
+    ]
+    found.sort(key=lambda outline: outline[1] * area(outline[0]) ** 0.15, reverse=True)
+    image = photo.image(1000)
+    image = shrunk(
+        image, tuple(np.array(image.shape[1::-1]) * min(1400, max(image.shape)) // max(image.shape))
+    )
+    if not found:
+        return _Picture(image, None, 0)
+    quad, firmness = found[0]
+    others = [
+        other
+        for other, firm in found[1:]
+        if firm > 0.7 and overlap(other, quad) < 0.1 and area(other) > area(quad) / 2
+    ]
+    if others and firmness > 0.7:
+        raise InputError("it shows several cards; give one picture per card")
+    return _Picture(image, np.asarray(quad * image.shape[1::-1], np.float32), firmness)
 
 
 def examples_in(folder: Path, deck: str, scanner: Scanner) -> list[Example]:
     """Pictures are named by label. `7 (2).jpg`, `7_b.jpg` and `7-2.jpg` are further 7s."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder")
-    examples = []
+    pictures = {}
     for path in sorted(filter(is_photo, folder.iterdir())):
         with within(path), Photo.at(path) as photo:
             label = parse_label(re.sub(r"(?<=.)[ _(.-].*", "", path.stem), deck)
             if label == UNREAD:
                 raise InputError("name the picture by its card")
-            examples.append(
-                Example(f"file-{deck_id(path.stem)}", label, _only_card(scanner, photo, deck))
-            )
-    if not examples:
+            pictures[path] = label, _picture(scanner, photo)
+    if not pictures:
         raise InputError(f"{folder} holds no pictures")
+    examples = []
+    for path, (label, picture) in pictures.items():
+        alike = [
+            other for _, other in pictures.values() if abs(other.shape / picture.shape - 1) < 0.06
+        ]
+        with within(path):
+            examples.append(Example(f"file-{deck_id(path.stem)}", label, picture.face(alike)))
     return examples

@@ -56,7 +56,7 @@ def _in_reading_order(groups: list[list[int]], quads: Sequence[Points]) -> list[
     groups = [
         sorted(g, key=lambda card: centres[card, np.ptp(centres[g], axis=0).argmax()])
         for g in groups
-    ]  # noqa: B023
+    ]
     step = 0.6 * float(np.median([np.ptp(quad[:, 1]) for quad in quads]))
     rows: list[list[list[int]]] = []
     for group in sorted(groups, key=lambda g: centres[g, 1].min()):
@@ -77,7 +77,7 @@ def spreads(quads: Sequence[Points]) -> Arrangement:
 
 
 def _offsets(quads: Sequence[Points]) -> Floats:
-    """Where each card's centre lies as seen from each other card, in that card's width and height."""
+    """Where each card's centre lies from each other card, in that card's width and height."""
     centres = np.array([quad.mean(axis=0) for quad in quads])
     axes = np.array([(q[1] - q[0] + q[2] - q[3], q[3] - q[0] + q[2] - q[1]) for q in quads]) / 2
     return np.asarray((centres[None] - centres[:, None]) @ np.linalg.pinv(axes))

@@ -51,6 +51,14 @@ class Survey:
         firm = [corner.short for corner in self.corners if corner.heat > FIRM]
         return float(np.median(firm)) if firm else None
 
+    def covers(self, point: Points) -> bool:
+        column, row = np.floor((point - self.origin) / self.cell).astype(int)
+        return bool(
+            0 <= row < self.cover.shape[0]
+            and 0 <= column < self.cover.shape[1]
+            and self.cover[row, column]
+        )
+
     @property
     def card_pixels(self) -> float:
         """How wide a card was to the locator."""
@@ -125,7 +133,7 @@ def merged(first: Survey, second: Survey) -> Survey:
     corners, rest = [], list(second.corners)
     for corner in first.corners:
         twins = [other for other in rest if _same(corner, other, 0.12)]
-        if twin := min(twins, key=lambda other: math.dist(other.tip, corner.tip), default=None):  # noqa: B023
+        if twin := min(twins, key=lambda other: math.dist(other.tip, corner.tip), default=None):
             rest.remove(twin)
         corners.append(_mean(corner, twin or replace(corner, heat=0.15)))
     corners += (replace(corner, heat=(corner.heat + 0.15) / 2) for corner in rest)

@@ -9,6 +9,7 @@ import numpy as np
 from cardtally.arrays import Floats, Points
 from cardtally.models.spec import Kind
 from cardtally.vision.glances import Glance
+from cardtally.vision.memory import Recollection
 from cardtally.vision.outlines import Outline
 
 
@@ -23,6 +24,8 @@ class Evidence:
     corners: tuple[Glance, ...]
     face: Glance | None
     deck: str
+    recalled: Recollection | None = None
+    """What a taught deck made of it."""
 
     @cached_property
     def _weighted(self) -> list[tuple[Glance, float, float]]:
@@ -53,7 +56,7 @@ class Evidence:
 
     @property
     def confidence(self) -> float:
-        return float(self.labels.max())
+        return 1.0 if self.recalled else float(self.labels.max())
 
     @property
     def face_agrees(self) -> bool:
@@ -66,7 +69,7 @@ class Evidence:
 
     @property
     def legible(self) -> float:
-        return max(glance.weight for glance, _, _ in self._weighted)
+        return 1.0 if self.recalled else max(glance.weight for glance, _, _ in self._weighted)
 
     @property
     def dissent(self) -> float:
@@ -101,15 +104,19 @@ class Evidence:
     def presence(self) -> float:
         """The log odds that a card lies here."""
         found = self.outline.found
-        seen = sum(9 * (corner.heat - 0.5) for _, corner in found) + 1.2 * (len(found) - 1)
+        seen: float = sum(9 * (corner.heat - 0.5) for _, corner in found) + 1.2 * (len(found) - 1)
         read = (
             sum(log_odds(glance.real, 4) for glance in self.corners)
             / max(1, len(self.corners)) ** 0.5
         )
+        if self.recalled:
+            return max(seen, 0) + 20 * self.recalled.likeness
         return seen + read + (log_odds(self.face.real, 3) if self.face else 0) - 1.5
 
     @cached_property
     def quad(self) -> Points:
+        if self.recalled:
+            return self.recalled.quad
         quad = self.outline.quad
         if self.deck != "standard" and self.face is not None and self.kind is not Kind.BACK:
             turned = self.face.turned > 0.5

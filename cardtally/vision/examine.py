@@ -41,7 +41,7 @@ class Examination:
         corners = [corner for corner in corners if not self._refuted(corner)]
         outlines = self._join(corners)
         self._read(outlines)
-        return [self._evidence(outline) for outline in outlines]
+        return [self._evidence(self._right_way_round(outline)) for outline in outlines]
 
     def _glance(self, windows: Sequence[Points]) -> list[Glance]:
         """A crop that was hard to read is cut again where the reader says it belongs."""
@@ -124,6 +124,17 @@ class Examination:
             real > 0.93
             and not (self._deck == "standard" and card.labels.argmax() == len(card.labels) - 1)
         )
+
+    def _right_way_round(self, outline: Outline) -> Outline:
+        """Where the corners of a card plainly read better sideways, they outvote its lengths."""
+        if len(outline.found) < 2 or self._reads(outline):
+            return outline
+        turned = outline.sideways()
+        self._read([turned])
+        own, other = (
+            np.mean([_upright(g) for g in self._evidence(o).corners]) for o in (outline, turned)
+        )
+        return turned if other > own + 1 else outline
 
     def _best(self, corner: Corner) -> Glance | None:
         glances = (self._corners.get((corner, side)) for side in (0, 1))

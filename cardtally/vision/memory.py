@@ -7,76 +7,41 @@ no training. Two cards may share all but a numeral, so rivals are compared where
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.errors import InputError
-from cardtally.vision.crops import UNIT, cut, on_card
+from cardtally.vision.crops import UNIT, on_card, project
+from cardtally.vision.likeness import Look, aligned, misfit
 from cardtally.vision.photos import Photo
 
-_SIZE = (80, 112)
-_TILE = 8
-_FACE = UNIT * (0.94, 0.96) + (0.03, 0.02)
-_CORNER = UNIT * (0.27, 0.27) + (0.015, 0.015)
-_ALIKE = 0.62
-"""Aligned pictures of one print correlate at least this well."""
-_RIVALS = 4
-_ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 2e-3)
+_FACE = (UNIT * (0.94, 0.96) + (0.03, 0.02)).astype(np.float32)
+_CORNER = (UNIT * (0.27, 0.27) + (0.015, 0.015)).astype(np.float32)
+_ALIKE = 0.72
+"""Aligned pictures of one face correlate at least this well."""
+_ALIKE_CORNERS = 0.85
+_CANDIDATES = 4
+_CLEAR_LEAD = 0.3
+_BLEMISH = 0.05
 
 
-def _unit(values: Floats) -> Floats:
-    return np.asarray(values / (np.linalg.norm(values) + 1e-6))
-
-
-@dataclass(frozen=True)
-class _Look:
-    """A straightened picture, freed of the room's light."""
-
-    picture: Pixels
-
-    @cached_property
-    def fine(self) -> Floats:
-        colours = cv2.GaussianBlur(self.picture.astype(np.float32), (0, 0), 0.8)
-        small = cv2.resize(colours, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        detail = colours - cv2.resize(cv2.GaussianBlur(small, (0, 0), 1.5), _SIZE)
-        power = cv2.resize(
-            np.square(detail), small.shape[1::-1], interpolation=cv2.INTER_AREA
-        ).mean(axis=2)
-        contrast = np.sqrt(cv2.GaussianBlur(power, (0, 0), 2) + 0.25 * power.mean() + 1)
-        return _unit(detail / cv2.resize(contrast, _SIZE)[..., None])
-
-    @cached_property
-    def half(self) -> Floats:
-        return (
-            cv2.resize(self.fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).sum(axis=2)
-            * 100
-        )
-
-    @cached_property
-    def coarse(self) -> Floats:
-        small = cv2.resize(self.fine, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        return _unit(cv2.GaussianBlur(small, (3, 3), 0.8))
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Template:
     label: str
     corrected: bool
-    face: _Look | None
-    corner: _Look
+    face: Look | None
+    corner: Look
 
     @classmethod
     def from_jpeg(cls, jpeg: bytes, label: str, corrected: bool, whole: bool) -> "Template":
         photo = Photo(io.BytesIO(jpeg))
-        if photo.pixels > 1_000_000:
-            raise InputError("the picture has more than 1 MP")
+        if photo.pixels > 250_000:
+            raise InputError("the picture has more than 250,000 pixels")
         image = photo.image(1000)
-        face, corner = (
-            _Look(cut(image, part * image.shape[1::-1], _SIZE)) for part in (_FACE, _CORNER)
-        )
+        face, corner = (Look(image, part * image.shape[1::-1]) for part in (_FACE, _CORNER))
         return cls(label, corrected, face if whole else None, corner)
 
 
@@ -87,96 +52,103 @@ class Recollection:
     templates: list[Template]
     """All show the same print; their labels differ only if one was labelled wrongly."""
     likeness: float
+    blemished: bool
+    """It differs sharply in one place: glare, a finger, or another numeral on the same art."""
     rivals: list[str]
     """Labels of other prints that could not be ruled out."""
-    turned: bool
+    quad: Points
+    """Where the card lies if it is aligned with its example."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Match:
     template: Template
-    likeness: float
+    known: Look
+    window: Points
     misfit: Floats
-    """For each tile, upright."""
-    turned: bool
+
+    @property
+    def likeness(self) -> float:
+        return 1 - float(self.misfit.sum()) / 2
 
 
-def _tiles(values: Floats) -> Floats:
-    return cv2.resize(
-        values, (_SIZE[0] // _TILE, _SIZE[1] // _TILE), interpolation=cv2.INTER_AREA
-    ).sum(axis=2)
-
-
-def _match(
-    image: Pixels, window: Points, seen: _Look, template: Template, known: _Look, turned: bool
-) -> _Match:
-    warp = np.eye(2, 3, dtype=np.float32)
-    try:
-        half = np.ascontiguousarray(seen.half[::-1, ::-1]) if turned else seen.half
-        cv2.findTransformECC(known.half, half, warp, cv2.MOTION_AFFINE, _ALIGNING, None, 3)  # type: ignore[call-overload]
-    except cv2.error:  # no alignment improves the likeness
-        warp = np.eye(2, 3, dtype=np.float32)
-    size = np.array(_SIZE) / 2
-    places = ((UNIT * size - 0.5) @ warp[:, :2].T + warp[:, 2] + 0.5) / size
-    places = places if np.abs(places - UNIT).max() < 0.25 else UNIT
-    fine = _Look(cut(image, on_card(np.roll(window, 2 * turned, axis=0), places), _SIZE)).fine
-    padded = np.pad(fine, ((1, 1), (1, 1), (0, 0)), "edge")
-    # Each tile may slip by a pixel, since cards bend and prints differ.
-    slips = (
-        padded[y : y + _SIZE[1], x : x + _SIZE[0]]
-        for y, x in ((1, 1), (0, 1), (2, 1), (1, 0), (1, 2))
-    )
-    misfit = (
-        np.min([_tiles(np.square(slipped - known.fine)) for slipped in slips], axis=0) * _TILE**2
-    )
-    return _Match(template, 1 - float(misfit.sum()) / 2, misfit, turned)
+@lru_cache(maxsize=4096)
+def _difference(first: Look, second: Look) -> Floats:
+    """For each tile, how much more two examples differ there than they do all over."""
+    tiles = misfit(aligned(second, first), first)
+    return np.asarray(np.maximum(tiles - np.percentile(tiles, 80), 0))
 
 
 def _lead(first: _Match, second: _Match) -> float:
-    """From -1 to 1: how much better the first fits, on the few tiles where the two fit most unequally."""
-    theirs = second.misfit if first.turned == second.turned else second.misfit[::-1, ::-1]
-    gap, both = (theirs - first.misfit).ravel(), (theirs + first.misfit).ravel()
-    telling = np.argsort(-np.abs(gap))[:5]
-    return float(gap[telling].sum() / (both[telling].sum() + 0.006))
+    """About 1 if the card is the first example and -1 if the second, judged where those differ."""
+    telling = _difference(first.known, second.known)
+    return float(telling @ (second.misfit - first.misfit) / (telling @ telling + 1e-6))
+
+
+def _same_print(first: _Match, second: _Match) -> bool:
+    if first.template.label == second.template.label:
+        return True
+    by_mistake = first.template.corrected or second.template.corrected
+    return by_mistake and float(np.sort(_difference(first.known, second.known))[-4:].sum()) < 0.015
 
 
 class Memory:
     def __init__(self, templates: Sequence[Template]) -> None:
         self._faces = [(template, template.face) for template in templates if template.face]
         self._corners = [(template, template.corner) for template in templates]
-        self.taught = any(not template.corrected for template in templates)
+
+    def _matches(self, seen: Look, whole: bool) -> list[_Match]:
+        known = self._faces if whole else self._corners
+        sketches = np.vstack([seen.sketches(turned) for turned in (False, True)[: 1 + whole]])
+        scores = np.array([look.sketch for _, look in known]) @ sketches.T
+        best, matches = scores.max(axis=1), []
+        for place in np.argsort(-best)[:_CANDIDATES]:
+            if best[place] > max(0.35, best.max() - 0.15):
+                template, look = known[place]
+                turned, step = divmod(int(scores[place].argmax()), 9)
+                fitted = aligned(seen, look, bool(turned), step)
+                match = _Match(template, look, fitted.window, misfit(fitted, look))
+                if 0.45 < match.likeness < 0.92 and best[place] > best.max() - 0.08:
+                    fitted = aligned(fitted, look)  # it had far to go
+                    match = max(
+                        match,
+                        _Match(template, look, fitted.window, misfit(fitted, look)),
+                        key=lambda each: each.likeness,
+                    )
+                matches.append(match)
+        return [
+            match for match in matches if match.likeness > (_ALIKE if whole else _ALIKE_CORNERS)
+        ]
 
     def recall(self, image: Pixels, quad: Points, whole: bool) -> Recollection | None:
-        """Compare a card's face, or if others cover it its top left corner. The quad is in pixels."""
-        known = self._faces if whole else self._corners
-        if not known:
+        """Compare a card's face, or if others cover it its top left corner.
+
+        Quads are in fractions of the image's longer side.
+        """
+        if not (self._faces if whole else self._corners):
             return None
-        window = on_card(quad, _FACE if whole else _CORNER)
-        seen = _Look(cut(image, window, _SIZE))
-        ways = np.stack([seen.coarse.ravel(), seen.coarse[::-1, ::-1].ravel()][: 1 + whole])
-        scores = np.array([look.coarse.ravel() for _, look in known]) @ ways.T
-        best = scores.max(axis=1)
-        likely = [
-            place
-            for place in np.argsort(-best)[:_RIVALS]
-            if best[place] > max(0.3, best.max() - 0.2)
-        ]
-        matches = [
-            _match(image, window, seen, *known[place], bool(scores[place].argmax()))
-            for place in likely
-        ]
-        matches = [match for match in matches if match.likeness > (_ALIKE if whole else 0.8)]
+        longest = max(image.shape[:2])
+        window = on_card(quad * longest, _FACE if whole else _CORNER)
+        matches = self._matches(Look(image, window), whole)
+        if (
+            whole and not matches
+        ):  # unfamiliar art gives the locator little clue to which edge is the top
+            matches = self._matches(
+                Look(image, on_card(np.roll(quad, 1, axis=0) * longest, _FACE)), whole
+            )
         if not matches:
             return None
+        leads = {a: {b: _lead(a, b) for b in matches if not _same_print(a, b)} for a in matches}
         winner = max(
-            matches,
-            key=lambda match: sum(_lead(match, other) for other in matches) + match.likeness,
+            matches, key=lambda match: (min(leads[match].values(), default=1), match.likeness)
         )
-        same = [match.template for match in matches if _lead(winner, match) < 0.15]
-        rivals = [match.template.label for match in matches if 0.15 <= _lead(winner, match) < 0.3]
+        if whole:
+            quad = project(UNIT, cv2.getPerspectiveTransform(_FACE, winner.window)) / longest
         return Recollection(
-            same,
+            [match.template for match in matches if match not in leads[winner]],
             winner.likeness,
-            [label for label in rivals if label != winner.template.label],
-            winner.turned,
+            float(np.sort(winner.misfit)[-3:].sum() - 3 * np.percentile(winner.misfit, 85))
+            > _BLEMISH,
+            [match.template.label for match, lead in leads[winner].items() if lead < _CLEAR_LEAD],
+            quad,
         )

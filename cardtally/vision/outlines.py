@@ -63,7 +63,8 @@ class Outline:
 def _expected(corner: Corner, slot: int) -> Points:
     lengths = (corner.long, corner.short) if slot % 2 else (corner.short, corner.long)
     ahead, behind = corner.ahead * lengths[0], corner.behind * lengths[1]
-    return np.roll(corner.tip + np.array([(0, 0), ahead, ahead + behind, behind]), slot, axis=0)
+    quad: Points = corner.tip + np.array([(0, 0), ahead, ahead + behind, behind])
+    return np.roll(quad, slot, axis=0)
 
 
 def _misfit(error: Floats, typical: float) -> Floats:
@@ -146,9 +147,9 @@ def join(corners: Sequence[Corner], leads: Floats, agreement: Floats) -> list[Ou
                 )
                 scores[slots] = float(links - own)
     outlines, taken = [], set[int]()
-    for slots in sorted(scores, key=scores.__getitem__, reverse=True):
-        members = {j for j in slots if j is not None}
+    for choice in sorted(scores, key=scores.__getitem__, reverse=True):
+        members = {j for j in choice if j is not None}
         if not members & taken:
             taken |= members
-            outlines.append(Outline(tuple(None if j is None else corners[j] for j in slots)))
+            outlines.append(Outline(tuple(None if j is None else corners[j] for j in choice)))
     return outlines

@@ -174,9 +174,8 @@ class Photo:
         side = max(picture.size)
         with _decoding():
             if picture.format == "JPEG":
-                picture.draft(
-                    "RGB", tuple(max(1, length * longest // side) for length in picture.size)
-                )  # type: ignore[arg-type]
+                width, height = (max(1, length * longest // side) for length in picture.size)
+                picture.draft("RGB", (width, height))
             self._complete = max(picture.size) == side
             picture.load()
             turn = _UPRIGHT.get(

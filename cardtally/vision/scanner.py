@@ -1,6 +1,7 @@
 """Read a photo: locate, examine, sift, arrange, and doubt."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +12,14 @@ from cardtally.models.loader import SHIPPED, Network
 from cardtally.notes import note
 from cardtally.vision import arrange, doubts
 from cardtally.vision.corners import FIRM, Survey, merged, survey
+from cardtally.vision.evidence import Evidence
 from cardtally.vision.examine import Examination
 from cardtally.vision.memory import Memory
+from cardtally.vision.outlines import join
 from cardtally.vision.photos import Photo
-from cardtally.vision.reading import Card, Reading
+from cardtally.vision.reading import Reading
 from cardtally.vision.sift import Sifted, sift
-from cardtally.vision.verdicts import Verdict, from_reader, with_examples
+from cardtally.vision.verdicts import verdict_on
 
 _FIRST_SIDE = 480
 _FIRST_DECODE = 960
@@ -40,6 +43,12 @@ def _spacing(seen: Survey) -> float:
     gaps = np.linalg.norm(tips[:, None] - tips, axis=2)
     gaps[(aheads @ aheads.T < 0.8) | (gaps == 0)] = np.inf
     return float(gaps.min())
+
+
+def _suitable_widths(seen: Survey) -> tuple[int, int, int]:
+    """The least, best and greatest card width for the locator. Close corners need more pixels."""
+    spacing = _spacing(seen) / (seen.card_width or 1)
+    return (95, 110, 130) if spacing < 0.2 else (62, 78, 110) if spacing < 0.45 else (40, 64, 100)
 
 
 def _region(seen: Survey, margin: float) -> Points:
@@ -72,67 +81,97 @@ class Scanner:
         for _ in range(2):  # the width of a very large card is underestimated at first
             if seen.card_width is None:
                 break
-            crowded = _spacing(seen) < 0.4 * seen.card_width
-            if (70 if crowded else 40) <= seen.card_pixels <= 105:
+            least, best, most = _suitable_widths(seen)
+            if least <= seen.card_pixels <= most:
                 break
-            before, seen = seen, self._closer(photo, seen, 84 if crowded else 64)
+            before, seen = seen, self._closer(photo, seen, best)
             if seen.cell <= before.cell:
                 break
         return seen
 
-    def _examine(self, photo: Photo, seen: Survey, deck: str) -> tuple[Pixels, Sifted]:
+    def _examine(
+        self, photo: Photo, seen: Survey, deck: str, memory: Memory | None
+    ) -> tuple[Pixels, Sifted]:
         image = photo.image(int(_READ_WIDTH / (seen.card_width or 1)))
-        return image, sift(Examination(self._reader, image, deck).cards(seen.corners), seen)
+        cards = Examination(self._reader, image, deck).cards(seen.corners)
+        return image, sift(_recalled(image, cards, memory) if memory else cards, seen)
 
-    def _read(self, photo: Photo, seen: Survey, deck: str, memory: Memory | None) -> Reading:
-        image, sifted = self._examine(photo, seen, deck)
-        verdicts = [from_reader(card) for card in sifted.cards]
-        return _reading(
-            image, sifted, _recalled(image, verdicts, memory) if memory else verdicts, deck
-        )
+    def _twice(self, photo: Photo, seen: Survey) -> Survey:
+        """A second look at another scale evens out the slips of the first."""
+        if seen.card_width is None:
+            return seen
+        if (
+            seen.card_pixels > 55
+            and seen.cover.mean() > 0.15
+            and sum(corner.heat > FIRM for corner in seen.corners) < 4
+        ):
+            # Perhaps a card so large that it was taken for smaller things.
+            far = survey(self._locator, photo.image(_FIRST_DECODE), 176)
+            seen = max(seen, far, key=lambda each: sum(corner.heat**3 for corner in each.corners))
+        zoom = 0.78 if seen.card_pixels > _suitable_widths(seen)[1] + 10 else 1.25
+        return merged(seen, self._closer(photo, seen, seen.card_pixels * zoom))
 
     def read(self, photo: Photo, deck: str, memory: Memory | None = None) -> Reading:
         """`memory` holds the examples of a taught deck."""
         deck, seen = check_deck(deck), self._locate(photo)
-        reading = self._read(photo, seen, deck, memory)
-        if seen.card_width and any(
-            warning.code in _WORTH_ANOTHER_LOOK for warning in reading.warnings
-        ):
-            again = self._closer(
-                photo, seen, seen.card_pixels * (0.75 if seen.card_pixels > 75 else 1.3)
-            )
-            reading = self._read(photo, merged(seen, again), deck, memory)
+        reading = _reading(*self._examine(photo, seen, deck, memory), deck)
+        if any(warning.code in _WORTH_ANOTHER_LOOK for warning in reading.warnings):
+            reading = _reading(*self._examine(photo, self._twice(photo, seen), deck, memory), deck)
         return reading
 
-    def whole_cards(self, photo: Photo, deck: str) -> list[Card]:
-        """Only the cards whose four corners all show."""
-        image, sifted = self._examine(photo, self._locate(photo), deck)
-        return [
-            from_reader(card).card(image) for card in sifted.cards if len(card.outline.found) == 4
-        ]
+    def outlines(self, photo: Photo) -> list[tuple[Points, float]]:
+        """The shapes of large cards, unread: each quad as in `Card.corners`, and its firmness.
+
+        A card is listed once for each scale at which it was found.
+        """
+        image, found = photo.image(_FIRST_DECODE), []
+        size = np.array(image.shape[1::-1])
+        for side in (128, 192, 288, 448):
+            corners = survey(self._locator, image, side).corners
+            leads = np.array([corner.leads for corner in corners])
+            for outline in join(corners, leads, np.zeros((len(corners),) * 2)):
+                if len(outline.found) >= 3:
+                    found.append(
+                        (
+                            outline.quad * size.max() / size,
+                            sum(corner.heat for _, corner in outline.found) / 4,
+                        )
+                    )
+        return found
 
 
-def _recalled(image: Pixels, verdicts: list[Verdict], memory: Memory) -> list[Verdict]:
-    recalled = []
-    for verdict in verdicts:
-        whole = all(
-            arrange.overlap(verdict.quad, other.quad) < 0.2
-            for other in verdicts
-            if other is not verdict
+def _recalled(image: Pixels, cards: list[Evidence], memory: Memory) -> list[Evidence]:
+    """The firmest outlines first; a corner within a card that was recalled is not tried."""
+    firm = [card for card in cards if card.presence > 6]
+    tried: list[Evidence] = []
+    for card in sorted(
+        cards, key=lambda card: -sum(corner.heat for _, corner in card.outline.found)
+    ):
+        whole = len(card.outline.found) == 4 or all(
+            arrange.overlap(card.quad, other.quad) < 0.3 for other in firm if other is not card
         )
-        found = memory.recall(image, verdict.quad * max(image.shape[:2]), whole)
-        recalled.append(with_examples(verdict, found) if found else verdict)
-    return recalled
+        faint = card.presence < 0 and len(card.outline.found) < 2
+        known = card.deck != "standard" and any(
+            other.recalled and arrange.overlap(card.quad, other.quad) > 0.7 for other in tried
+        )
+        part = not whole and card.deck == "standard"
+        tried.append(
+            card
+            if faint or known
+            else replace(card, recalled=memory.recall(image, card.quad, not part))
+        )
+    return tried
 
 
-def _reading(image: Pixels, sifted: Sifted, verdicts: list[Verdict], deck: str) -> Reading:
+def _reading(image: Pixels, sifted: Sifted, deck: str) -> Reading:
+    verdicts = [verdict_on(card) for card in sifted.cards]
     quads = [verdict.quad for verdict in verdicts]
     laid = arrange.grid(quads) if deck == "skyjo" else arrange.spreads(quads)
     order = [place for group in laid.groups for place in group]
     hand = [verdicts[place] for place in order]
     checks = {
-        "maybe_missed": bool(sifted.missed) and bool(hand),
-        "maybe_twice": bool(sifted.twice),
+        "maybe_missed": sifted.missed and bool(hand),
+        "maybe_twice": sifted.twice,
         "broken_grid": laid.broken,
         "cut_off": any(doubts.share_in_frame(verdict.quad, image) < 0.6 for verdict in hand),
     }

@@ -1,5 +1,6 @@
 """Decide which outlines are cards, and notice what may have been missed or counted twice."""
 
+import itertools
 from dataclasses import dataclass
 
 import cv2
@@ -7,7 +8,7 @@ import numpy as np
 
 from cardtally.arrays import Points
 from cardtally.models.spec import Kind
-from cardtally.vision.arrange import card_width, overlap
+from cardtally.vision.arrange import area, card_width, overlap
 from cardtally.vision.corners import FIRM, Survey
 from cardtally.vision.evidence import Evidence
 
@@ -18,10 +19,10 @@ _PLAIN = 2.5
 @dataclass(frozen=True)
 class Sifted:
     cards: list[Evidence]
-    missed: list[Points]
-    """Places where a card may lie that is not in `cards`."""
-    twice: list[Evidence]
-    """Cards that may be another card's other end."""
+    missed: bool
+    """A card may lie somewhere that is not in `cards`."""
+    twice: bool
+    """Two of `cards` may be the two ends of one."""
 
 
 def _distance(part: Evidence, card: Evidence) -> float:
@@ -37,20 +38,20 @@ def _distance(part: Evidence, card: Evidence) -> float:
 
 
 def _same_label(first: Evidence, second: Evidence) -> bool:
+    if first.recalled and second.recalled:
+        return first.recalled.templates[0].label == second.recalled.templates[0].label
     return float(first.labels @ second.labels) > 0.3
 
 
-def _uncovered(survey: Survey, cards: list[Evidence]) -> list[Points]:
-    """Patches that look like a card and lie outside every card found."""
+def _uncovered(survey: Survey, cards: list[Evidence]) -> bool:
+    """Whether a patch that looks like a card lies outside every card found."""
     width = card_width([card.quad for card in cards]) / survey.cell if cards else 8.0
     rest = survey.cover.astype(np.uint8)
     for card in cards:
         cells = (card.quad - survey.origin) / survey.cell - 0.5
         cv2.fillConvexPoly(rest, np.round(cells * 16).astype(np.int32), 0, shift=4)
     side = max(2, round(width * 0.4))
-    rest = cv2.erode(rest, np.ones((side, side), np.uint8), borderValue=0)
-    _, _, _, centres = cv2.connectedComponentsWithStats(rest)
-    return [survey.origin + centre * survey.cell for centre in centres[1:]]
+    return bool(cv2.erode(rest, np.ones((side, side), np.uint8), borderValue=0).any())
 
 
 def _inside(point: Points, quad: Points) -> float:
@@ -67,14 +68,21 @@ def _echoes(part: Evidence, card: Evidence) -> bool:
     depths = [_inside(tip, card.quad) for tip in tips]
     same = _same_label(part, card)
     width = card_width([card.quad])
+    if card.recalled and min(overlap(part.quad, card.quad), overlap(card.quad, part.quad)) > 0.8:
+        return True
+    if card.recalled and not part.recalled and min(depths) > -0.1 and part.presence < 8:
+        return True
     # No index can be read on a card that shows less than this from under another.
-    nearby = max(np.linalg.norm(card.quad - tip, axis=1).min() for tip in tips) < 0.13 * width
+    nearby = (
+        max(np.linalg.norm(card.quad - tip, axis=1).min() for tip in tips)
+        < (0.13 if same else 0.08) * width
+    )
     if nearby and (same or part.confidence < 0.8 or part.presence < _PLAIN):
         return True
     if same and _distance(part, card) < 0.3:
         return True
     # A corner within an uncovered card is not beneath it, and on top the other corners would show.
-    uncovered = len(card.outline.found) >= 3 and card.face is not None and card.face_agrees
+    uncovered = len(card.outline.found) >= 3 and (card.face_agrees or card.recalled is not None)
     firm = sum(corner.heat > FIRM for _, corner in part.outline.found)
     return (
         uncovered
@@ -88,30 +96,64 @@ def _readable(card: Evidence) -> bool:
     return card.legible > 0.4 or card.kind is Kind.BACK
 
 
+def _odd_size(card: Evidence, solid: list[Evidence]) -> bool:
+    """Far smaller or larger than the nearest card that is beyond doubt."""
+    if not solid:
+        return False
+    nearest = min(
+        solid,
+        key=lambda other: float(np.linalg.norm(other.quad - card.quad.mean(axis=0), axis=1).min()),
+    )
+    return not 0.3 < area(card.quad) / area(nearest.quad) < 2.5
+
+
+def _needed(card: Evidence) -> float:
+    """The presence that makes an outline a card. Backs and smears look like many other things."""
+    if card.kind is Kind.BACK:
+        return _PLAIN + 1.5
+    return 0 if card.confidence > 0.7 else _PLAIN if card.confidence > 0.3 else 2 * _PLAIN
+
+
+def _unexplained(part: Evidence, cards: list[Evidence], survey: Survey) -> bool:
+    """Whether an uncounted outline has a firm corner, on a card, that no counted card has."""
+    for _, corner in part.outline.found:
+        within = corner.tip + (corner.ahead + corner.behind) * corner.short * 0.12
+        if corner.heat > 0.68 and survey.covers(within):
+            gaps = (
+                np.linalg.norm(card.quad - corner.tip, axis=1).min() / card_width([card.quad])
+                for card in cards
+            )
+            if min(gaps, default=np.inf) > 0.3:
+                return True
+    return False
+
+
+def _may_be_twin(card: Evidence, other: Evidence) -> bool:
+    """Two parts with one label may be one card, unless one is whole and the other has an edge."""
+    counts = sorted(len(each.outline.found) for each in (card, other))
+    plainly_two = counts[1] == 4 and counts[0] >= 2
+    return _same_label(card, other) and overlap(card.quad, other.quad) > 0.3 and not plainly_two
+
+
 def sift(outlines: list[Evidence], survey: Survey) -> Sifted:
     cards: list[Evidence] = []
-    missed: list[Points] = []
-    twice: list[Evidence] = []
+    rest: list[Evidence] = []
     for card in sorted(outlines, key=lambda card: (_readable(card), card.presence), reverse=True):
-        found = card.outline.found
-        if card.presence < -_PLAIN or any(_echoes(card, other) for other in cards):
+        solid = [other for other in cards if other.presence > 10 and other.confidence > 0.9]
+        clear = card.presence > 8 and card.confidence > 0.9
+        if any(_echoes(card, other) for other in cards) or (not clear and _odd_size(card, solid)):
             continue
-        if not _readable(card) and len(found) < 3:
-            # A bare corner: usually one more corner of a card whose index was read.
-            if card.presence > _PLAIN and all(_distance(card, other) > 0.45 for other in cards):
-                missed.append(found[0][1].tip)
-        elif card.presence < (0 if card.confidence > 0.7 or card.kind is Kind.BACK else _PLAIN):
-            if card.presence > -1 and card.kind is not Kind.BACK:
-                missed.append(found[0][1].tip)
-        else:
-            twins = [
-                other for other in cards if _same_label(card, other) and card.kind is not Kind.BACK
-            ]
-            if len(found) < 4 and any(
-                overlap(card.quad, other.quad) > 0.3
-                and (len(other.outline.found) < 4 or len(found) < 2)
-                for other in twins
-            ):
-                twice.append(card)
-            cards.append(card)
-    return Sifted(cards, missed + _uncovered(survey, cards), twice)
+        counts = (_readable(card) or len(card.outline.found) >= 3) and card.presence > _needed(card)
+        (cards if counts else rest).append(card)
+    faces = [card for card in cards if card.kind is not Kind.BACK]
+    likely = (
+        part
+        for part in rest
+        if (_readable(part) and part.presence > _needed(part) - 2)
+        or _unexplained(part, cards, survey)
+    )
+    return Sifted(
+        cards,
+        missed=next(likely, None) is not None or _uncovered(survey, cards),
+        twice=any(_may_be_twin(*pair) for pair in itertools.combinations(faces, 2)),
+    )

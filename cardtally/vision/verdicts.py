@@ -36,7 +36,7 @@ class Verdict:
         return Card(self.label, round(self.confidence, 3), self.alternatives, corners)
 
 
-def from_reader(card: Evidence) -> Verdict:
+def _from_reader(card: Evidence) -> Verdict:
     order = np.argsort(-card.labels)[:5]
     present = 1 / (1 + math.exp(-card.presence))
     label, *others = (DECKS[card.deck][place] for place in order)
@@ -56,7 +56,7 @@ def from_reader(card: Evidence) -> Verdict:
     )
 
 
-def with_examples(read: Verdict, recalled: Recollection) -> Verdict:
+def _with_examples(read: Verdict, recalled: Recollection) -> Verdict:
     votes: dict[str, float] = dict.fromkeys(
         (template.label for template in recalled.templates), 0.0
     )
@@ -71,16 +71,20 @@ def with_examples(read: Verdict, recalled: Recollection) -> Verdict:
     decisive = (
         votes[ranked[0]] - max((votes[label] for label in ranked[1:]), default=0) >= _DECISIVE
     )
-    # Like art is no proof where the numeral plainly reads otherwise and no example has that numeral.
-    contested = clear and read.label not in (ranked[0], BACK) and recalled.likeness < 0.85
-    sure = decisive and not contested and (not recalled.rivals or read.label == ranked[0])
+    # Like art alone is no proof: the numeral must match too, to the eye or to the reader.
+    proven = read.label == ranked[0] or not (recalled.rivals or recalled.blemished)
+    sure = decisive and proven
     others = dict.fromkeys((*ranked[1:], *recalled.rivals, *read.alternatives))
     return replace(
         read,
         label=ranked[0],
         confidence=max(0.97, read.confidence * (read.label == ranked[0])) if sure else _DOUBTFUL,
         alternatives=tuple(label for label in others if label != ranked[0])[:4],
-        quad=np.roll(read.quad, 2 * recalled.turned, axis=0),
         familiar=True,
         remembered=not decisive and any(template.corrected for template in recalled.templates),
     )
+
+
+def verdict_on(card: Evidence) -> Verdict:
+    read = _from_reader(replace(card, recalled=None))
+    return _with_examples(replace(read, quad=card.quad), card.recalled) if card.recalled else read

@@ -147,7 +147,8 @@ def test_buraco_facts_from_names_and_a_sheet(folder, batch):
 
 
 def test_a_manifest(folder, batch):
-    rows = "Game;Round;Player;Photo;Caller\nA;10;Léa;x\\3.jpg;\nA;10;Ben;x/1.jpg;x\n\nA;2;Léa;x/1.jpg;Léa\nA;2;BEN;x/2.jpg;Léa\n"
+    rows = "Game;Round;Player;Photo;Caller\nA;10;Léa;x\\3.jpg;\nA;10;Ben;x/1.jpg;x\n\n"
+    rows += "A;2;Léa;x/1.jpg;Léa\nA;2;BEN;x/2.jpg;Léa\n"
     folder(
         {"x/1.jpg": "AS", "x/2.jpg": "2H", "x/3.jpg": "3H", "manifest.csv": rows.encode("cp1252")}
     )

@@ -103,7 +103,7 @@ class Phone:
         )
 
     def look(self, name):
-        """Nothing may stick out sideways. CARDTALLY_SCREENSHOTS names a folder to keep the picture in."""
+        """Nothing may stick out sideways. CARDTALLY_SCREENSHOTS names a folder for the picture."""
         assert self.page.evaluate("document.documentElement.scrollWidth") <= 360
         if folder := os.environ.get("CARDTALLY_SCREENSHOTS"):
             self.page.wait_for_timeout(400)

@@ -29,7 +29,7 @@ def list_decks(service: Running) -> list[DeckOut]:
 
 @router.post("/faces")
 async def find_faces(service: Running, deck: str, photo: UploadFile) -> list[Face]:
-    """Cut each card out of a photo and guess its label, for somebody to confirm. Nothing is stored."""
+    """Cut each card out of a photo and guess its label. Nothing is stored."""
     name = check_deck(deck)
 
     def work() -> list[Face]:

@@ -8,13 +8,13 @@ from cardtally.datasets.library import Library
 from cardtally.datasets.scenes import Scene, View, compose
 from cardtally.models.training.real_photos import RealPhotos, seen_anew
 
-_DECKS = {"standard": 64.0, "skyjo": 10, "cabo": 13, "other": 13}
+_DECKS = {"standard": 71.0, "skyjo": 7, "cabo": 10, "other": 12}
 _LAYOUTS: dict[str, dict[str, float]] = {
     "standard": {
         "single": 1,
         "row": 3,
         "scatter": 3.5,
-        "fan": 2.5,
+        "fan": 3,
         "melds": 2,
         "columns": 2,
         "crossed": 0.7,
@@ -41,6 +41,6 @@ class Curriculum:
         name = chance.among(_DECKS)
         deck = self.library.deck(name, chance)
         places = LAYOUTS[chance.among(_LAYOUTS[name])](deck, chance)
-        if chance.hit(0.12):
+        if chance.hit(0.14):
             places = [replace(p, label="BACK") if chance.hit(0.35) else p for p in places]
         return compose(deck, places, view, self.library.backgrounds, chance)

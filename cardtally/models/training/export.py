@@ -23,7 +23,7 @@ def check_parity(network: nn.Module, path: Path, inputs: Floats) -> float:
     difference = float(np.abs(Network(path, threads=1)(inputs) - expected).max())
     if not difference <= _TOLERANCE:
         raise ParityError(
-            f"{path.name} differs from its checkpoint by {difference:.2g}; the limit is {_TOLERANCE}"
+            f"{path.name} differs from its checkpoint by {difference:.2g}, over {_TOLERANCE}"
         )
     return difference
 

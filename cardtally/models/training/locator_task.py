@@ -94,7 +94,7 @@ class LocatorTask:
         self._replay = Replay(self._compose, capacity=5000, uses=3, chance=chance)
 
     def _compose(self) -> list[_Example]:
-        low, high = self._chance.choices(((22, 38), (38, 100), (100, 260)), (9, 77, 14))[0]
+        low, high = self._chance.choices(((22, 40), (40, 115), (115, 260)), (9, 82, 9))[0]
         view = View((_SIDE, _SIDE), self._chance.scale(low, high), tilt=66, harshness=0.8)
         return [_example(self._curriculum.scene(view))]
 

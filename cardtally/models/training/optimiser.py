@@ -22,7 +22,7 @@ class Optimiser:
 
     def __init__(self, network: nn.Module) -> None:
         self._inner: list[Tensor] = []
-        rest = []
+        rest: list[Tensor] = []
         for name, parameter in network.named_parameters():
             inner = parameter.ndim > 1 and parameter.shape[1] > 3 and not name.startswith("head")
             (self._inner if inner else rest).append(parameter)

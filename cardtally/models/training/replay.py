@@ -9,7 +9,7 @@ Example = TypeVar("Example")
 
 
 class Replay(Generic[Example]):
-    """Serves each example about `uses` times, so that composing scenes takes little of the clock."""
+    """Serves each example about `uses` times, so that composing takes little of the clock."""
 
     def __init__(
         self, make: Callable[[], list[Example]], capacity: int, uses: float, chance: Chance

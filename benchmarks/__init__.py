@@ -1,0 +1,1 @@
+"""Measurements for docs/figures.md. Run one with `make benchmark ARGS=NAME`."""

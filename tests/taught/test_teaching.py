@@ -1,0 +1,118 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
+from cardtally.datasets.glyphs import BUILT_IN
+from cardtally.datasets.staging import GOOD_VIEW, in_a_row, stage
+from cardtally.labels import DECKS
+from cardtally.vision.photos import to_jpeg
+from tests.support import deck_of, photo, save
+
+STORED = Path(__file__).parent / "deck-1.zip"
+
+
+@pytest.fixture
+def read(cli, tmp_path):
+    def labels(data, name="Ours", deck="cabo"):
+        reading = cli(
+            "read", "--deck", deck, "--taught", name, "--json", save(tmp_path / "hand.jpg", data)
+        ).json
+        return sorted(card["label"] for card in reading["cards"]), reading["needs_review"]
+
+    return labels
+
+
+@pytest.mark.parametrize("on_table", [False, True])
+@pytest.mark.parametrize(
+    "style",
+    [
+        {"art": "full", "border": 0, "badge": "none", "indexed": (3,)},
+        {"art": "full", "shared_art": True},
+    ],
+    ids=["one numeral at the bottom left", "pairs share their art"],
+)
+def test_an_unseen_deck_is_read_once_taught(cli, read, tmp_path, style, on_table):
+    deck = draw_number_deck(
+        replace(number_style(21, [BUILT_IN]), big_numeral=False, **style), DECKS["cabo"]
+    )
+    for label in "456789":
+        save(
+            tmp_path / f"cards/{label}.jpg",
+            to_jpeg(stage(deck, in_a_row([label])) if on_table else deck.face(label)),
+        )
+    assert (
+        cli("teach", "--deck", "cabo", "--name", "Ours", tmp_path / "cards", "--json").json[
+            "examples"
+        ]
+        == 6
+    )
+    hand = stage(deck, in_a_row("95849"), replace(GOOD_VIEW, turn=140), seed=3)
+    assert read(to_jpeg(hand)) == (list("45899"), False)
+
+
+def test_a_card_that_was_not_taught_is_flagged(cli, read):
+    cli("decks", "import", STORED)
+    assert read(photo("1 7", "drawn"))[1]
+
+
+def test_a_deck_of_version_1_opens_and_travels(cli, read, tmp_path):
+    cli("decks", "import", STORED)
+    assert read(photo("3 1 2", "drawn"), "OURS") == (["1", "2", "3"], False)
+    cli("decks", "export", "ours", tmp_path / "copy.zip")
+    cli("decks", "delete", "ours")
+    cli("decks", "import", tmp_path / "copy.zip", "--name", "../Léa's")
+    assert cli("decks", "--json").json == [
+        {"name": "../Léa's", "deck": "cabo", "examples": 4, "corrections": 1}
+    ]
+    cli("decks", "undo", "../léa's")
+    assert "no correction" in cli("decks", "undo", "../léa's").refusal
+    assert (
+        "taught as a cabo deck"
+        in cli("read", "--deck", "skyjo", "--taught", "../léa's", "x.jpg").refusal
+    )
+
+
+def test_a_taught_deck_serves_score_and_batch(cli, tmp_path):
+    cli("decks", "import", STORED)
+    hand = save(tmp_path / "round/Ana.jpg", photo("3 3 2", "drawn"))
+    for arguments in (("score", f"Ana={hand}"), ("batch", hand.parent)):
+        scored = cli(*arguments, "--rules", "cabo", "--taught", "Ours", "--json").json
+        assert (scored["totals"], scored["needs_review"]) == ({"Ana": 8}, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("14.jpg", "1", "no card of the cabo deck"),
+        ("1.jpg", "", "empty"),
+        ("1.jpg", "1 2 3", "several cards"),
+    ],
+)
+def test_a_bad_picture_is_named_and_nothing_is_stored(cli, tmp_path, name, content, cause):
+    save(tmp_path / "cards/2.jpg", to_jpeg(deck_of("drawn").face("2")))
+    save(tmp_path / "cards" / name, content and photo(content, "drawn"))
+    refusal = cli("teach", "--deck", "cabo", "--name", "Ours", tmp_path / "cards").refusal
+    assert (name in refusal, cause in refusal, cli("decks", "--json").json) == (True, True, [])
+
+
+@pytest.mark.parametrize(
+    ("member", "content", "cause"),
+    [
+        ("deck.json", json.dumps({"version": 2}), "version 2"),
+        ("deck.json", "[]", "damaged"),
+        ("0.jpg", "text", "not a photo"),
+        ("0.jpg", "x" * 9_000_000, "limit"),
+    ],
+    ids=range(4),
+)
+def test_a_bad_deck_file_is_refused(cli, tmp_path, member, content, cause):
+    file = io.BytesIO()
+    with zipfile.ZipFile(STORED) as good, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as bad:
+        for name in good.namelist():
+            bad.writestr(name, content if name == member else good.read(name))
+    assert cause in cli("decks", "import", save(tmp_path / "bad.zip", file.getvalue())).refusal
