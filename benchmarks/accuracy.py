@@ -39,7 +39,7 @@ SETS = (
     "skyjo-screens",
     "foreign-deck",
 )
-HELD_OUT = ("arnabdotorg", "erni27", "foltysm", "geaxgx", "magnusbrok", "mspkvp", "pawelpiorun")
+HELD_OUT = ("arnabdotorg", "foltysm", "geaxgx", "magnusbrok", "mspkvp")
 """Sources whose failures are never looked at, and which no setting is tuned on."""
 TAUGHT_STYLES = {
     "any": {},

@@ -26,10 +26,10 @@ import sys, torch
 from ultralytics.nn.tasks import DetectionModel
 model = DetectionModel("yolo11n.yaml", verbose=False).fuse().eval()
 model.model[-1].export, model.model[-1].format = True, "onnx"
-axes = {"input": {2: "height", 3: "width"}}
+options = {"input_names": ["input"], "dynamic_axes": {"input": {2: "height", 3: "width"}}}
 model.model[-1].dynamic = True
 image = torch.zeros(1, 3, 480, 640)
-torch.onnx.export(model, (image,), sys.argv[1], input_names=["input"], dynamic_axes=axes, dynamo=False)
+torch.onnx.export(model, (image,), sys.argv[1], dynamo=False, **options)
 """
 # A fresh parent, because a child's peak memory starts from that of the process it was forked from.
 _COLD = """

@@ -25,7 +25,7 @@ ENGLISH = {
     "dead_pile_not_taken": "- {value}: dead pile not taken",
     "no_value": "not scored yet",
     # What may be wrong with a round.
-    "player_count": "this game is made for {least} to {most} players, not {count}",
+    "player_count": "this game takes at least {least} players and at most {most}, not {count}",
     "copies": "{count} copies of {card}, but the deck has {most}",
     "odd_sum": "a hand of this game is rarely if ever worth {value}",
     "odd_grid": "a hand has at most four columns, each of three cards",
@@ -56,6 +56,7 @@ ENGLISH = {
     "wrong_deck": "these look like {deck} cards",
     "broken_grid": "the cards do not form columns of three",
     "too_many_copies": "more copies of {card} than the deck has",
+    "repeated": "two photos show the same cards",
     "odd_meld": "a meld is not legal as read",
     "remembered": "a card looks like one that was corrected before",
     "too_dark": "the photo is dark; more light would help",

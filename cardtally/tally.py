@@ -33,7 +33,7 @@ def _options(reading: Reading, places: tuple[int, ...]) -> list[tuple[int, str]]
 
 
 def in_game(reading: Reading, rules: Rules, melded: bool) -> Reading:
-    """Let the rules settle close calls. A clear card never changes; a changed one stays in doubt."""
+    """Let the rules settle close calls, which stay in doubt. A clear card never changes."""
     for place, label in _options(reading, tuple(range(len(reading.cards)))):
         if rules.copies(reading.labels[place]) == 0:
             reading = _relabelled(reading, place, label)
@@ -71,12 +71,19 @@ def hand_from(reading: Reading, photo: str, rules: Rules, grouped: bool) -> Hand
 def parse_cards(text: str, deck: str) -> list[list[str]]:
     """Typed groups of cards, as in `5 5 5 | 1,2,3`."""
     groups = (re.findall(r"[^\s,;]+", group) for group in re.split(r"[|/]", text))
-    return [[parse_label(card, deck) for card in group] for group in groups if group]
+    return [[parse_label(card, deck) for card in group] for group in groups]
+
+
+def typed_hand(groups: list[list[str]], rules: Rules, melded: bool) -> Hand:
+    """Skyjo cards are columns only where a separator was typed, as in `5 5 5 |`."""
+    filled = tuple(tuple(group) for group in groups if group)
+    if melded or (rules.game == "skyjo" and len(groups) > 1):
+        return Hand(groups=filled)
+    return Hand(cards=sum(filled, ()))
 
 
 def format_cards(reading: Reading, grouped: bool) -> str:
     if not grouped:
         return " ".join(reading.labels)
-    return " | ".join(
-        " ".join(reading.labels[place] for place in group) for group in reading.groups
-    )
+    groups = [" ".join(reading.labels[place] for place in group) for group in reading.groups]
+    return " | ".join(groups) + " |" * (len(groups) == 1)

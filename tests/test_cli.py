@@ -114,6 +114,7 @@ def test_one_round_from_arguments(cli, tmp_path):
         ("score --rules cabo A= B=2", "A: the hand is blank"),
         ("score --rules cabo A=1 A=2", "given twice"),
         ("score --rules cabo A=gone.jpg B=2", "gone.jpg: the file cannot be opened"),
+        ("score --rules buraco We.Hand=sum:30 They=sum:2", "whole round score"),
         ("score gone.json", "gone.json: the file cannot be opened"),
         ("score A=1 B=2", "--rules"),
         ("read x.jpg", "--deck"),

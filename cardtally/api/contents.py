@@ -6,6 +6,7 @@ from cardtally.api.records import Seat, StoredPhoto
 from cardtally.api.schemas import Entry, HandContent
 from cardtally.errors import InputError
 from cardtally.labels import parse_label
+from cardtally.scoring.gamefile import MOST_CARDS
 from cardtally.scoring.hands import Hand
 from cardtally.scoring.rules import Rules
 from cardtally.tally import in_game
@@ -68,6 +69,8 @@ def validated(content: HandContent, photos: Sequence[StoredPhoto], rules: Rules)
         raise InputError(
             "applied names a photo that this hand does not have, or that is not read yet"
         )
+    if len(content.entries) > MOST_CARDS * 4:
+        raise InputError(f"a hand lists at most {MOST_CARDS * 4} cards")
     entries = []
     for entry in content.entries:
         if entry.photo is not None and not (
@@ -106,6 +109,7 @@ def to_hand(content: HandContent) -> Hand:
 
 
 def from_hand(hand: Hand) -> HandContent:
+    typed = hand.sum is None and not hand.doubts and hand.unread is None
     entries = [
         Entry(label=label, group=number)
         for number, group in enumerate(hand.groups)
@@ -114,7 +118,8 @@ def from_hand(hand: Hand) -> HandContent:
     return HandContent(
         entries=entries + [Entry(label=label) for label in hand.cards],
         sum=hand.sum,
-        empty=hand.sum is None and not hand.cards and not hand.doubts and hand.unread is None,
+        empty=typed and not hand.cards,
+        no_melds=typed and not hand.groups,
         kamikaze=hand.kamikaze,
         dead_pile=hand.dead_pile,
         dirty=sorted(hand.dirty),

@@ -55,11 +55,11 @@ class RoundEditor:
     def add_photo(self, player: int, key: str, role: Role, jpeg: bytes, version: int) -> RoundOut:
         """A Buraco side collects photos. Elsewhere a photo replaces the hand of `version`."""
         seat = self._seat(player)
-        if key in seat.photos:
+        side = self._rules.game == "buraco"
+        if key in seat.photos or (side and jpeg in map(self._records.image, seat.photos)):
             return self.view()
         if self._records.photos([key]):
             raise ConflictError("another photo has this id")
-        side = self._rules.game == "buraco"
         if not side or seat.content.sum is not None:
             if version != seat.version:
                 raise ConflictError(_CHANGED)

@@ -11,7 +11,7 @@ from cardtally.scoring.melds import Canasta
 
 ID_PATTERN = r"^[A-Za-z0-9_-]{8,64}$"
 Id = Annotated[str, Field(pattern=ID_PATTERN)]
-Place = Annotated[int, Field(ge=0, lt=10_000)]
+Place = Annotated[int, Field(ge=0)]
 Role = Literal["table", "hand"]
 
 
@@ -143,6 +143,7 @@ class Entry(Request):
         default=None, description="A Skyjo column or a Buraco meld; null for a loose card."
     )
     ignored: bool = False
+    face_up: bool = Field(default=False, description="It was wrongly read as face down.")
     photo: Id | None = None
     place: Place | None = Field(
         default=None, description="Counts through the photo's read cards, then its ignored ones."
@@ -150,7 +151,7 @@ class Entry(Request):
 
 
 class HandContent(Request):
-    entries: list[Entry] = Field(default=[], max_length=600)
+    entries: list[Entry] = []
     applied: list[Id] = Field(
         default=[], max_length=60, description="Photos whose cards `entries` accounts for."
     )
@@ -165,6 +166,7 @@ class HandContent(Request):
         description="Replaces the cards.",
     )
     empty: bool = Field(default=False, description="It is meant that no cards are left in hand.")
+    no_melds: bool = Field(default=False, description="It is meant that nothing was melded.")
     kamikaze: bool = False
     dead_pile: DeadPile | None = None
     dirty: list[Place] = Field(

@@ -25,11 +25,6 @@ Result = TypeVar("Result")
 _log = logging.getLogger(__name__)
 
 
-def lessons_of(game: StoredGame) -> str:
-    """The taught deck that a game reads with and that its corrections go to."""
-    return game.taught or corrections_name(game.setup.rules.deck)
-
-
 class Service:
     def __init__(self, home: Path) -> None:
         self.database = Database(home)
@@ -57,6 +52,14 @@ class Service:
         """Run image work in its turn. The gate limits how many requests can wait here."""
         return await asyncio.wrap_future(self._intake.submit(work))
 
+    def lessons_of(self, game: StoredGame) -> str:
+        """The taught deck that a game reads with and that its corrections go to."""
+        deck = game.setup.rules.deck
+        usable = any(
+            taught.name == game.taught and taught.deck == deck for taught in self.shelf.decks()
+        )
+        return game.taught if game.taught and usable else corrections_name(deck)
+
     def check_room(self) -> None:
         with self.records() as records:
             if len(records.waiting()) >= MOST_WAITING:
@@ -76,7 +79,8 @@ class Service:
             )
         deck, reading = game.setup.rules.deck, None
         try:
-            taught = self.shelf.find(lessons_of(game))
+            name = self.lessons_of(game)
+            taught = next((each for each in self.shelf.decks() if each.name == name), None)
             reading = self.scanner.read(
                 Photo(io.BytesIO(jpeg)),
                 deck,

@@ -101,7 +101,7 @@ def reviewed_photos(
                 for e in content.entries
                 if e.photo == photo.id and not e.ignored
             ]
-            face_up = [(entry, card) for entry, card in own if card.label != BACK]
+            face_up = [(entry, card) for entry, card in own if card.label != BACK or entry.face_up]
             entries = [entry for entry, _ in face_up] + added
             groups = [
                 [e.label for e in entries if e.group == group]

@@ -121,15 +121,32 @@ def _lacking(
 ) -> Note | None:
     """Nothing that was left blank counts as 0."""
     hand = contents.to_hand(content)
-    if content.empty or hand.sum is not None:
+    if hand.sum is not None:
         return None
-    if not hand.all_cards:
+    if not (hand.all_cards or content.empty or content.no_melds):
         return note("no_cards" if photos else "hand_missing")
-    return (
-        note("no_cards_left_given")
-        if rules.game == "buraco" and not hand.cards and not went_out
-        else None
-    )
+    if rules.game == "buraco" and not (hand.groups or content.no_melds):
+        return note("no_melds_given")
+    if not (hand.cards or content.empty or (went_out if rules.game == "buraco" else hand.groups)):
+        return note("no_cards_left_given" if rules.game == "buraco" else "hand_missing")
+    return None
+
+
+def _doubts(content: HandContent, photos: Sequence[StoredPhoto], rules: Rules) -> list[Note]:
+    doubts: list[Note] = []
+    seen: list[list[str]] = []
+    for photo in photos:
+        own = [entry for entry in content.entries if entry.photo == photo.id and not entry.ignored]
+        shown = [
+            sorted(e.label for e in own if e.group == group) for group in {e.group for e in own}
+        ]
+        if photo.id not in content.checked and (reading := contents.reading_in_game(photo, rules)):
+            doubts += (
+                *[note("repeated")] * any(cards in seen for cards in shown),
+                *reading.warnings,
+            )
+        seen += shown
+    return doubts
 
 
 def _hand(
@@ -168,12 +185,7 @@ def _hand(
         return view.model_copy(update={"problem": lacking})
     groups, loose = contents.layout(content)
     places = [*(place for group in groups.values() for place in group), *loose]
-    doubts = [
-        warning
-        for photo in relied_on
-        if photo.id not in content.checked and (reading := contents.reading_in_game(photo, rules))
-        for warning in reading.warnings
-    ]
+    doubts = _doubts(content, relied_on, rules)
     view.status, view.problem = ("doubtful", doubts[0]) if doubts else ("ready", None)
     view.value, view.reasons, view.struck = (
         value.value,

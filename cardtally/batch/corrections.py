@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cardtally.batch.outcomes import Outcome
+from cardtally.batch.plan import files_stamp
 from cardtally.batch.sheets import rows_of
 from cardtally.files.photo_names import natural
 from cardtally.files.saving import write_atomically
@@ -11,7 +12,7 @@ from cardtally.files.tables import write_table
 
 NAME = "corrections.csv"
 _PLACE = ("game", "round", "player", "part")
-_OURS = (*_PLACE, "photo", "read", "question")
+_OURS = (*_PLACE, "photo", "read", "question", "file")
 _ANSWERS = ("correct", "caller", "dead_pile")
 
 
@@ -39,6 +40,7 @@ def update(path: Path, outcomes: Sequence[Outcome], name_of: Callable[[Path], st
                     " ".join(map(name_of, item.photos)),
                     item.read,
                     item.question,
+                    files_stamp(item.photos),
                 ),
                 strict=True,
             )

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -10,13 +10,17 @@ from pathlib import Path
 from cardtally.batch.cache import CACHE_NAME
 from cardtally.batch.plan import Part, PlannedGame, PlannedRound, Seat
 from cardtally.errors import InputError, PhotoError, within
-from cardtally.files.photo_names import is_hidden, is_photo, natural
+from cardtally.files.photo_names import is_hidden, is_photo, is_unusable_photo, natural
 from cardtally.scoring.gamefile import parse_dead_pile
 
 _TAG = re.compile(
-    r"(?<=.)\.\s*(caller|starter|table\s*\d*|hand\s*\d*|used|unused|not[ _-]?taken|mp)\s*$",
+    r"(?<=.)(?:\.\s*|[ _-]+(?=caller))(caller|starter|"
+    r"table\s*\d*|hand\s*\d*|used|unused|not[ _-]?taken|mp)\s*$",
     re.IGNORECASE,
 )
+
+
+_CAMERA_NAME = re.compile(r"(IMG|PXL|DSC[NF]?|P)?[_-]?\d{4,}", re.IGNORECASE)
 
 
 def plain_name(name: str) -> str:
@@ -72,45 +76,66 @@ def _add_named(game: PlannedGame, played: PlannedRound, path: Path, sides: bool)
             seat.dead_pile = parse_dead_pile(tag)
 
 
+def _photos_at(folder: Path, depth: int) -> int:
+    photos, folders = _listing(folder)
+    return len(photos) if depth == 0 else sum(_photos_at(inner, depth - 1) for inner in folders)
+
+
+def _left_out(paths: Iterable[Path]) -> list[str]:
+    return [
+        f"{plain_name(path.name)} lies at another depth than most photos and was left out"
+        for path in paths
+    ]
+
+
+def _fill(game: PlannedGame, played: PlannedRound, folder: Path, sides: bool) -> None:
+    photos, deeper = _listing(folder)
+    if len(photos) > 1 and all(_CAMERA_NAME.match(path.stem) for path in photos):
+        raise InputError("the photos are not named by player; rename them, or use --players")
+    game.remarks += _left_out(filter(_holds_photos, deeper))
+    for path in photos:
+        _add_named(game, played, path, sides)
+    for path in folder.iterdir():
+        if is_unusable_photo(path) and all(path.stem != other.stem for other in photos):
+            game.remarks.append(
+                f"{plain_name(path.name)} is a raw photo, or still in the cloud, and was left out"
+            )
+
+
 def _game(folder: Path, sides: bool) -> PlannedGame:
     game = PlannedGame(plain_name(folder.name))
     try:
         photos, folders = _listing(folder)
-        # An empty folder with a number is a round whose photos are missing.
-        rounds = [
-            inner for inner in folders if _holds_photos(inner) or re.search(r"\d", inner.name)
-        ]
-        if rounds:
-            game.remarks += (
-                f"{plain_name(path.name)} is in no round's folder and was left out"
-                for path in photos
-            )
+        rounds = []
+        if _photos_at(folder, 1) >= len(photos):
+            # An empty folder with a number is a round whose photos are missing.
+            rounds = [
+                inner for inner in folders if _holds_photos(inner) or re.search(r"\d", inner.name)
+            ]
+            game.remarks += _left_out(photos)
         for source in rounds or [folder]:
-            played = PlannedRound(plain_name(source.name) if rounds else "1")
-            game.rounds.append(played)
-            photos, deeper = _listing(source)
+            game.rounds.append(played := PlannedRound(plain_name(source.name) if rounds else "1"))
             with within(played.title):
-                if rounds and any(map(_holds_photos, deeper)):
-                    raise InputError("photos lie deeper than GAME/ROUND/PLAYER.jpg")
-                for path in photos:
-                    _add_named(game, played, path, sides)
+                _fill(game, played, source, sides)
+        if not game.players:
+            raise InputError("the photos lie deeper than GAME/ROUND/PLAYER.jpg")
     except InputError as error:
         game.errors.append(str(error))
     return game
 
 
 def plan_folders(folder: Path, sides: bool) -> list[PlannedGame]:
-    """The folder is a round, a game or a set of games, by how deep its photos lie."""
+    """The folder is a round, a game or a set of games, by how deep most of its photos lie."""
     photos, folders = _listing(folder)
     folders = [inner for inner in folders if _holds_photos(inner)]
     if not photos and not folders:
         raise InputError(f"{folder} holds no photos")
-    if not any(_holds_photos(deep) for inner in folders for deep in _listing(inner)[1]):
+    # A folder that has rounds in it is a game, even beside many games of one round.
+    has_rounds = any(_photos_at(inner, 1) > _photos_at(inner, 0) for inner in folders)
+    if not has_rounds or len(photos) > _photos_at(folder, 2):
         return [_game(folder, sides)]
     games = [_game(inner, sides) for inner in folders]
-    games[0].remarks += (
-        f"{plain_name(path.name)} is in no game's folder and was left out" for path in photos
-    )
+    games[0].remarks += _left_out(photos)
     return games
 
 

@@ -14,7 +14,7 @@ from cardtally.scoring.gamefile import parse_players
 from cardtally.scoring.games import Game, GameScore, score
 from cardtally.scoring.hands import Hand, Round
 from cardtally.scoring.rules import Rules
-from cardtally.tally import format_cards, hand_from, in_game
+from cardtally.tally import format_cards, hand_from, in_game, typed_hand
 
 
 @dataclass(frozen=True)
@@ -64,11 +64,8 @@ class Scorer:
     def _part(self, seat: Seat, item: Item, outcome: Outcome) -> Hand:
         grouped = item.part == "table" or self._rules.game == "skyjo"
         if item.part in seat.typed:
-            groups = tuple(map(tuple, seat.typed[item.part]))
-            columns = grouped and (
-                item.part == "table" or len(groups) > 1 or sum(map(len, groups)) == 3
-            )
-            return Hand(groups=groups) if columns else Hand(cards=sum(groups, ()))
+            outcome.items.append(item)
+            return typed_hand(seat.typed[item.part], self._rules, item.part == "table")
         hand, texts, failures = Hand(), [], []
         for path in seat.photos[item.part]:
             result = self._cache.get(path)
@@ -77,7 +74,7 @@ class Scorer:
                 continue
             hand = hand.joined(hand_from(result.reading, self.name_of(path), self._rules, grouped))
             texts.append(format_cards(in_game(result.reading, self._rules, grouped), grouped))
-        read = (" | " if grouped else " ").join(texts)
+        read = (" | " if grouped else " ").join(texts).replace("| |", "|")
         if item.part in seat.accepted and seat.accepted[item.part].split() in ([], read.split()):
             hand = replace(hand, doubts=())
         causes = [
@@ -95,7 +92,13 @@ class Scorer:
 
     def _hand(self, played: PlannedRound, player: str, outcome: Outcome) -> Hand:
         seat = played.seats.get(player, Seat())
+        if seat.outdated:
+            outcome.plan.remarks.append(
+                f"{played.title}: {player}'s photo was replaced after it was corrected; "
+                "check that row of corrections.csv and empty its file cell"
+            )
         if seat.sum is not None:
+            outcome.items.append(Item(played.name, player))
             return Hand(sum=seat.sum)
         sides = self._rules.game == "buraco"
         parts: tuple[Part, ...] = ("table", "hand") if sides else ("",)

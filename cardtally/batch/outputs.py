@@ -28,7 +28,9 @@ def _rows(outcomes: Sequence[Outcome]) -> Iterator[Sequence[object]]:
                 "; ".join(outcome.errors),
             )
         else:
-            yield from scoresheet.score_rows(outcome.plan.name, outcome.scored)
+            yield from scoresheet.score_rows(
+                outcome.plan.name, outcome.scored, [played.name for played in outcome.plan.rounds]
+            )
 
 
 def _report(

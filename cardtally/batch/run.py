@@ -82,6 +82,8 @@ def plan(batch: Batch) -> list[PlannedGame]:
             if batch.players
             else plan_folders(folder, sides)
         )
+    for game in games:
+        game.order_rounds()
     for path in _named(folder, "rounds.csv"):
         sheets.apply_sheet(path, games, batch.rules)
     for game in () if manifests else games:

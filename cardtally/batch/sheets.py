@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cardtally.batch.folders import add_photo, plain_name
-from cardtally.batch.plan import Part, PlannedGame, PlannedRound, Seat
+from cardtally.batch.plan import Part, PlannedGame, PlannedRound, Seat, files_stamp
 from cardtally.errors import InputError, within
 from cardtally.facade import photo_path
 from cardtally.files.photo_names import natural
@@ -50,6 +50,7 @@ _NO = (
     "falso",
 )
 _NOBODY = ("nobody", "none")
+_FACTS = ("caller", "starter", "dead_pile", "correct", "cards", "sum")
 
 
 def rows_of(path: Path, required: Sequence[str]) -> list[Row]:
@@ -82,7 +83,7 @@ def find_game(games: Sequence[PlannedGame], name: str) -> PlannedGame:
     found = [game for game in found if game.name == name] or found
     if len(found) != 1:
         raise InputError(
-            f"there is no game {shown(name)}" if not found else "say which game this is"
+            f"the game must be one of {shown([game.name for game in games])}, not {shown(name)}"
         )
     return found[0]
 
@@ -103,57 +104,101 @@ def _marked(row: Row, column: str, game: PlannedGame) -> str | None:
     return find_player(row["player"], game.players, "the player") if mark in _YES else None
 
 
-def _correct(seat: Seat, row: Row, rules: Rules) -> None:
-    text, part = row["correct"] or row["cards"], part_of(row)
-    if (rules.game == "buraco") != bool(part) and text and not text.lower().startswith("sum"):
-        raise InputError("part must say table or hand in Buraco, and be empty in other games")
-    if row["sum"] or text.lower().startswith("sum"):
-        typed = row["sum"] or re.sub(r"(?i)^sum\s*[:=]?", "", text)
-        if (number := whole_number(typed)) is None or (row["sum"] and text):
-            raise InputError(f"give either cards or a whole sum, not {shown(typed)}")
-        seat.sum = number
-    elif name_key(text) in ("ok", "yes"):
-        seat.accepted[part] = row["read"]
-    elif name_key(text) == "none":
-        seat.typed[part] = []
-    elif text:
-        if rules.deck != "standard" and re.fullmatch(r"\d+/\d+(/\d+)?", text):
-            raise InputError(
-                f"{shown(text)} may be a date that a spreadsheet made; put spaces between cards"
-            )
-        seat.typed[part] = parse_cards(text, rules.deck)
+def _sum(row: Row, text: str, part: Part) -> int:
+    typed = row["sum"] or re.sub(r"(?i)^sum\s*[:=]?", "", text)
+    if (number := whole_number(typed)) is None or (row["sum"] and text):
+        raise InputError(f"give either cards or a whole sum, not {shown(typed)}")
+    if part:
+        raise InputError("a sum is the side's whole round score, so leave part empty")
+    return number
 
 
-def _apply(row: Row, game: PlannedGame, rules: Rules, overrule: bool) -> None:
-    played = find_round(game, row["round"])
-    if (caller := _marked(row, "caller", game)) is not None:
-        played.caller = None if overrule else played.caller
-        played.called_by(caller)
-    elif name_key(row["caller"]) in _NOBODY:
-        played.caller, played.nobody_called = None, True
-    game.starter = _marked(row, "starter", game) or game.starter
-    if any(row[column] for column in ("dead_pile", "correct", "cards", "sum")):
-        seat = played.seats.setdefault(
-            find_player(row["player"], game.players, "the player"), Seat()
+def _cards(text: str, deck: str) -> list[list[str]]:
+    if deck != "standard" and re.fullmatch(r"\d+/\d+(/\d+)?", text):
+        raise InputError(
+            f"{shown(text)} may be a date that a spreadsheet made; put spaces between cards"
         )
-        seat.dead_pile = parse_dead_pile(row["dead_pile"]) if row["dead_pile"] else seat.dead_pile
-        _correct(seat, row, rules)
+    return [] if name_key(text) == "none" else parse_cards(text, deck)
 
 
-def answered(row: Row) -> bool:
-    return any(
-        row[column] for column in ("caller", "starter", "dead_pile", "correct", "cards", "sum")
-    )
+class _Sheet:
+    """Applies one sheet's rows. With `overrule` they replace what was said elsewhere."""
+
+    def __init__(self, path: Path, rules: Rules, overrule: bool = False) -> None:
+        self._path, self._rules, self._overrule = path, rules, overrule
+        self._lines: dict[tuple[int, Part], int] = {}
+
+    def _hand(self, seat: Seat, row: Row) -> None:
+        text, part = row["correct"] or row["cards"], part_of(row)
+        earlier = self._lines.setdefault((id(seat), part), row.line)
+        if earlier != row.line and part != "table":
+            raise InputError(f"line {earlier} already gives this hand")
+        if row["sum"] or text.lower().startswith("sum"):
+            seat.sum = _sum(row, text, part)
+        elif (self._rules.game == "buraco") != bool(part):
+            raise InputError("part must say table or hand in Buraco, and be empty in other games")
+        elif name_key(text) in ("ok", "yes"):
+            seat.accepted[part] = row["read"]
+            return
+        else:
+            before = seat.typed.get(part, []) if earlier != row.line else []
+            seat.typed[part], seat.sum = before + _cards(text, self._rules.deck), None
+        if row["file"] and row["file"] != files_stamp(seat.photos.get(part, ())):
+            seat.outdated = True
+
+    def _caller(self, row: Row, game: PlannedGame, played: PlannedRound) -> None:
+        if (caller := _marked(row, "caller", game)) is not None:
+            played.caller = None if self._overrule else played.caller
+            played.called_by(caller)
+        elif name_key(row["caller"]) in _NOBODY:
+            played.caller, played.nobody_called = None if self._overrule else played.caller, True
+
+    def _row(self, row: Row, game: PlannedGame) -> None:
+        played = find_round(game, row["round"])
+        gives_hand = any(row[column] for column in ("correct", "cards", "sum"))
+        if (
+            gives_hand
+            and row["player"]
+            and name_key(row["player"]) not in map(name_key, game.players)
+        ):
+            game.remarks.append(
+                f"{game.player(row['player'])} is known only from {self._path.name}"
+            )
+        self._caller(row, game, played)
+        game.starter = _marked(row, "starter", game) or game.starter
+        if gives_hand or row["dead_pile"]:
+            seat = played.seats.setdefault(
+                find_player(row["player"], game.players, "the player"), Seat()
+            )
+            seat.dead_pile = (
+                parse_dead_pile(row["dead_pile"]) if row["dead_pile"] else seat.dead_pile
+            )
+            if gives_hand:
+                self._hand(seat, row)
+
+    def apply(self, row: Row, game: PlannedGame, alone: bool) -> None:
+        """A bad row is refused, or if there are other games spoils only its own."""
+        try:
+            with within(f"{self._path}, line {row.line}"):
+                if not game.errors:
+                    self._row(row, game)
+        except InputError as error:
+            if alone:
+                raise
+            game.errors.append(str(error))
 
 
 def apply_sheet(
     path: Path, games: Sequence[PlannedGame], rules: Rules, overrule: bool = False
 ) -> None:
-    """With `overrule`, a caller replaces the one known so far instead of conflicting with it."""
-    for row in filter(answered, rows_of(path, ["round"])):
-        with within(f"{path}, line {row.line}"):
-            if not (game := find_game(games, row["game"])).errors:
-                _apply(row, game, rules, overrule)
+    rows, sheet = rows_of(path, ["round"]), _Sheet(path, rules, overrule)
+    if rows and not any(column in row.cells for row in rows for column in _FACTS):
+        raise InputError(f"{path}: no column is called {', '.join(_FACTS)}")
+    for row in rows:
+        if any(row[column] for column in _FACTS):
+            with within(f"{path}, line {row.line}"):
+                game = find_game(games, row["game"])
+            sheet.apply(row, game, alone=len(games) == 1)
 
 
 def plan_manifest(path: Path, folder: Path, rules: Rules) -> list[PlannedGame]:
@@ -183,10 +228,9 @@ def plan_manifest(path: Path, folder: Path, rules: Rules) -> list[PlannedGame]:
                     rules.game == "buraco",
                 )
             placed.append((row, game))
+    if not placed:
+        raise InputError(f"{path} lists no photos")
+    sheet = _Sheet(path, rules)
     for row, game in placed:
-        with within(f"{path}, line {row.line}"):
-            _apply(row, game, rules, overrule=False)
-    for game in games.values():
-        if all(re.search(r"\d", played.name) for played in game.rounds):
-            game.rounds.sort(key=lambda played: _round_key(played.name))
+        sheet.apply(row, game, alone=len(games) == 1)
     return list(games.values())

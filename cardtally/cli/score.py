@@ -27,8 +27,9 @@ from cardtally.labels import shown
 from cardtally.scoring.games import GameScore
 from cardtally.scoring.presets import PRESETS, rules_for
 from cardtally.scoring.rules import Rules
-from cardtally.tally import parse_cards
+from cardtally.tally import parse_cards, typed_hand
 
+_HAND = re.compile(r"(.+?)(?:\.(table|hand|dead[_-]pile)\d*)?=(.*)", re.DOTALL | re.IGNORECASE)
 _SAMPLE = Path(__file__).parents[1] / "sample" / "game.json"
 
 
@@ -39,6 +40,8 @@ def _is_photo(text: str) -> bool:
 def _add_to_hand(hand: dict[str, Any], part: str, text: str, rules: Rules) -> None:
     side = rules.game == "buraco"
     if text.lower().startswith("sum:"):
+        if part:
+            raise InputError("a sum is the side's whole round score; give it as NAME=sum:30")
         fields: dict[str, Any] = {"sum": text[4:]}
     elif part == "dead_pile" or text.lower() == "kamikaze":
         fields = {"dead_pile": text} if part else {"kamikaze": True}
@@ -53,12 +56,9 @@ def _add_to_hand(hand: dict[str, Any], part: str, text: str, rules: Rules) -> No
         raise InputError("the hand is blank; for a hand with no cards write none")
     else:
         groups = [] if text.lower() == "none" else parse_cards(text, rules.deck)
-        grouped = part != "hand" if side else rules.game == "skyjo" and len(groups) > 1
-        fields = (
-            {"groups": groups}
-            if grouped
-            else {"cards": [card for group in groups for card in group]}
-        )
+        melded = side and part != "hand"
+        typed = typed_hand(groups, rules, melded)
+        fields = {"groups": typed.groups} if melded or typed.groups else {"cards": typed.cards}
     if hand.keys() & fields.keys() or (hand and not side):
         raise InputError("the hand is given twice")
     hand |= fields
@@ -69,14 +69,19 @@ def _one_round(
 ) -> dict[str, Any]:
     rules, typed = rules_for(name, options), dict[str, dict[str, Any]]()
     for argument in hands:
-        if not (
-            match := re.fullmatch(r"(.+?)(?:\.(table|hand|dead_pile))?=(.*)", argument, re.DOTALL)
-        ):
+        if not (match := _HAND.fullmatch(argument)):
             raise InputError(
                 f"a hand is NAME=PHOTO, NAME=3,4,5 or NAME=sum:18, not {shown(argument)}"
             )
         with within(match[1]):
-            _add_to_hand(typed.setdefault(match[1], {}), match[2] or "", match[3], rules)
+            if match[1].lower().endswith(".caller"):
+                raise InputError("name the caller with --caller")
+            _add_to_hand(
+                typed.setdefault(match[1], {}),
+                (match[2] or "").lower().replace("-", "_"),
+                match[3],
+                rules,
+            )
     return {
         "rules": name,
         "options": options,
@@ -123,8 +128,10 @@ def score(
     path = Path(inputs[0])
     if rules is None and (len(inputs) > 1 or ("=" in inputs[0] and not os.path.exists(path))):
         raise InputError("give one game file, or --rules and a NAME=HAND for each player")
-    if rules is None and (caller or option):
-        raise InputError("a game file names its own callers and options")
+    if (rules is None or path.suffix.lower() == ".json") and (rules or caller or option):
+        raise InputError(
+            "a game file names its own rules, callers and options; leave out those flags"
+        )
     with nullcontext() if rules else within(path):
         game = (
             _one_round(inputs, rules, caller, parse_options(option))

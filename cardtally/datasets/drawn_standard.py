@@ -80,7 +80,7 @@ def _style(seed: int, fonts: Sequence[str], plain: bool) -> _Style:
     if jumbo:
         rank = (chance.uniform(0.13, 0.2), chance.uniform(0.13, 0.19))
     else:
-        rank = (chance.uniform(0.065, 0.125), chance.uniform(0.065, 0.125))
+        rank = (chance.uniform(0.06, 0.12), chance.uniform(0.055, 0.12))
     suit = min(rank[0] * chance.uniform(0.8, 1.2), 0.17)
     pip = chance.uniform(0.11, 0.15) if jumbo else chance.uniform(0.165, 0.245)
     index_at = (
@@ -89,11 +89,11 @@ def _style(seed: int, fonts: Sequence[str], plain: bool) -> _Style:
     )
     room = 0.5 - index_at[0] - rank[0] / 2 - pip / 2
     paper = chance.colour((0.08, 0.17), (0, chance.choice((0.03, 0.03, 0.2))), (0.9, 1))
-    languages = {"english": 4.0, "french": 2.2, "french ace": 0.8, "german": 2}
+    languages = {"english": 3.0, "french": 2.4, "french ace": 0.8, "german": 2.4}
     return _Style(
         seed=seed,
         font=chance.choice(fonts),
-        weight=chance.choice((0, 0, 1, 2, 3, 4)),
+        weight=chance.choice((0, 0, 0, 1, 2, 3, 4)),
         letters=_LETTERS["english" if plain else chance.among(languages)],
         paper=chance.colour(saturation=(0, 0.4), value=(0.03, 0.2)) if dark else paper,
         inks=_inks(dark, chance),

@@ -1,7 +1,7 @@
 """Decks of flat card faces, and loading one from a folder of pictures."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import cv2
@@ -38,6 +38,28 @@ class Deck:
         if label not in self._painted:
             self._painted[label] = self.paint(label)
         return self._painted[label]
+
+
+def with_margin(deck: Deck, chance: Chance) -> Deck:
+    """The same print on larger paper, and cut off centre, as cheap decks are."""
+    across = chance.randint(3, 22)
+    down = round(across * chance.uniform(0.7, 1.6))
+    left, top = (margin + chance.randint(-3, 3) for margin in (across, down))
+
+    def paint(label: str) -> Pixels:
+        face = cv2.resize(deck.face(label), (WIDTH - 2 * across, HEIGHT - 2 * down))
+        paper = np.median(face[:, 0], axis=0).tolist()
+        return cv2.copyMakeBorder(
+            face, top, 2 * down - top, left, 2 * across - left, cv2.BORDER_CONSTANT, value=paper
+        )
+
+    x, y = deck.index_at
+    return replace(
+        deck,
+        paint=paint,
+        index_at=(x + across / WIDTH * (1 - 2 * x), y + down / HEIGHT * (1 - 2 * y)),
+        _painted={},
+    )
 
 
 def pictures_in(folder: Path) -> list[Path]:

@@ -17,7 +17,7 @@ from cardtally.models.spec import DECK_KINDS, NUMBERS
 
 HELD_OUT_STYLES = range(10**6)
 TRAINING_STYLES = range(10**6, 10**9)
-_DRAWN_SHARE = 0.6
+_DRAWN_SHARE = 0.7
 
 
 class Library:

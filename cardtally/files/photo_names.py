@@ -20,6 +20,14 @@ def is_photo(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES and not is_hidden(path) and not path.is_dir()
 
 
+def is_unusable_photo(path: Path) -> bool:
+    """A raw file, or the stub of a photo that is still in iCloud."""
+    stub = path.suffix == ".icloud" and Path(path.stem).suffix.lower() in _SUFFIXES
+    return stub or (
+        path.suffix.lower() in (".dng", ".cr2", ".cr3", ".nef", ".arw") and not is_hidden(path)
+    )
+
+
 def natural(name: str) -> list[str | int]:
     """Sorts `round 2` before `round 10`."""
     parts = re.split(r"([0-9]{1,30})", name_key(name))

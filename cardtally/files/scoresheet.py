@@ -1,13 +1,15 @@
 """A scored game as rows of a table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cardtally.scoring.games import GameScore
 
 COLUMNS = ("game", "round", "player", "caller", "points", "total", "why", "warnings")
 
 
-def score_rows(name: str, scored: GameScore) -> Iterator[tuple[object, ...]]:
+def score_rows(
+    name: str, scored: GameScore, rounds: Sequence[str] = ()
+) -> Iterator[tuple[object, ...]]:
     for number, played in enumerate(scored.rounds, 1):
         for player, points in played.points.items():
             warnings = (
@@ -19,7 +21,7 @@ def score_rows(name: str, scored: GameScore) -> Iterator[tuple[object, ...]]:
             total = played.totals[player] if played.counted else None
             yield (
                 name,
-                number,
+                rounds[number - 1] if rounds else number,
                 player,
                 caller,
                 points,

@@ -67,6 +67,8 @@ def load_json(data: bytes) -> Any:
             plain = {"−": "-", "–": "-", "\xa0": " "}.get(found)
             if plain is None or text.count(found) > 2000:
                 cause = "use straight quotes" if found and found in "“”„‘’'" else error.msg.lower()  # noqa: RUF001
+                if found in ("}", "]") and text[: error.pos].rstrip().endswith(","):
+                    cause = "remove the comma before this bracket"
                 raise InputError(
                     f"line {error.lineno}, column {error.colno} is not JSON: {cause}"
                 ) from None

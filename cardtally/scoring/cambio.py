@@ -42,14 +42,16 @@ class Cambio(Rules):
                 )
             given[key] = number
         named = JOKER in given and rules.values is not self.values and "jokers" not in options
-        return replace(rules, values={**self.values, **given}, jokers=rules.jokers or 2 * named)
+        kept = {key: value for key, value in self.values.items() if key[:-1] not in given}
+        return replace(rules, values=kept | given, jokers=rules.jokers or 2 * named)
 
     def copies(self, card: str) -> int:
         return self.decks * (self.jokers if card == JOKER else 1)
 
     def value(self, hand: Hand) -> Points:
         if hand.sum is not None:
-            return Points(hand.sum, (note("hand", value=hand.sum),))
+            odd = (note("odd_sum", value=hand.sum),) * (not -20 <= hand.sum <= 150)
+            return Points(hand.sum, (note("hand", value=hand.sum),), odd)
         cards = hand.all_cards
         counts = Counter(map(rank_of, cards))
         cancelled = [

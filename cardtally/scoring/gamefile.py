@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from cardtally.errors import InputError, within
 from cardtally.labels import name_key, parse_label, shown, whole_number
-from cardtally.notes import note
+from cardtally.notes import Note, note
 from cardtally.scoring.games import Game
 from cardtally.scoring.hands import DeadPile, Hand, Round
 from cardtally.scoring.presets import rules_for
@@ -125,6 +125,13 @@ def _with_photos(
     return hand
 
 
+def _left_blank(sources: Sequence[str], went_out: bool) -> tuple[Note, ...]:
+    """What a Buraco side left out is scored as nothing, but not silently."""
+    parts = {"no_melds_given": {"groups", "table_photos"}}
+    parts |= {} if went_out else {"no_cards_left_given": {"cards", "hand_photos"}}
+    return tuple(note(code) for code, keys in parts.items() if keys.isdisjoint(sources))
+
+
 def _hand(data: object, rules: Rules, went_out: bool, read: PhotoHand | None) -> Hand:
     side = rules.game == "buraco"
     fields = _fields(data, "a hand", _SIDE_KEYS if side else _HAND_KEYS)
@@ -161,8 +168,7 @@ def _hand(data: object, rules: Rules, went_out: bool, read: PhotoHand | None) ->
             _cards(group, rules) for group in _list(fields.get("groups", []), "groups", 40)
         ),
         dead_pile=parse_dead_pile(fields["dead_pile"]) if side else None,
-        doubts=(note("no_cards_left_given"),)
-        * (side and not went_out and not {"cards", "hand_photos"} & {*sources}),
+        doubts=_left_blank(sources, went_out) if side else (),
     )
     hand = _with_photos(hand, fields, rules, read)
     dirty = _list(fields.get("dirty", []), "dirty", 40)

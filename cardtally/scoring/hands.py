@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from cardtally.notes import Note
+from cardtally.notes import Note, note
 
 DeadPile = Literal["used", "unused", "not_taken"]
 
@@ -33,12 +33,19 @@ class Hand:
 
     def joined(self, part: "Hand") -> "Hand":
         """This hand with the cards and doubts of one more photo."""
+        seen = [sorted(cards) for cards in (*self.groups, self.cards) if cards and self.photos]
+        again = part.photos and any(sorted(cards) in seen for cards in (*part.groups, part.cards))
+        repeats = (
+            note("doubtful", photo=photo, cause=str(note("repeated")))
+            for photo in part.photos
+            if again
+        )
         return replace(
             self,
             cards=self.cards + part.cards,
             groups=self.groups + part.groups,
             photos=self.photos + part.photos,
-            doubts=self.doubts + part.doubts,
+            doubts=(*self.doubts, *part.doubts, *repeats),
             unread="; ".join(filter(None, (self.unread, part.unread))) or None,
         )
 

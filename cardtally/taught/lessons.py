@@ -90,7 +90,7 @@ def _picture(scanner: Scanner, photo: Photo) -> _Picture:
         for other, firm in found[1:]
         if firm > 0.7 and overlap(other, quad) < 0.1 and area(other) > area(quad) / 2
     ]
-    if others and firmness > 0.7:
+    if others and firmness > 0.7 and image.shape[1] / image.shape[0] > 0.73:
         raise InputError("it shows several cards; give one picture per card")
     return _Picture(image, np.asarray(quad * image.shape[1::-1], np.float32), firmness)
 

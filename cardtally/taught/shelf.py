@@ -1,12 +1,13 @@
 """The taught decks under CARDTALLY_HOME."""
 
+import logging
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from cardtally.errors import InputError, NotFoundError, within
+from cardtally.errors import ConflictError, InputError, NotFoundError, within
 from cardtally.files.saving import write_atomically
 from cardtally.files.text import read_bytes
 from cardtally.labels import shown
@@ -21,7 +22,7 @@ from cardtally.taught.archive import (
 )
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _load(path: Path, stamp: tuple[int, int]) -> TaughtDeck:
     with within(path):
         return unpack(read_bytes(path, MOST_BYTES))
@@ -48,9 +49,14 @@ class Shelf:
         return _load(path, (status.st_mtime_ns, status.st_ino))
 
     def decks(self) -> list[TaughtDeck]:
-        return sorted(
-            filter(None, map(self._at, self._folder.glob("*.zip"))), key=lambda taught: taught.name
-        )
+        """A damaged file is reported and left alone; it does not hide the other decks."""
+        decks: list[TaughtDeck] = []
+        for path in self._folder.glob("*.zip"):
+            try:
+                decks += filter(None, [self._at(path)])
+            except InputError as error:
+                logging.getLogger(__name__).warning("%s", error)
+        return sorted(decks, key=lambda taught: taught.name)
 
     def find(self, name: str) -> TaughtDeck | None:
         return self._at(self._path(deck_id(name)))
@@ -101,7 +107,7 @@ class Shelf:
         taught.check()
         with self._lock:
             if self.find(taught.name) not in (None, taught):
-                raise InputError(
+                raise ConflictError(
                     f"another deck is called {taught.name}; delete it or give a new name"
                 )
             return self._save(taught)

@@ -26,6 +26,8 @@ class Evidence:
     deck: str
     recalled: Recollection | None = None
     """What a taught deck made of it."""
+    like_backs: bool = False
+    """It has the colour of the photo's face-down cards, not of its faces."""
 
     @cached_property
     def _weighted(self) -> list[tuple[Glance, float, float]]:
@@ -57,6 +59,10 @@ class Evidence:
     @property
     def confidence(self) -> float:
         return 1.0 if self.recalled else float(self.labels.max())
+
+    @cached_property
+    def tone(self) -> Floats:
+        return np.asarray(np.log(np.mean([glance.tone for glance in self.corners], axis=0) + 20))
 
     @property
     def face_agrees(self) -> bool:
@@ -94,6 +100,7 @@ class Evidence:
         )
         odds = np.exp(logits - np.max(logits))
         odds[Kind.NOTHING] = 0
+        odds[Kind.BACK] += 3 * odds.sum() * self.like_backs
         return np.asarray(odds / odds.sum())
 
     @property
@@ -111,7 +118,7 @@ class Evidence:
         )
         if self.recalled:
             return max(seen, 0) + 20 * self.recalled.likeness
-        return seen + read + (log_odds(self.face.real, 3) if self.face else 0) - 1.5
+        return float(seen + read + (log_odds(self.face.real, 3) if self.face else 0) - 1.5)
 
     @cached_property
     def quad(self) -> Points:

@@ -1,6 +1,7 @@
 """From corners to cards: join, read, and join again with what was read."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,17 +9,22 @@ from cardtally.arrays import Floats, Pixels, Points
 from cardtally.models.loader import Network
 from cardtally.models.spec import Kind
 from cardtally.vision.corners import FIRM, Corner
-from cardtally.vision.crops import corner_window, face_window
+from cardtally.vision.crops import UNIT, corner_window, face_window, on_card
 from cardtally.vision.evidence import Evidence, log_odds
 from cardtally.vision.glances import Glance, glance_at
 from cardtally.vision.outlines import Outline, join
 
 _CLEAR = 0.97
+_MAGNIFIED = (UNIT * 0.78 + (0.04, 0.03), UNIT * 0.78 + (0.18, 0.03))
 _Members = frozenset[tuple[Corner, int]]
 
 
 def _clear(glance: Glance) -> float:
     return glance.weight * float(glance.labels.max())
+
+
+def _hard(glance: Glance) -> bool:
+    return glance.real > 0.15 and glance.legible > 0.15 and _clear(glance) < 0.9
 
 
 def _upright(glance: Glance) -> float:
@@ -47,12 +53,7 @@ class Examination:
         """A crop that was hard to read is cut again where the reader says it belongs."""
         glances = glance_at(self._reader, self._image, windows, self._deck)
         again = [
-            place
-            for place, glance in enumerate(glances)
-            if glance.real > 0.15
-            and glance.legible > 0.15
-            and _clear(glance) < 0.9
-            and glance.shift > 0.025
+            place for place, glance in enumerate(glances) if _hard(glance) and glance.shift > 0.025
         ]
         seconds = glance_at(
             self._reader, self._image, [glances[place].window for place in again], self._deck
@@ -63,9 +64,28 @@ class Examination:
 
     def _read_corners(self, wanted: Sequence[tuple[Outline, int, Corner]]) -> None:
         wanted = [item for item in wanted if (item[2], item[1] % 2) not in self._corners]
+        keys = [(corner, slot % 2) for _, slot, corner in wanted]
         glances = self._glance([corner_window(outline.quad, slot) for outline, slot, _ in wanted])
-        for (_, slot, corner), glance in zip(wanted, glances, strict=True):
-            self._corners[corner, slot % 2] = glance
+        self._corners.update(zip(keys, glances, strict=True))
+        if self._deck == "standard":
+            self._magnify(
+                [
+                    key
+                    for key in keys
+                    if _hard(self._corners[key]) and self._corners[key].weight > 0.5
+                ]
+            )
+
+    def _magnify(self, keys: Sequence[tuple[Corner, int]]) -> None:
+        """Small print is read once more, larger, and the two answers are pooled."""
+        windows = [on_card(self._corners[key].window, _MAGNIFIED[key[1]]) for key in keys]
+        for key, larger in zip(
+            keys, glance_at(self._reader, self._image, windows, self._deck), strict=True
+        ):
+            labels = (self._corners[key].labels + 1e-5) ** 0.6 * (larger.labels + 1e-5) ** (
+                0.6 * larger.weight
+            )
+            self._corners[key] = replace(self._corners[key], labels=labels / labels.sum())
 
     def _shows_face(self, outline: Outline) -> bool:
         # In a fan, the place of a card with two corners showing is mostly its neighbour's face.

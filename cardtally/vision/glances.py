@@ -30,6 +30,8 @@ class Glance:
     """Where the reader thinks the crop should have been cut."""
     shift: float
     """How far that is from where it was cut, in crops."""
+    tone: Floats
+    """The crop's usual colour."""
 
     @property
     def real(self) -> float:
@@ -60,12 +62,15 @@ def glance_at(reader: Network, image: Pixels, windows: Sequence[Points], deck: s
     for start in range(0, len(windows), _BATCH):
         batch = windows[start : start + _BATCH]
         crops = np.stack([cut(image, window * longest) for window in batch])
-        for window, columns in zip(batch, reader(reader_input(crops)).astype(float), strict=True):
+        tones = np.median(crops[:, 12:44:4, 10:-10:4], axis=(1, 2))
+        for window, tone, columns in zip(
+            batch, tones, reader(reader_input(crops)).astype(float), strict=True
+        ):
             shift = columns[spec.SHIFT].reshape(4, 2) * spec.SHIFT_UNIT
             legible, turned = sigmoid(columns[[spec.LEGIBLE, spec.TURNED]]).tolist()
             better = on_card(window, UNIT + shift)
             kinds, labels = _softmax(columns[spec.KIND]), _labels(columns, deck)
             glances.append(
-                Glance(kinds, labels, legible, turned, better, float(np.abs(shift).mean()))
+                Glance(kinds, labels, legible, turned, better, float(np.abs(shift).mean()), tone)
             )
     return glances

@@ -1,7 +1,7 @@
 """Decide which outlines are cards, and notice what may have been missed or counted twice."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -135,10 +135,32 @@ def _may_be_twin(card: Evidence, other: Evidence) -> bool:
     return _same_label(card, other) and overlap(card.quad, other.quad) > 0.3 and not plainly_two
 
 
+def _with_backs(outlines: list[Evidence]) -> list[Evidence]:
+    """A strip of a patterned back may pass for an index. The other cards show which it is."""
+    backs = [card.tone for card in outlines if card.kind is Kind.BACK and card.presence > 2]
+    faces = [
+        card.tone
+        for card in outlines
+        if card.confidence > 0.95 and card.presence > 4 and card.kind is Kind.STANDARD
+    ]
+    if not backs or not faces:
+        return outlines
+
+    def like_backs(card: Evidence) -> bool:
+        to_backs, to_faces = (
+            np.abs(tones - card.tone).max(axis=1).min() for tones in (backs, faces)
+        )
+        return bool(card.confidence < 0.97 and to_faces > 0.4 and to_backs < to_faces / 2)
+
+    return [replace(card, like_backs=True) if like_backs(card) else card for card in outlines]
+
+
 def sift(outlines: list[Evidence], survey: Survey) -> Sifted:
     cards: list[Evidence] = []
     rest: list[Evidence] = []
-    for card in sorted(outlines, key=lambda card: (_readable(card), card.presence), reverse=True):
+    for card in sorted(
+        _with_backs(outlines), key=lambda card: (_readable(card), card.presence), reverse=True
+    ):
         solid = [other for other in cards if other.presence > 10 and other.confidence > 0.9]
         clear = card.presence > 8 and card.confidence > 0.9
         if any(_echoes(card, other) for other in cards) or (not clear and _odd_size(card, solid)):

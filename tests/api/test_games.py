@@ -156,3 +156,14 @@ def test_a_newer_store_is_refused_untouched(home):
     with pytest.raises(InputError, match="newer cardtally"):
         Database(home)
     assert (home / "games.sqlite").read_bytes() == before
+
+
+def test_buraco_asks_about_repeated_and_missing_melds(api):
+    table = Table(api, "buraco")
+    table.put(0, {"dead_pile": "used", "empty": True})
+    assert table.hand(0)["problem"]["code"] == "no_melds_given"
+    for _ in range(2):
+        hand = table.shoot(0, photo("4C 5C 6C |"))
+    assert (hand["value"], hand["status"]) == (15, "ready")
+    hand = table.shoot(0, photo("4C 5C 6C |", seed=1))
+    assert (hand["value"], hand["problem"]["code"]) == (30, "repeated")

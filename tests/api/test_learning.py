@@ -1,4 +1,4 @@
-from tests.support import Table, photo
+from tests.support import Table, photo, save
 
 
 def labels(hand):
@@ -68,3 +68,18 @@ def test_decks_travel_between_services(table, api):
     api.delete(f"/decks/{deck['id']}")
     assert api.post("/decks/import", content=file[:-30]).status_code == 422
     assert api.post("/decks/import", content=file).json() == deck
+
+
+def test_a_forgotten_example_stays_forgotten_when_its_round_is_edited(table, api):
+    play(table, photo("AS 7H"), "AS 4H")
+    (deck,) = api.get("/decks").json()
+    api.delete(f"/decks/{deck['id']}/examples/{deck['examples'][0]['id']}")
+    table.put(1, {"sum": 9})
+    table.confirm().raise_for_status()
+    assert api.get("/decks").json()[0]["examples"] == []
+
+
+def test_a_damaged_deck_file_blocks_nothing(table, api, home):
+    save(home / "decks/0123.zip", "junk")
+    play(table, photo("AS 7H"), "AS 4H")
+    assert [deck["name"] for deck in api.get("/decks").json()] == ["standard corrections"]

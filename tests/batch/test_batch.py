@@ -89,8 +89,9 @@ def test_games_as_people_keep_them(folder, batch, tmp_path):
         {"Léa": 9, "=1+1": 5},
     ]
     assert good["rounds_without_caller"] == ["round 10"]
+    assert good["warnings"] == ["round 2 is followed by round 10"]
     assert json.loads((tmp_path / "out/scores.json").read_text())["games"] == ran.lines
-    assert '"Easter",2,"\'=1+1","",5,7' in (tmp_path / "out/scores.csv").read_text()
+    assert '"Easter","round 10","\'=1+1","",5,7' in (tmp_path / "out/scores.csv").read_text()
     report = (tmp_path / "out/report.html").read_text()
     assert "<i>" not in report
     assert report.index("Hands to check") < report.index("data:image/jpeg")
@@ -217,3 +218,44 @@ def test_a_batch_opens_in_the_page(folder, batch, home, monkeypatch):
         hands = api.get(f"/games/{brief['id']}/rounds/{game['open_round']}").json()["hands"]
     assert game["score"]["totals"] == {"Ana": 1, "Ben": 2}
     assert [hand["status"] for hand in hands] == ["unsettled", "ready"]
+
+
+def test_stray_folders_and_raw_files_are_named_not_scored(folder, batch):
+    folder({"1/Ana_caller.jpg": "AS", "1/Ben.jpg": "2H", "1/Cy.dng": b"raw", "1/old/Ana.jpg": "9C"})
+    scored = batch().json
+    assert (scored["totals"], scored["rounds"][0]["caller"]) == ({"Ana": 1, "Ben": 2}, "Ana")
+    assert [warning.split()[0] for warning in scored["warnings"]] == ["old", "Cy.dng"]
+
+
+def test_a_camera_roll_needs_players(folder, batch):
+    folder({"IMG_0001.jpg": "AS", "IMG_0002.jpg": "2H"})
+    assert "--players" in batch().json["error"]
+
+
+def test_a_correction_to_a_replaced_photo_is_questioned(folder, batch, tmp_path):
+    folder({"Ana.jpg": "AS", "Ben.jpg": "2H"})
+    batch()
+    answer(tmp_path, "Ana", correct="KH")
+    assert not batch().json["needs_review"]
+    folder({"Ana.jpg": "9C"})
+    assert "photo was replaced" in batch().json["warnings"][0]
+
+
+def test_repeated_rows_add_melds_and_a_bad_row_spoils_only_its_game(folder, batch):
+    rows = [
+        "game,round,player,photo,part,cards,dead_pile,sum",
+        "A,1,We,,table,3C 4C 5C,used",
+        "A,1,We,,table,JH QH KH",
+        "A,1,We,,hand,none",
+        "A,1,They,,,,,5",
+        "B,1,We,,,,,20",
+        "B,1,We,,,,,2",
+    ]
+    folder({"manifest.csv": "\n".join(rows)})
+    good, bad = batch(rules="buraco").lines
+    assert (good["totals"], bad["error"].endswith("line 7: line 6 already gives this hand")) == (
+        {"We": 45, "They": 5},
+        True,
+    )
+    folder({"manifest.csv": rows[0]})
+    assert "lists no photos" in batch().refusal

@@ -137,3 +137,19 @@ def test_teaching_a_deck_from_one_photo(phone):
     phone.give("Photograph: Ana", photo("4 2 4", "drawn", seed=1))
     phone.has("Ana", 10)
     expect(phone.region("Ana").get_by_text("please check")).to_have_count(0)
+
+
+def test_two_phones_tapping_in_one_hand_do_not_double_it(phones):
+    first, second = phones(), phones()
+    first.start("Cabo", ["Ana", "Ben"])
+    second.page.goto(first.page.url)
+    for phone in (first, second):
+        phone.tap("Tap in the cards: Ana")
+        expect(phone.dialog).to_be_visible()
+    first.tap("7", first.dialog)
+    expect(second.page.get_by_role("status", name="Points", include_hidden=True)).to_have_text("7")
+    second.tap("7", second.dialog)
+    second.sees("Somebody else has just changed this hand")
+    second.leave_hand()
+    second.type_sum("Ana", 12)
+    second.type_sum("Ana", -5)

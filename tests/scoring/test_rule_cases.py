@@ -77,6 +77,7 @@ CANASTA = "3H 4H 5H 6H 7H 8H 9H"
             [145, -40],
             "45 melded; + 100 for canastas",
         ),
+        (game("cambio-english", "KH", "KS", options={"values": {"K": 13}}), [13, 13], "13 in hand"),
         (game("buraco", 300, 20, caller="Ana"), [300, 20], "300, as typed"),
     ],
 )

@@ -3,10 +3,13 @@
 import io
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
+from cardtally.datasets.chance import Chance
 from cardtally.datasets.drawn_standard import draw_standard_deck
+from cardtally.datasets.faces import with_margin
 from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.layouts import Place
 from cardtally.datasets.staging import GOOD_VIEW, in_a_row, in_columns, stage
@@ -167,8 +170,6 @@ def test_the_wrong_deck_is_flagged(shared, read, shown, asked):
 
 @pytest.mark.parametrize("hint", ["too_dark", "blurred", "too_far", "cut_off"])
 def test_a_doubtful_photo_says_what_would_help(read, hint):
-    import cv2
-
     image = stage(deck_of("standard"), in_a_row(["AS", "BACK", "8D", "7C"]))
     right = int(read(image).cards[-1].corners[0][0] * 1200) + 90
     spoilt = {
@@ -179,3 +180,9 @@ def test_a_doubtful_photo_says_what_would_help(read, hint):
     }
     assert hint not in codes(read(image))
     assert hint in codes(read(spoilt[hint]()))
+
+
+def test_indices_far_from_the_edge(read):
+    deck = with_margin(with_indices(2), Chance(5))
+    assert deck.index_at[0] > 0.15
+    assert read(stage(deck, in_a_row(["6S", "9D", "10C"]))).labels == ("6S", "9D", "10C")

@@ -19,7 +19,7 @@ from cardtally.api.schemas import (
     RoundChange,
     RoundOut,
 )
-from cardtally.api.service import Service, lessons_of
+from cardtally.api.service import Service
 from cardtally.errors import InputError
 from cardtally.vision.photos import LARGEST, Photo, to_jpeg
 
@@ -56,7 +56,7 @@ def delete_round(service: Running, game: str, round_id: str) -> GameOut:
         records.delete_round(stored, stored.round(round_id))
         records.keep_a_round_open(stored)
     service.database.purge()
-    learning.unlearn(service, lessons_of(stored), round_id)
+    learning.unlearn(service, round_id)
     return views.game_view(stored)
 
 
@@ -64,10 +64,11 @@ def delete_round(service: Running, game: str, round_id: str) -> GameOut:
 def confirm_round(service: Running, game: str, round_id: str, seen: Confirmation) -> GameOut:
     """Make a round count. Gives 409 if it changed since `stamp`, or if a hand is not ready."""
     with _editing(service, game, round_id) as editor:
+        before = editor.stored.confirmed
         changed = editor.confirm(seen.stamp)
     try:
         if changed:
-            learning.learn(service, game, round_id)
+            learning.learn(service, editor.game, round_id, before)
     except InputError:  # the round counts all the same
         logging.getLogger(__name__).exception("the corrections could not be kept as examples")
     return views.game_view(editor.game)

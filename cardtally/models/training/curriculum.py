@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from cardtally.datasets.chance import Chance
+from cardtally.datasets.faces import with_margin
 from cardtally.datasets.layouts import LAYOUTS
 from cardtally.datasets.library import Library
 from cardtally.datasets.scenes import Scene, View, compose
@@ -40,6 +41,8 @@ class Curriculum:
             return seen_anew(chance.choice(self.real.scenes), view, chance)
         name = chance.among(_DECKS)
         deck = self.library.deck(name, chance)
+        if name == "standard" and deck.index_at[1] < 0.11 and chance.hit(0.3):
+            deck = with_margin(deck, chance)
         places = LAYOUTS[chance.among(_LAYOUTS[name])](deck, chance)
         if chance.hit(0.14):
             places = [replace(p, label="BACK") if chance.hit(0.35) else p for p in places]

@@ -29,13 +29,13 @@ _BATCH = 128
 class ReaderTask:
     def __init__(self, curriculum: Curriculum, locator: Network, chance: Chance) -> None:
         self._curriculum, self._locator, self._chance = curriculum, locator, chance
-        self._replay = Replay(self._compose, capacity=40_000, uses=1.6, chance=chance)
+        self._replay = Replay(self._compose, capacity=40_000, uses=2.2, chance=chance)
 
     def _compose(self) -> list[Example]:
         chance = self._chance
-        width = chance.scale(*chance.choices(((36, 70), (70, 170)), (1, 3))[0])
+        width = chance.scale(*chance.choices(((42, 75), (75, 170)), (1, 4))[0])
         side = int(width * 4)
-        scene = self._curriculum.scene(View((side, side), width, tilt=64, harshness=0.85))
+        scene = self._curriculum.scene(View((side, side), width, tilt=64, harshness=0.75))
         examples = [
             example
             for card in range(len(scene.cards))

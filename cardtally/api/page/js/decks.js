@@ -25,10 +25,21 @@ function deckPanel(deck, refresh) {
     h("div.wrap", null, h("a.button", { href: `${API}${path}/export.zip`, download: true }, t("decks.export")), button(".danger", ask(t("decks.delete.ask", { name }), path), t("delete")))));
 }
 
+async function importDeck(file, name) {
+  try {
+    await send("POST", `/decks/import${name ? `?name=${encodeURIComponent(name)}` : ""}`, file);
+  } catch (error) {
+    if (error.status !== 409) throw error;
+    const input = h("input", { type: "text", maxlength: 60, autofocus: true, "aria-label": t("teach.name") });
+    const renamed = await sheet(t("decks.rename"), (close) => [input, button(".primary", () => close(input.value.trim()), t("save"))]);
+    if (renamed) await importDeck(file, renamed);
+  }
+}
+
 export async function decksView(view) {
   async function refresh() {
     const decks = await request("GET", "/decks");
-    const bringIn = () => chooseFiles({ accept: ".zip" }, ([file]) => send("POST", "/decks/import", file).then(refresh));
+    const bringIn = () => chooseFiles({ accept: ".zip" }, ([file]) => importDeck(file).then(refresh));
     view.draw(frame({ title: t("decks"), back: "/", footer: h("a.button.primary", { href: "#/teach" }, t("teach")) },
       h("p.soft", null, t("decks.about")), decks.map((deck) => deckPanel(deck, refresh)), button("", bringIn, t("decks.import"))));
   }
@@ -73,6 +84,12 @@ export async function teachView(view) {
     return go("/decks");
   };
 
+  const changeDeck = (deck) => {
+    lesson.deck = deck;
+    for (const one of lesson.faces) if (![...labelsOf(deck), "BACK"].includes(one.label)) one.label = "?";
+    draw();
+  };
+
   function draw() {
     const { deck, faces } = lesson;
     const counts = labelsOf(deck).map((label) => [label, faces.filter((one) => one.label === label).length]);
@@ -84,7 +101,7 @@ export async function teachView(view) {
     view.draw(frame({ title: t("teach"), back: "/decks", footer: button(".primary", save, t(faces.length ? "teach.save" : "photo")) },
       h("section.panel", null,
         h("input", { type: "text", required: true, maxlength: 60, value: lesson.name, placeholder: t("teach.name"), "aria-label": t("teach.name"), oninput: ({ target }) => (lesson.name = target.value) }),
-        !faces.length && select(t("deck"), kinds, deck, (kind) => (lesson.deck = kind))),
+        select(t("deck"), kinds, deck, changeDeck)),
       h("section.panel", null,
         h("p", null, t(faces.length ? "teach.confirm" : "teach.how")),
         h("div.faces", null, faces.map((one) => face(source(one), one.label, () => relabel(one)))),

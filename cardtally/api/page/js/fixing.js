@@ -1,7 +1,8 @@
 // The dialogs that change one card of a hand, or add cards to it.
 
+import { settled } from "./api.js";
 import { card, choices } from "./cards.js";
-import { button, h, redraw } from "./dom.js";
+import { button, checkbox, h, redraw } from "./dom.js";
 import { sheet } from "./frame.js";
 import { layout, nextGroup, readCard } from "./hand.js";
 import { cardText, t } from "./i18n.js";
@@ -24,6 +25,7 @@ function openColumn(content) {
 
 /** Resolves to whether the card was changed or confirmed. */
 export async function fixCard(live, player, place) {
+  await settled();
   const { rules } = live;
   const hand = live.round.hands[player];
   const entry = hand.content.entries[place];
@@ -31,19 +33,21 @@ export async function fixCard(live, player, place) {
   const likely = [...new Set([entry.label, read?.label, ...(read?.alternatives ?? [])])].filter((label) => rules.labels.includes(label));
   const moves = destinations(rules, hand.content, entry);
   const back = entry.ignored && { ignored: false, group: rules.game === "skyjo" ? entry.group ?? openColumn(hand.content) : entry.group };
+  let faceUp = entry.face_up;
   const change = await sheet(t(entry.label === "BACK" ? "fix.face_down" : "fix"), (close) => [
     h("div.row", null, closeUp(hand, entry),
       h("div.cards", { role: "group", "aria-label": t("fix.likely") }, likely.slice(0, read ? 3 : 1).map((label) =>
         card(label, rules.deck, { likely: true, pressed: label === entry.label, onclick: () => close({ label, ...back }) })))),
     entry.ignored ? button(".primary", () => close(back), t("fix.bring_back")) : button(".danger", () => close({ ignored: true }), t("fix.remove")),
+    read?.label === "BACK" && checkbox(t("fix.face_up"), faceUp, (checked) => (faceUp = checked)),
     choices(rules, (label) => close({ label, ...back })),
     moves.length > 0 && [
       h("h3", null, t("fix.move")),
       h("div.wrap", null, moves.map(([group, text]) => button("", () => close({ group, ignored: false }), text))),
     ],
   ]);
-  const alter = ({ entries }) => (change.ignored && !entry.photo ? entries.splice(place, 1) : Object.assign(entries[place], change));
-  return Boolean(change) && live.edit(player, alter, hand.version);
+  const alter = ({ entries }) => (change.ignored && !entry.photo ? entries.splice(place, 1) : Object.assign(entries[place], change, { face_up: faceUp }));
+  return Boolean(change) && live.edit(player, alter, hand);
 }
 
 /** Each tap adds a card at once. `group` is left out to let Skyjo's columns fill in turn. */
@@ -52,22 +56,35 @@ export function addCards(live, player, group) {
   const added = [];
   const shown = h("div.mini", { "aria-live": "polite" });
   const show = () => redraw(shown, h("span", null, added.length ? added.map((label) => card(label, rules.deck)) : h("p.soft", null, t(`add.hint.${rules.game === "skyjo" ? "skyjo" : "any"}`))));
-  const add = async (label) => {
-    const taken = await live.edit(player, (content) => {
-      content.entries.push({ label, group: group === undefined ? openColumn(content) : group, ignored: false, photo: null, place: null });
-      Object.assign(content, { sum: null, kamikaze: false, empty: content.empty && group !== null });
-    });
-    if (taken) added.push(label);
+  const seen = { version: live.round.hands[player].version };
+  const edit = async (alter, close) => {
+    const taken = await live.edit(player, alter, seen);
+    if (taken) seen.version += 1;
+    else close();
+    return taken;
+  };
+  const add = async (label, close) => {
+    const append = (content) => {
+      content.entries.push({ label, group: group === undefined ? openColumn(content) : group });
+      Object.assign(content, { sum: null, kamikaze: false });
+    };
+    if (await edit(append, close)) added.push(label);
     show();
   };
-  const undo = async () => {
+  const undo = async (close) => {
+    await settled();
     const label = added.pop();
-    if (label) await live.edit(player, ({ entries }) => {
+    const takeBack = ({ entries }) => {
       const last = entries.findLastIndex((entry) => !entry.photo && entry.label === label);
       if (last >= 0) entries.splice(last, 1);
-    });
+    };
+    if (label) await edit(takeBack, close);
     show();
   };
   show();
-  return sheet(t("add"), (close) => [shown, choices(rules, add), h("div.row", null, button("", undo, t("undo")), button(".primary.grow", () => close(), t("done")))]);
+  return sheet(t("add"), (close) => [
+    shown,
+    choices(rules, (label) => add(label, close)),
+    h("div.row", null, button("", () => undo(close), t("undo")), button(".primary.grow", () => close(), t("done"))),
+  ]);
 }

@@ -43,7 +43,7 @@ export function uploadStates(live, player) {
     const insist = () => dropUpload(upload).then(() => live.upload(player, upload.role, upload.file));
     return h("div.stack", { role: "alert" },
       h("p.doubt", null, conflict ? t("upload.conflict") : t("upload.refused", { cause: upload.refusal.message })),
-      h("div.wrap", null, conflict && button("", insist, t("upload.insist")), button("", () => dropUpload(upload), t("upload.drop"))));
+      h("div.wrap", null, ![413, 422].includes(upload.refusal.status) && button("", insist, t(conflict ? "upload.insist" : "upload.retry")), button("", () => dropUpload(upload), t("upload.drop"))));
   });
 }
 

@@ -14,7 +14,7 @@ export function askSum(player, rules, before) {
     let fresh = before != null;
     const key = (text, change, label) =>
       h("button.button", { type: "button", "aria-label": label, onclick() {
-        input.value = change(fresh && !label ? "" : input.value);
+        input.value = change(fresh ? "" : input.value);
         fresh = false;
         refresh();
       } }, text);

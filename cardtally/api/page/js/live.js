@@ -54,21 +54,24 @@ export class LiveRound {
     }
   }
 
-  /** `version` is that of the hand a dialog was opened on; without it, the latest one is edited. */
-  edit(player, alter, version) {
+  /** `seen` holds the version that a dialog shows; without it, the latest one is edited. */
+  edit(player, alter, seen) {
     return this.change("PUT", `/hands/${player}`, () => {
       const hand = this.round.hands[player];
       const content = structuredClone(hand.content);
       alter(content);
-      return { version: version ?? hand.version, content };
+      return { version: seen?.version ?? hand.version, content };
     });
   }
 
   async typeSum(player) {
     await settled();
-    const { player: name, content, version } = this.round.hands[player];
-    const typed = await askSum(name, this.rules, content.sum);
-    return typed && this.edit(player, (edited) => Object.assign(edited, typed), version);
+    const seen = this.round.hands[player];
+    const typed = await askSum(seen.player, this.rules, seen.content.sum);
+    // A Buraco photo is added without a new version, and a sum would hide it.
+    const { photos } = typed ? (await request("GET", this.path).catch(() => this.round)).hands[player] : seen;
+    if (photos.length > seen.photos.length) return toast(t("conflict"));
+    return typed && this.edit(player, (edited) => Object.assign(edited, typed), seen);
   }
 
   uploadsOf(player) {
@@ -80,7 +83,9 @@ export class LiveRound {
   }
 
   shoot(player, { role = "table", gallery = false } = {}) {
-    const { version } = this.round.hands[player];
+    // A retake follows this phone's own photo, which makes a new version when it arrives.
+    const ahead = this.rules.game !== "buraco" && this.uploadsOf(player).findLast((upload) => !upload.refusal);
+    const version = ahead ? ahead.version + 1 : this.round.hands[player].version;
     const attributes = { accept: "image/*", capture: !gallery && "environment", multiple: gallery && this.rules.game === "buraco" };
     chooseFiles(attributes, (files) => {
       for (const upload of this.uploadsOf(player)) if (upload.refusal) dropUpload(upload);

@@ -78,14 +78,15 @@ class Review {
       meld.canasta && (dirty || meld.canasta !== "dirty") && checkbox(t("meld.mark_dirty"), dirty, mark));
   }
 
-  #none(label) {
-    return checkbox(label, this.hand.content.empty, (empty) => this.#edit((content) => (content.empty = empty)));
+  #none(label, field = "empty") {
+    return checkbox(label, this.hand.content[field], (meant) => this.#edit((content) => (content[field] = meant)));
   }
 
   #side({ groups, loose }) {
     const { live, player } = this;
     return [
       h("section.panel", { "aria-label": t("melds") }, h("h2", null, t("melds")), this.#photos("table"), groups.map((group) => this.#meld(group)),
+        !groups.length && this.#none(t("no_melds"), "no_melds"),
         h("div.row", null, shootButtons(live, player, "table", t("photo")), button("", () => addCards(live, player, nextGroup(this.hand.content)), t("new_group.buraco")))),
       h("section.panel", { "aria-label": t("left_in_hand") }, h("h2", null, t("left_in_hand")), this.#photos("hand"),
         h("div.cards", null, loose.map(this.#card), this.#add(null)),

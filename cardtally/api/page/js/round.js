@@ -95,7 +95,8 @@ export async function roundView(view, gameId, roundId) {
   const wasOpen = !live.round.confirmed;
   live.changed = () => {
     const { round } = live;
-    if (wasOpen && round.confirmed) return go(live.home); // confirmed on another phone
+    const sending = round.hands.some((_, player) => live.uploadsOf(player).length);
+    if (wasOpen && round.confirmed && !round.edited && !sending) return go(live.home); // confirmed on another phone
     const counted = round.confirmed && !round.edited;
     view.draw(frame(
       {

@@ -24,15 +24,18 @@ export async function setupView(view) {
   let settings = valuesOf(last?.rules ?? rules);
   let taught = decks.some(({ name }) => name === last?.taught) ? last.taught : null;
   let starter = null;
-  const players = [...(last?.players ?? ["", ""])];
+  let players = [...(last?.players ?? ["", ""])];
+  let singles = null;
 
   const choose = (preset) => {
+    if (preset.game === "buraco" && players.length > 2) {
+      singles = players; // they become two teams, and single players again in another game
+      players = [0, 1].map((side) => singles.filter((name, seat) => name && seat % 2 === side).join(" & "));
+    } else if (preset.game !== "buraco" && singles) {
+      [players, singles] = [singles, null];
+    }
     taught = preset.deck === rules.deck ? taught : null;
     [rules, settings] = [preset, valuesOf(preset)];
-    // Four players become two teams.
-    if (rules.game === "buraco" && players.length > 2) {
-      players.splice(0, players.length, ...[0, 1].map((side) => players.filter((name, seat) => name && seat % 2 === side).join(" & ")));
-    }
     draw();
   };
   const setOption = (name, value) => {
@@ -78,7 +81,7 @@ export async function setupView(view) {
     ];
     view.draw(frame({ title: t("new_game"), back: "/", footer: button(".primary", start, t("start")) },
       h("section.panel", { "aria-label": t("game") },
-        h("div.tiles", null, games.map((preset) => toggle(preset.game === rules.game, () => choose(preset), t(`game.${preset.game}`)))), extras),
+        h("div.tiles", null, games.map((preset) => toggle(preset.game === rules.game, () => preset.game === rules.game || choose(preset), t(`game.${preset.game}`)))), extras),
       h("section.panel", null,
         h("h2", null, t(sides ? "sides" : "players")), players.map(playerRow),
         !sides && players.length < 24 && button(".tinted", addPlayer, t("players.add")),

@@ -7,6 +7,7 @@ import { confirmed, frame } from "./frame.js";
 import { placedNote, reasonText, signed, t } from "./i18n.js";
 import { howScored, valuesOf } from "./rules.js";
 import { deckChoice, startGame } from "./setup.js";
+import { uploads } from "./uploads.js";
 
 const heading = (players) => h("thead", null, h("tr", null, h("th", { scope: "col" }, h("span.unseen", null, t("rounds"))), players.map((name) => h("th", { scope: "col" }, name))));
 
@@ -59,7 +60,7 @@ export async function sheetView(view, gameId) {
   const change = (body) => send("PATCH", `/games/${gameId}`, body).then(draw);
 
   function draw(game) {
-    if (shown === (shown = JSON.stringify(game))) return;
+    if (shown === (shown = JSON.stringify([game, uploads.length]))) return;
     const { score, rules } = game;
     const taught = decks.some(({ name }) => name === game.taught) ? game.taught : null;
     const rematch = () => startGame({ id: rematchId, rules: rules.name, options: valuesOf(rules), players: game.players, taught });
@@ -68,6 +69,8 @@ export async function sheetView(view, gameId) {
       ? [button("", () => change(game.ended ? { ended: false } : { play_on: true }), t("play_on")), button(".primary", rematch, t("rematch"))]
       : h("a.button.primary", { href: `#/game/${gameId}/round/${game.open_round}` }, icon("camera"), t("round.enter", { number: next }));
     view.draw(frame({ title: t("sheet"), subtitle: game.name || t(`preset.${rules.name}`), back: "/", footer },
+      uploads.filter(({ path }) => path.startsWith(`/games/${gameId}/`)).slice(0, 1).map(({ path }) =>
+        h("a.doubt", { href: `#/game/${gameId}/round/${path.split("/").pop()}` }, t("upload.pending"))),
       score.winners.length > 0 && h("section.panel.winner", null, icon("cup"), h("h2", null, t(score.winners.length > 1 ? "winners" : "winner", { names: score.winners.join(", ") }))),
       h("section.panel", null, standings(game), score.rounds.filter((round) => round.counted).length > 1 && chart(game)),
       score.rounds.length > 0 && table(game),

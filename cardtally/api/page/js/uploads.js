@@ -33,6 +33,11 @@ export async function dropUpload(upload, answer) {
 async function deliver(upload) {
   const { path, player, id, role, version } = upload;
   while (uploads.includes(upload)) {
+    const ahead = uploads.find((other) => other.path === path && other.player === player && !other.refusal);
+    if (ahead !== upload) {
+      await pause(100);
+      continue;
+    }
     try {
       const url = `${path}/hands/${player}/photos/${id}?role=${role}&version=${version}`;
       const round = await request("PUT", url, photoForm(upload.file));
@@ -50,14 +55,12 @@ async function deliver(upload) {
 
 /** `target` is the round's path, the player, the role and the version of the hand. */
 export async function addUpload(target, file) {
-  const upload = { ...target, id: newId(), file };
+  const upload = { ...target, id: newId(), time: Date.now(), file };
   uploads.push(upload);
   announce();
   await stored((store) => store.put(upload));
   deliver(upload);
 }
 
-for (const upload of (await stored((store) => store.getAll())) ?? []) {
-  uploads.push(upload);
-  deliver(upload);
-}
+for (const upload of (await stored((store) => store.getAll())) ?? []) uploads.push(upload);
+uploads.sort((first, second) => first.time - second.time).forEach(deliver);
