@@ -27,10 +27,9 @@ def area(quad: Points) -> float:
 
 def overlap(first: Points, second: Points) -> float:
     """The share of the first quad that lies within the second."""
-    if (first.min(axis=0) > second.max(axis=0)).any() or (
-        first.max(axis=0) < second.min(axis=0)
-    ).any():
-        return 0.0
+    for own, other in zip(first.T.tolist(), second.T.tolist(), strict=True):
+        if min(own) > max(other) or max(own) < min(other):
+            return 0.0
     # OpenCV's tolerances are meant for pixels.
     shared, _ = cv2.intersectConvexConvex(
         (first * 1000).astype(np.float32), (second * 1000).astype(np.float32)

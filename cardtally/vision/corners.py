@@ -48,8 +48,14 @@ class Survey:
 
     @property
     def card_width(self) -> float | None:
-        firm = [corner.short for corner in self.corners if corner.heat > FIRM]
+        least = max([FIRM, *(corner.heat - 0.2 for corner in self.corners)])
+        firm = [corner.short for corner in self.corners if corner.heat > least]
         return float(np.median(firm)) if firm else None
+
+    @property
+    def clarity(self) -> float:
+        """About a quarter for each plain card, and next to nothing for faint corners."""
+        return sum(max(0.0, corner.heat - 0.58) ** 2 for corner in self.corners)
 
     def covers(self, point: Points) -> bool:
         column, row = np.floor((point - self.origin) / self.cell).astype(int)

@@ -121,6 +121,15 @@ class Evidence:
         return float(seen + read + (log_odds(self.face.real, 3) if self.face else 0) - 1.5)
 
     @cached_property
+    def width(self) -> float:
+        return (math.dist(*self.quad[:2]) + math.dist(*self.quad[2:])) / 2
+
+    @cached_property
+    def middle(self) -> tuple[float, float]:
+        x, y = self.quad.mean(axis=0).tolist()
+        return x, y
+
+    @cached_property
     def quad(self) -> Points:
         if self.recalled:
             return self.recalled.quad

@@ -43,11 +43,14 @@ class Examination:
     def cards(self, corners: Sequence[Corner]) -> list[Evidence]:
         outlines = self._join(corners)
         self._read(outlines)
-        self._try_sideways(outlines)
-        corners = [corner for corner in corners if not self._refuted(corner)]
-        outlines = self._join(corners)
-        self._read(outlines)
-        return [self._evidence(self._right_way_round(outline)) for outline in outlines]
+        settled = [outline for outline in outlines if self._settled(outline)]
+        rest = [outline for outline in outlines if outline not in settled]
+        self._try_sideways(rest)
+        rest = self._join([c for o in rest for _, c in o.found if not self._refuted(c)])
+        self._read(rest)
+        return [
+            self._evidence(outline) for outline in (*settled, *map(self._right_way_round, rest))
+        ]
 
     def _glance(self, windows: Sequence[Points]) -> list[Glance]:
         """A crop that was hard to read is cut again where the reader says it belongs."""

@@ -108,8 +108,13 @@ def _pair_gains(corners: Sequence[Corner]) -> tuple[Floats, Floats, Floats]:
     return along[0], along[1], np.stack(gains)
 
 
-def _best(gains: Floats) -> list[int | None]:
-    return [None, *(int(j) for j in np.argsort(-gains)[:_CANDIDATES] if gains[j] > -3)]
+def _best(gains: Floats) -> list[list[int | None]]:
+    """For each corner, none and its few likeliest partners."""
+    order = np.argsort(-gains, axis=1)[:, :_CANDIDATES].tolist()
+    return [
+        [None, *(j for j in best if row[j] > max(-3, row[best[0]] - 7))]
+        for row, best in zip(gains.tolist(), order, strict=True)
+    ]
 
 
 def join(corners: Sequence[Corner], leads: Floats, agreement: Floats) -> list[Outline]:
@@ -129,21 +134,22 @@ def join(corners: Sequence[Corner], leads: Floats, agreement: Floats) -> list[Ou
         (0, 2): across[0],
         (1, 3): across[1],
     }
-    pair = {slots: np.maximum(gains, -12) for slots, gains in pair.items()}
-    wrong_slot = np.minimum(np.logaddexp(0, [-leads, leads]), 4)
+    gain = {slots: np.maximum(gains, -12).tolist() for slots, gains in pair.items()}
+    second, third, fourth, opposite = map(_best, (short, across[0], long.T, across[1]))
+    wrong_slot = np.minimum(np.logaddexp(0, [-leads, leads]), 4).tolist()
     faint = [min(0.5, 8 * (corner.heat - 0.6)) for corner in corners]
     scores: dict[tuple[int | None, ...], float] = {}
     for i in range(len(corners)):
-        as_first = itertools.product([i], _best(short[i]), _best(across[0, i]), _best(long[:, i]))
-        as_second = itertools.product([None], [i], [None], _best(across[1, i]))
+        as_first = itertools.product([i], second[i], third[i], fourth[i])
+        as_second = itertools.product([None], [i], [None], opposite[i])
         for slots in (*as_first, *as_second):
             filled = [(slot, j) for slot, j in enumerate(slots) if j is not None]
             if len({j for _, j in filled}) == len(filled):
                 links = sum(
-                    pair[a, b][j, k] for (a, j), (b, k) in itertools.combinations(filled, 2)
+                    gain[a, b][j][k] for (a, j), (b, k) in itertools.combinations(filled, 2)
                 )
                 own = sum(
-                    wrong_slot[slot % 2, j] - faint[j] * (len(filled) > 1) for slot, j in filled
+                    wrong_slot[slot % 2][j] - faint[j] * (len(filled) > 1) for slot, j in filled
                 )
                 scores[slots] = float(links - own)
     outlines, taken = [], set[int]()

@@ -16,14 +16,15 @@ from cardtally.vision.evidence import Evidence
 from cardtally.vision.examine import Examination
 from cardtally.vision.memory import Memory
 from cardtally.vision.outlines import join
-from cardtally.vision.photos import Photo
-from cardtally.vision.reading import Reading
+from cardtally.vision.overhead import Overhead, overhead
+from cardtally.vision.photos import LARGEST, Photo
+from cardtally.vision.reading import SURE, Reading
 from cardtally.vision.sift import Sifted, sift
 from cardtally.vision.verdicts import verdict_on
 
-_FIRST_SIDE = 480
+_FAR_SIDE, _FIRST_SIDE, _NEAR_SIDE = 208, 480, 1120
 _FIRST_DECODE = 960
-_READ_WIDTH = 95
+_READ_WIDTH = {"standard": 100, "skyjo": 56, "cabo": 64}
 """Decode enough that a card is this many pixels wide."""
 _WORTH_ANOTHER_LOOK = (
     "doubtful_card",
@@ -65,59 +66,70 @@ class Scanner:
         self._locator = Network(models / "locator.onnx", threads)
         self._reader = Network(models / "reader.onnx", threads)
 
-    def _closer(self, photo: Photo, seen: Survey, card_pixels: float) -> Survey:
+    def _closer(self, photo: Photo | Overhead, seen: Survey, card_pixels: float) -> Survey:
         """Look again at where the cards are, with a card this many pixels wide."""
         width = seen.card_width or 0.15
         region = np.clip(_region(seen, width * 0.6), 0, 1)
         side = min(card_pixels / width, math.sqrt(_MOST_PIXELS / np.prod(region[1] - region[0])))
-        image = photo.image(int(max(side, _READ_WIDTH / width)))
+        image = photo.image(int(side))
         return survey(self._locator, image, side, region)
 
-    def _locate(self, photo: Photo) -> Survey:
-        for side in (_FIRST_SIDE, 1120, 200):
-            seen = survey(self._locator, photo.image(max(side, _FIRST_DECODE)), side)
-            if seen.card_width is not None:
-                break
-        for _ in range(2):  # the width of a very large card is underestimated at first
-            if seen.card_width is None:
-                break
+    def _locate(self, photo: Photo | Overhead) -> Survey:
+        seen = survey(self._locator, photo.image(_FIRST_DECODE), _FIRST_SIDE)
+        if seen.clarity < 0.5:  # perhaps cards so large that they were taken for smaller things
+            seen = max(
+                seen,
+                survey(self._locator, photo.image(_FIRST_DECODE), _FAR_SIDE),
+                key=lambda each: each.clarity,
+            )
+        if seen.card_width is None:
+            seen = survey(self._locator, photo.image(_NEAR_SIDE), _NEAR_SIDE)
+        if seen.card_width is not None:
             least, best, most = _suitable_widths(seen)
-            if least <= seen.card_pixels <= most:
-                break
-            before, seen = seen, self._closer(photo, seen, best)
-            if seen.cell <= before.cell:
-                break
+            if not least <= seen.card_pixels <= most:
+                closer = self._closer(photo, seen, best)
+                seen = closer if closer.clarity > 0.6 * seen.clarity else seen
         return seen
 
     def _examine(
-        self, photo: Photo, seen: Survey, deck: str, memory: Memory | None
+        self, photo: Photo | Overhead, seen: Survey, deck: str, memory: Memory | None
     ) -> tuple[Pixels, Sifted]:
-        image = photo.image(int(_READ_WIDTH / (seen.card_width or 1)))
+        image = photo.image(int(_READ_WIDTH[deck] / (seen.card_width or 1)))
         cards = Examination(self._reader, image, deck).cards(seen.corners)
         return image, sift(_recalled(image, cards, memory) if memory else cards, seen)
 
-    def _twice(self, photo: Photo, seen: Survey) -> Survey:
+    def _twice(self, photo: Photo | Overhead, seen: Survey) -> Survey:
         """A second look at another scale evens out the slips of the first."""
         if seen.card_width is None:
             return seen
-        if (
-            seen.card_pixels > 55
-            and seen.cover.mean() > 0.15
-            and sum(corner.heat > FIRM for corner in seen.corners) < 4
-        ):
-            # Perhaps a card so large that it was taken for smaller things.
-            far = survey(self._locator, photo.image(_FIRST_DECODE), 176)
-            seen = max(seen, far, key=lambda each: sum(corner.heat**3 for corner in each.corners))
         zoom = 0.78 if seen.card_pixels > _suitable_widths(seen)[1] + 10 else 1.25
         return merged(seen, self._closer(photo, seen, seen.card_pixels * zoom))
 
     def read(self, photo: Photo, deck: str, memory: Memory | None = None) -> Reading:
         """`memory` holds the examples of a taught deck."""
         deck, seen = check_deck(deck), self._locate(photo)
-        reading = _reading(*self._examine(photo, seen, deck, memory), deck)
-        if any(warning.code in _WORTH_ANOTHER_LOOK for warning in reading.warnings):
-            reading = _reading(*self._examine(photo, self._twice(photo, seen), deck, memory), deck)
-        return reading
+        image, sifted = self._examine(photo, seen, deck, memory)
+        reading = _reading(image, sifted, deck)
+        if not _unsettled(reading):
+            return reading
+        whole = [
+            card.quad for card in sifted.cards if len(card.outline.found) == 4 and card.presence > 8
+        ]
+        tips = [corner.tip for corner in seen.corners if corner.heat > FIRM]
+        wanted = np.vstack([*tips, *(card.quad for card in sifted.cards), np.empty((0, 2))])
+        if whole and (above := overhead(photo.image(LARGEST), whole, wanted)):
+            flat = self._twice(above, self._locate(above))
+            again = above.on_photo(_reading(*self._examine(above, flat, deck, memory), deck))
+            # The new view does not know where the frame was, and must not drop a card unnoticed.
+            kept = [warning for warning in reading.warnings if warning.code == "cut_off"]
+            lost = {card.label for card in reading.cards if card.confidence >= SURE} - set(
+                again.labels
+            )
+            kept += [note("maybe_missed")] * bool(lost)
+            return replace(
+                again, warnings=(*again.warnings, *(w for w in kept if w not in again.warnings))
+            )
+        return _reading(*self._examine(photo, self._twice(photo, seen), deck, memory), deck)
 
     def outlines(self, photo: Photo) -> list[tuple[Points, float]]:
         """The shapes of large cards, unread: each quad as in `Card.corners`, and its firmness.
@@ -138,6 +150,10 @@ class Scanner:
                         )
                     )
         return found
+
+
+def _unsettled(reading: Reading) -> bool:
+    return any(warning.code in _WORTH_ANOTHER_LOOK for warning in reading.warnings)
 
 
 def _recalled(image: Pixels, cards: list[Evidence], memory: Memory) -> list[Evidence]:

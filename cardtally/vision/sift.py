@@ -1,6 +1,7 @@
 """Decide which outlines are cards, and notice what may have been missed or counted twice."""
 
 import itertools
+import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -34,7 +35,7 @@ def _distance(part: Evidence, card: Evidence) -> float:
     gaps = [
         np.linalg.norm(quad[vacant] - corner.tip, axis=1).min() for _, corner in part.outline.found
     ]
-    return float(max(gaps)) / card_width([quad])
+    return float(max(gaps)) / card.width
 
 
 def _same_label(first: Evidence, second: Evidence) -> bool:
@@ -54,20 +55,22 @@ def _uncovered(survey: Survey, cards: list[Evidence]) -> bool:
     return bool(cv2.erode(rest, np.ones((side, side), np.uint8), borderValue=0).any())
 
 
-def _inside(point: Points, quad: Points) -> float:
+def _inside(point: Points, card: Evidence) -> float:
     """How deep a point lies in a card, in card widths; negative outside it."""
     depth = cv2.pointPolygonTest(
-        quad * 1000, (float(point[0]) * 1000, float(point[1]) * 1000), True
+        card.quad * 1000, (float(point[0]) * 1000, float(point[1]) * 1000), True
     )
-    return float(depth) / 1000 / card_width([quad])
+    return float(depth) / 1000 / card.width
 
 
 def _echoes(part: Evidence, card: Evidence) -> bool:
     """Whether an outline is only a second sighting of a card, or something printed on it."""
     tips = [corner.tip for _, corner in part.outline.found]
-    depths = [_inside(tip, card.quad) for tip in tips]
+    if all(math.dist(tip, card.middle) > 1.7 * card.width for tip in tips):
+        return False
+    depths = [_inside(tip, card) for tip in tips]
     same = _same_label(part, card)
-    width = card_width([card.quad])
+    width = card.width
     if card.recalled and min(overlap(part.quad, card.quad), overlap(card.quad, part.quad)) > 0.8:
         return True
     if card.recalled and not part.recalled and min(depths) > -0.1 and part.presence < 8:
@@ -102,7 +105,7 @@ def _odd_size(card: Evidence, solid: list[Evidence]) -> bool:
         return False
     nearest = min(
         solid,
-        key=lambda other: float(np.linalg.norm(other.quad - card.quad.mean(axis=0), axis=1).min()),
+        key=lambda other: math.dist(other.middle, card.middle),
     )
     return not 0.3 < area(card.quad) / area(nearest.quad) < 2.5
 
@@ -120,8 +123,7 @@ def _unexplained(part: Evidence, cards: list[Evidence], survey: Survey) -> bool:
         within = corner.tip + (corner.ahead + corner.behind) * corner.short * 0.12
         if corner.heat > 0.68 and survey.covers(within):
             gaps = (
-                np.linalg.norm(card.quad - corner.tip, axis=1).min() / card_width([card.quad])
-                for card in cards
+                np.linalg.norm(card.quad - corner.tip, axis=1).min() / card.width for card in cards
             )
             if min(gaps, default=np.inf) > 0.3:
                 return True
@@ -129,10 +131,17 @@ def _unexplained(part: Evidence, cards: list[Evidence], survey: Survey) -> bool:
 
 
 def _may_be_twin(card: Evidence, other: Evidence) -> bool:
-    """Two parts with one label may be one card, unless one is whole and the other has an edge."""
-    counts = sorted(len(each.outline.found) for each in (card, other))
-    plainly_two = counts[1] == 4 and counts[0] >= 2
-    return _same_label(card, other) and overlap(card.quad, other.quad) > 0.3 and not plainly_two
+    """Two parts with one label may be one card, unless one is whole and the other sticks out."""
+    if not _same_label(card, other) or overlap(card.quad, other.quad) < 0.3:
+        return False
+
+    def sticks_out(part: Evidence, whole: Evidence) -> bool:
+        firm = [corner.tip for _, corner in part.outline.found if corner.heat > 0.6]
+        return (
+            len(whole.outline.found) == 4 and sum(_inside(tip, whole) < -0.12 for tip in firm) > 1
+        )
+
+    return not (sticks_out(card, other) or sticks_out(other, card))
 
 
 def _with_backs(outlines: list[Evidence]) -> list[Evidence]:

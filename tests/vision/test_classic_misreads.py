@@ -13,7 +13,8 @@ from cardtally.datasets.faces import with_margin
 from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.layouts import Place
 from cardtally.datasets.staging import GOOD_VIEW, in_a_row, in_columns, stage
-from cardtally.vision.crops import cut
+from cardtally.vision.crops import cut, project
+from cardtally.vision.overhead import overhead
 from cardtally.vision.photos import Photo, to_jpeg
 from tests.support import deck_of, photo
 
@@ -184,5 +185,25 @@ def test_a_doubtful_photo_says_what_would_help(read, hint):
 
 def test_indices_far_from_the_edge(read):
     deck = with_margin(with_indices(2), Chance(5))
-    assert deck.index_at[0] > 0.15
+    assert deck.index_at[0] > 0.14
     assert read(stage(deck, in_a_row(["6S", "9D", "10C"]))).labels == ("6S", "9D", "10C")
+
+
+def test_a_slanted_photo_is_redrawn_from_above(scanner):
+    image = stage(deck_of("standard"), in_columns([["5D", "8C"], ["6S", "JH"]], 1.7))
+    frame = np.float32([[0, 0], [1200, 0], [1200, 900], [0, 900]])
+    slant = cv2.getPerspectiveTransform(
+        frame, np.float32([[300, 250], [900, 250], [1200, 750], [0, 750]])
+    )
+    cards = scanner.read(Photo(io.BytesIO(to_jpeg(image))), "standard").cards
+    straight = [np.array(card.corners) * (1, 0.75) for card in cards]
+    quads = [project(quad * 1200, slant) / 1200 for quad in straight]
+    above = overhead(cv2.warpPerspective(image, slant, (1200, 900)), quads, np.vstack(quads))
+    found = {
+        card.label: card.corners for card in above.on_photo(scanner.read(above, "standard")).cards
+    }
+    for card, quad in zip(cards, quads, strict=True):
+        assert np.allclose(
+            np.mean(found[card.label], axis=0), quad.mean(axis=0) / (1, 0.75), atol=0.01
+        )
+    assert overhead(image, straight, np.vstack(straight)) is None

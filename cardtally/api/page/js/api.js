@@ -15,7 +15,10 @@ export class Refusal extends Error {
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** crypto.randomUUID is missing over plain HTTP. */
-export const newId = () => [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+export const newId = () =>
+  [...crypto.getRandomValues(new Uint8Array(12))]
+    .map((byte) => byte.toString(16).padStart(2, "0"))
+    .join("");
 
 export function photoForm(file) {
   const form = new FormData();
@@ -39,7 +42,8 @@ export async function request(method, path, body) {
   } catch {
     throw new Refusal(0, t("offline"));
   }
-  const data = response.headers.get("Content-Type")?.includes("json") && text ? JSON.parse(text) : null;
+  const data =
+    response.headers.get("Content-Type")?.includes("json") && text ? JSON.parse(text) : null;
   if (!response.ok) throw new Refusal(response.status, data?.error ?? response.statusText);
   return data;
 }

@@ -6,7 +6,11 @@ import { signed, t } from "./i18n.js";
 const [WIDTH, HEIGHT, LEFT, BOTTOM, PAD] = [320, 170, 34, 20, 8];
 
 export const lineKey = (place) =>
-  h("svg.key", { viewBox: "0 0 26 10", "aria-hidden": "true" }, h(`line.line.line${place % 8}`, { x1: 0, x2: 26, y1: 5, y2: 5 }));
+  h(
+    "svg.key",
+    { viewBox: "0 0 26 10", "aria-hidden": "true" },
+    h(`line.line.line${place % 8}`, { x1: 0, x2: 26, y1: 5, y2: 5 }),
+  );
 
 export function chart({ players, score, rules }) {
   const rounds = score.rounds.filter((round) => round.counted);
@@ -16,13 +20,33 @@ export function chart({ players, score, rules }) {
   const high = Math.max(...series.flat(), target ?? 0, low + 1);
   const x = (round) => LEFT + ((WIDTH - LEFT - PAD) * round) / rounds.length;
   const y = (total) => HEIGHT - BOTTOM - ((HEIGHT - BOTTOM - PAD) * (total - low)) / (high - low);
-  const step = [1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 5000].find((size) => (high - low) / size <= 5) ?? high - low;
-  const levels = Array.from({ length: 7 }, (_, place) => (Math.ceil(low / step) + place) * step).filter((level) => level <= high);
-  const across = (kind, level) => h(`line.${kind}`, { x1: LEFT, x2: WIDTH - PAD, y1: y(level), y2: y(level) });
+  const step =
+    [1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 5000].find((size) => (high - low) / size <= 5) ??
+    high - low;
+  const levels = Array.from(
+    { length: 7 },
+    (_, place) => (Math.ceil(low / step) + place) * step,
+  ).filter((level) => level <= high);
+  const across = (kind, level) =>
+    h(`line.${kind}`, { x1: LEFT, x2: WIDTH - PAD, y1: y(level), y2: y(level) });
   const every = Math.ceil(rounds.length / 12);
-  return h("svg.chart", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("chart") },
-    levels.map((level) => [across("rule", level), h("text", { x: LEFT - 5, y: y(level) + 4, "text-anchor": "end" }, signed(level))]),
+  return h(
+    "svg.chart",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("chart") },
+    levels.map((level) => [
+      across("rule", level),
+      h("text", { x: LEFT - 5, y: y(level) + 4, "text-anchor": "end" }, signed(level)),
+    ]),
     target !== null && across("target", target),
-    rounds.map((_, place) => (place + 1) % every === 0 && h("text", { x: x(place + 1), y: HEIGHT - 4, "text-anchor": "middle" }, place + 1)),
-    series.map((totals, place) => h(`polyline.line.line${place % 8}`, { points: totals.map((total, round) => [x(round), y(total)]).join(" ") })));
+    rounds.map(
+      (_, place) =>
+        (place + 1) % every === 0 &&
+        h("text", { x: x(place + 1), y: HEIGHT - 4, "text-anchor": "middle" }, place + 1),
+    ),
+    series.map((totals, place) =>
+      h(`polyline.line.line${place % 8}`, {
+        points: totals.map((total, round) => [x(round), y(total)]).join(" "),
+      }),
+    ),
+  );
 }

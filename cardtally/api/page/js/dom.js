@@ -1,6 +1,16 @@
 // Building elements. Text is only ever set as text, never parsed as markup.
 
-const SVG_TAGS = new Set(["svg", "g", "path", "polygon", "polyline", "line", "rect", "text", "image"]);
+const SVG_TAGS = new Set([
+  "svg",
+  "g",
+  "path",
+  "polygon",
+  "polyline",
+  "line",
+  "rect",
+  "text",
+  "image",
+]);
 
 /** `h("a.button", {href}, "text")`. An attribute named `on...` is a listener; false leaves one out. */
 export function h(selector, attributes, ...children) {
@@ -12,14 +22,16 @@ export function h(selector, attributes, ...children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "class") classes.push(...value.filter(Boolean));
     else if (name === "pressed") element.setAttribute("aria-pressed", Boolean(value));
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : value);
   }
   element.classList.add(...classes);
   element.append(...nodes(children));
   return element;
 }
 
-export const nodes = (children) => [children].flat(Infinity).filter((child) => child || child === 0);
+export const nodes = (children) =>
+  [children].flat(Infinity).filter((child) => child || child === 0);
 
 const ICONS = {
   back: "M15 5l-7 7 7 7",
@@ -36,21 +48,40 @@ const ICONS = {
 export const icon = (name) =>
   h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
 
-export const button = (classes, onclick, ...content) => h(`button.button${classes}`, { type: "button", onclick }, content);
+export const button = (classes, onclick, ...content) =>
+  h(`button.button${classes}`, { type: "button", onclick }, content);
 
 export const iconButton = (name, label, onclick, caption) =>
-  h("button.button.small", { type: "button", "aria-label": label, title: label, onclick }, icon(name), caption);
+  h(
+    "button.button.small",
+    { type: "button", "aria-label": label, title: label, onclick },
+    icon(name),
+    caption,
+  );
 
-export const toggle = (pressed, onclick, ...content) => h("button.button", { type: "button", pressed, onclick }, content);
+export const toggle = (pressed, onclick, ...content) =>
+  h("button.button", { type: "button", pressed, onclick }, content);
 
 export const checkbox = (label, checked, change) =>
-  h("label.row", null, h("span.grow", null, label), h("input", { type: "checkbox", checked, onchange: (event) => change(event.target.checked) }));
+  h(
+    "label.row",
+    null,
+    h("span.grow", null, label),
+    h("input", { type: "checkbox", checked, onchange: (event) => change(event.target.checked) }),
+  );
 
 /** `options` are pairs of a value and its text. */
 export const select = (label, options, chosen, change) =>
-  h("label.row", null, h("span.grow", null, label),
-    h("select", { onchange: (event) => change(options[event.target.selectedIndex][0]) },
-      options.map(([value, text]) => h("option", { selected: value === chosen }, text))));
+  h(
+    "label.row",
+    null,
+    h("span.grow", null, label),
+    h(
+      "select",
+      { onchange: (event) => change(options[event.target.selectedIndex][0]) },
+      options.map(([value, text]) => h("option", { selected: value === chosen }, text)),
+    ),
+  );
 
 /** Ask for files. The input lives outside the view, so a redraw while the camera is open loses nothing. */
 export function chooseFiles(attributes, chosen) {
@@ -69,12 +100,21 @@ export function redraw(root, children) {
   const controls = () => [...root.querySelectorAll(CONTROLS)];
   const focused = document.activeElement;
   const place = controls().indexOf(focused);
-  const twin = place < 0 ? -1 : controls().filter((other) => name(other) === name(focused)).indexOf(focused);
+  const twin =
+    place < 0
+      ? -1
+      : controls()
+          .filter((other) => name(other) === name(focused))
+          .indexOf(focused);
   const onTitle = focused?.tagName === "H1";
   const open = [...root.querySelectorAll("details[open] > summary")].map(name);
   root.replaceChildren(...nodes(children));
-  for (const summary of root.querySelectorAll("summary")) summary.parentElement.open ||= open.includes(name(summary));
-  const again = place < 0 ? null : controls().filter((other) => name(other) === name(focused))[twin] ?? controls()[place];
+  for (const summary of root.querySelectorAll("summary"))
+    summary.parentElement.open ||= open.includes(name(summary));
+  const again =
+    place < 0
+      ? null
+      : (controls().filter((other) => name(other) === name(focused))[twin] ?? controls()[place]);
   (onTitle ? root.querySelector("h1") : again)?.focus({ preventScroll: true });
 }
 

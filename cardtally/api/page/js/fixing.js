@@ -30,23 +30,52 @@ export async function fixCard(live, player, place) {
   const hand = live.round.hands[player];
   const entry = hand.content.entries[place];
   const read = readCard(hand, entry);
-  const likely = [...new Set([entry.label, read?.label, ...(read?.alternatives ?? [])])].filter((label) => rules.labels.includes(label));
+  const likely = [...new Set([entry.label, read?.label, ...(read?.alternatives ?? [])])].filter(
+    (label) => rules.labels.includes(label),
+  );
   const moves = destinations(rules, hand.content, entry);
-  const back = entry.ignored && { ignored: false, group: rules.game === "skyjo" ? entry.group ?? openColumn(hand.content) : entry.group };
+  const back = entry.ignored && {
+    ignored: false,
+    group: rules.game === "skyjo" ? (entry.group ?? openColumn(hand.content)) : entry.group,
+  };
   let faceUp = entry.face_up;
   const change = await sheet(t(entry.label === "BACK" ? "fix.face_down" : "fix"), (close) => [
-    h("div.row", null, closeUp(hand, entry),
-      h("div.cards", { role: "group", "aria-label": t("fix.likely") }, likely.slice(0, read ? 3 : 1).map((label) =>
-        card(label, rules.deck, { likely: true, pressed: label === entry.label, onclick: () => close({ label, ...back }) })))),
-    entry.ignored ? button(".primary", () => close(back), t("fix.bring_back")) : button(".danger", () => close({ ignored: true }), t("fix.remove")),
+    h(
+      "div.row",
+      null,
+      closeUp(hand, entry),
+      h(
+        "div.cards",
+        { role: "group", "aria-label": t("fix.likely") },
+        likely
+          .slice(0, read ? 3 : 1)
+          .map((label) =>
+            card(label, rules.deck, {
+              likely: true,
+              pressed: label === entry.label,
+              onclick: () => close({ label, ...back }),
+            }),
+          ),
+      ),
+    ),
+    entry.ignored
+      ? button(".primary", () => close(back), t("fix.bring_back"))
+      : button(".danger", () => close({ ignored: true }), t("fix.remove")),
     read?.label === "BACK" && checkbox(t("fix.face_up"), faceUp, (checked) => (faceUp = checked)),
     choices(rules, (label) => close({ label, ...back })),
     moves.length > 0 && [
       h("h3", null, t("fix.move")),
-      h("div.wrap", null, moves.map(([group, text]) => button("", () => close({ group, ignored: false }), text))),
+      h(
+        "div.wrap",
+        null,
+        moves.map(([group, text]) => button("", () => close({ group, ignored: false }), text)),
+      ),
     ],
   ]);
-  const alter = ({ entries }) => (change.ignored && !entry.photo ? entries.splice(place, 1) : Object.assign(entries[place], change, { face_up: faceUp }));
+  const alter = ({ entries }) =>
+    change.ignored && !entry.photo
+      ? entries.splice(place, 1)
+      : Object.assign(entries[place], change, { face_up: faceUp });
   return Boolean(change) && live.edit(player, alter, hand);
 }
 
@@ -55,7 +84,17 @@ export function addCards(live, player, group) {
   const { rules } = live;
   const added = [];
   const shown = h("div.mini", { "aria-live": "polite" });
-  const show = () => redraw(shown, h("span", null, added.length ? added.map((label) => card(label, rules.deck)) : h("p.soft", null, t(`add.hint.${rules.game === "skyjo" ? "skyjo" : "any"}`))));
+  const show = () =>
+    redraw(
+      shown,
+      h(
+        "span",
+        null,
+        added.length
+          ? added.map((label) => card(label, rules.deck))
+          : h("p.soft", null, t(`add.hint.${rules.game === "skyjo" ? "skyjo" : "any"}`)),
+      ),
+    );
   const seen = { version: live.round.hands[player].version };
   const edit = async (alter, close) => {
     const taken = await live.edit(player, alter, seen);
@@ -85,6 +124,11 @@ export function addCards(live, player, group) {
   return sheet(t("add"), (close) => [
     shown,
     choices(rules, (label) => add(label, close)),
-    h("div.row", null, button("", () => undo(close), t("undo")), button(".primary.grow", () => close(), t("done"))),
+    h(
+      "div.row",
+      null,
+      button("", () => undo(close), t("undo")),
+      button(".primary.grow", () => close(), t("done")),
+    ),
   ]);
 }

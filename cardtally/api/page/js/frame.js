@@ -11,10 +11,13 @@ export const iconLink = (name, label, path, caption) =>
 export function frame({ title, subtitle, back, action, footer }, ...content) {
   document.title = title === "cardtally" ? title : `${title} · cardtally`;
   return [
-    h("header", null,
+    h(
+      "header",
+      null,
       back ? iconLink("back", t("back"), back) : h("img", { src: "icon.svg", alt: "" }),
       h("h1", { tabindex: -1 }, title, subtitle && h("small", null, subtitle)),
-      action),
+      action,
+    ),
     h("main", null, content),
     footer && h("footer", null, footer),
   ];
@@ -29,7 +32,12 @@ export function sheet(title, fill) {
       dialog.remove();
       resolve(answer);
     };
-    const heading = h("div.row", null, h("h2.grow", { tabindex: -1 }, title), iconButton("close", t("close"), () => close()));
+    const heading = h(
+      "div.row",
+      null,
+      h("h2.grow", { tabindex: -1 }, title),
+      iconButton("close", t("close"), () => close()),
+    );
     dialog.append(h("div.stack", null, heading, nodes(fill(close))));
     dialog.addEventListener("close", () => close());
     dialog.addEventListener("click", (event) => event.target === dialog && close());
@@ -39,4 +47,7 @@ export function sheet(title, fill) {
 }
 
 export const confirmed = (question, action) =>
-  sheet(question, (close) => [button(".danger", () => close(true), action), button("", () => close(false), t("cancel"))]);
+  sheet(question, (close) => [
+    button(".danger", () => close(true), action),
+    button("", () => close(false), t("cancel")),
+  ]);

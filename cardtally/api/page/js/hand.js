@@ -17,7 +17,9 @@ export function isUnsure(hand, entry) {
   if (["?", "BACK"].includes(entry.label)) return true;
   const read = readCard(hand, entry);
   const open = hand.status !== "ready" && !hand.content.checked.includes(entry.photo);
-  return Boolean(read) && open && read.confidence < SURE && !hand.looked?.has(entry.place + entry.photo);
+  return (
+    Boolean(read) && open && read.confidence < SURE && !hand.looked?.has(entry.place + entry.photo)
+  );
 }
 
 /** The places in `entries` of each group, in order, and of the loose cards. */
@@ -32,7 +34,8 @@ export function layout({ entries }) {
   return { groups: [...groups].sort(([first], [second]) => first - second), loose };
 }
 
-export const nextGroup = ({ entries }) => Math.max(-1, ...entries.map((entry) => entry.group ?? -1)) + 1;
+export const nextGroup = ({ entries }) =>
+  Math.max(-1, ...entries.map((entry) => entry.group ?? -1)) + 1;
 
 export const busy = (text) => h("p.row.soft", null, h("span.spinner"), text);
 
@@ -40,10 +43,24 @@ export function uploadStates(live, player) {
   return live.uploadsOf(player).map((upload) => {
     if (!upload.refusal) return busy(t("uploading"));
     const conflict = upload.refusal.status === 409;
-    const insist = () => dropUpload(upload).then(() => live.upload(player, upload.role, upload.file));
-    return h("div.stack", { role: "alert" },
-      h("p.doubt", null, conflict ? t("upload.conflict") : t("upload.refused", { cause: upload.refusal.message })),
-      h("div.wrap", null, ![413, 422].includes(upload.refusal.status) && button("", insist, t(conflict ? "upload.insist" : "upload.retry")), button("", () => dropUpload(upload), t("upload.drop"))));
+    const insist = () =>
+      dropUpload(upload).then(() => live.upload(player, upload.role, upload.file));
+    return h(
+      "div.stack",
+      { role: "alert" },
+      h(
+        "p.doubt",
+        null,
+        conflict ? t("upload.conflict") : t("upload.refused", { cause: upload.refusal.message }),
+      ),
+      h(
+        "div.wrap",
+        null,
+        ![413, 422].includes(upload.refusal.status) &&
+          button("", insist, t(conflict ? "upload.insist" : "upload.retry")),
+        button("", () => dropUpload(upload), t("upload.drop")),
+      ),
+    );
   });
 }
 
@@ -51,15 +68,37 @@ export function shootButtons(live, player, role, text) {
   const name = live.game.players[player];
   const shoot = button(".tinted.grow", () => live.shoot(player, { role }), icon("camera"), text);
   shoot.setAttribute("aria-label", `${text}: ${name}`);
-  const gallery = [t("gallery"), live.rules.game === "buraco" && text, name].filter(Boolean).join(": ");
-  return [shoot, iconButton("gallery", gallery, () => live.shoot(player, { role, gallery: true }), t("gallery.short"))];
+  const gallery = [t("gallery"), live.rules.game === "buraco" && text, name]
+    .filter(Boolean)
+    .join(": ");
+  return [
+    shoot,
+    iconButton(
+      "gallery",
+      gallery,
+      () => live.shoot(player, { role, gallery: true }),
+      t("gallery.short"),
+    ),
+  ];
 }
 
 export function deadPile(live, player) {
   const { content, player: name } = live.round.hands[player];
-  return h("div.stack", { role: "group", "aria-label": `${t("dead_pile")}: ${name}` },
+  return h(
+    "div.stack",
+    { role: "group", "aria-label": `${t("dead_pile")}: ${name}` },
     h("h3", null, t("dead_pile")),
-    h("div.wrap", null, ["used", "unused", "not_taken"].map((state) =>
-      toggle(content.dead_pile === state, () => live.edit(player, (edited) => (edited.dead_pile = state)), t(`dead_pile.${state}`)))),
-    content.dead_pile === "unused" && h("p.soft", null, t("dead_pile.hint")));
+    h(
+      "div.wrap",
+      null,
+      ["used", "unused", "not_taken"].map((state) =>
+        toggle(
+          content.dead_pile === state,
+          () => live.edit(player, (edited) => (edited.dead_pile = state)),
+          t(`dead_pile.${state}`),
+        ),
+      ),
+    ),
+    content.dead_pile === "unused" && h("p.soft", null, t("dead_pile.hint")),
+  );
 }

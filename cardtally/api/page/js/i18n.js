@@ -3,14 +3,19 @@
 const LANGUAGES = ["en", "de", "fr", "da", "pt"];
 const SUITS = { C: "♣\uFE0E", D: "♦\uFE0E", H: "♥\uFE0E", S: "♠\uFE0E" };
 
-export const language = navigator.languages.map((tag) => tag.slice(0, 2).toLowerCase()).find((code) => LANGUAGES.includes(code)) ?? "en";
+export const language =
+  navigator.languages
+    .map((tag) => tag.slice(0, 2).toLowerCase())
+    .find((code) => LANGUAGES.includes(code)) ?? "en";
 const words = await (await fetch(`locales/${language}.json`)).json();
 document.documentElement.lang = language;
 
 export const signed = (number) => String(number).replace(/^-/, "−");
 
 export const t = (key, values = {}) =>
-  (words[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => (typeof values[name] === "number" ? signed(values[name]) : values[name]));
+  (words[key] ?? key).replace(/\{(\w+)\}/g, (_, name) =>
+    typeof values[name] === "number" ? signed(values[name]) : values[name],
+  );
 
 export function cardText(label) {
   const special = { JOKER: "★", BACK: "▒" }[label];
@@ -27,12 +32,15 @@ export function cardName(label) {
 /** A reason or a warning that the service sent as a code and values. */
 export function noteText({ code, values }) {
   const shown = { ...values };
-  for (const name of ["card", "cards"]) if (name in shown) shown[name] = shown[name].split(" ").map(cardText).join(" ");
+  for (const name of ["card", "cards"])
+    if (name in shown) shown[name] = shown[name].split(" ").map(cardText).join(" ");
   if (shown.deck) shown.deck = t(`deck.${shown.deck}`);
   return t(`note.${code}`, shown);
 }
 
 export const placedNote = (note) =>
-  [note.round && t("round", { number: note.round }), note.player, noteText(note)].filter(Boolean).join(": ");
+  [note.round && t("round", { number: note.round }), note.player, noteText(note)]
+    .filter(Boolean)
+    .join(": ");
 
 export const reasonText = (notes) => notes.map(noteText).join("; ");

@@ -7,17 +7,32 @@ import { signed, t } from "./i18n.js";
 /** Resolves to `{sum, kamikaze}`, or to nothing if it was closed. Blank is never 0. */
 export function askSum(player, rules, before) {
   return sheet(t(rules.game === "buraco" ? "sum.side" : "sum.title", { player }), (close) => {
-    const input = h("input.number", { inputmode: "none", autofocus: true, autocomplete: "off", "aria-label": t("sum"), value: before == null ? "" : signed(before) });
-    const value = () => (/^\s*[-−]?\d{1,5}\s*$/.test(input.value) ? Number(input.value.replace("−", "-")) : null);
+    const input = h("input.number", {
+      inputmode: "none",
+      autofocus: true,
+      autocomplete: "off",
+      "aria-label": t("sum"),
+      value: before == null ? "" : signed(before),
+    });
+    const value = () =>
+      /^\s*[-−]?\d{1,5}\s*$/.test(input.value) ? Number(input.value.replace("−", "-")) : null;
     const save = h("button.button.primary", null, t("save"));
     const refresh = () => (save.disabled = value() === null);
     let fresh = before != null;
     const key = (text, change, label) =>
-      h("button.button", { type: "button", "aria-label": label, onclick() {
-        input.value = change(fresh ? "" : input.value);
-        fresh = false;
-        refresh();
-      } }, text);
+      h(
+        "button.button",
+        {
+          type: "button",
+          "aria-label": label,
+          onclick() {
+            input.value = change(fresh ? "" : input.value);
+            fresh = false;
+            refresh();
+          },
+        },
+        text,
+      );
     const digit = (number) => key(String(number), (typed) => typed + number);
     input.addEventListener("input", refresh);
     input.addEventListener("focus", () => input.select(), { once: true });
@@ -27,14 +42,22 @@ export function askSum(player, rules, before) {
       if (value() !== null) close({ sum: value() + 0, kamikaze: false });
     };
     return [
-      h("form.stack", { onsubmit: submit }, input,
-        h("div.keypad", null,
+      h(
+        "form.stack",
+        { onsubmit: submit },
+        input,
+        h(
+          "div.keypad",
+          null,
           [1, 2, 3, 4, 5, 6, 7, 8, 9].map(digit),
           key("−", (typed) => (/^[-−]/.test(typed) ? typed.slice(1) : `−${typed}`), t("sum.minus")),
           digit(0),
           key("⌫", (typed) => typed.slice(0, -1), t("sum.erase")),
-          save)),
-      rules.settings.kamikaze?.value && button("", () => close({ sum: 50, kamikaze: true }), t("sum.kamikaze")),
+          save,
+        ),
+      ),
+      rules.settings.kamikaze?.value &&
+        button("", () => close({ sum: 50, kamikaze: true }), t("sum.kamikaze")),
     ];
   });
 }

@@ -12,13 +12,23 @@ export class LiveRound {
     live.path = `/games/${gameId}/rounds/${roundId}`;
     live.home = `/game/${gameId}`;
     live.here = `${live.home}/round/${roundId}`;
-    [live.game, live.round] = await Promise.all([request("GET", `/games/${gameId}`), request("GET", live.path)]);
+    [live.game, live.round] = await Promise.all([
+      request("GET", `/games/${gameId}`),
+      request("GET", live.path),
+    ]);
     live.rules = live.game.rules;
-    view.every(() => (live.round.hands.some((hand) => hand.status === "reading") ? 250 : 1000), () => live.#poll());
-    uploadEvents.addEventListener("change", ({ detail }) => {
-      if (detail?.id === roundId) live.#take(detail);
-      live.changed();
-    }, { signal: view.signal });
+    view.every(
+      () => (live.round.hands.some((hand) => hand.status === "reading") ? 250 : 1000),
+      () => live.#poll(),
+    );
+    uploadEvents.addEventListener(
+      "change",
+      ({ detail }) => {
+        if (detail?.id === roundId) live.#take(detail);
+        live.changed();
+      },
+      { signal: view.signal },
+    );
     return live;
   }
 
@@ -69,7 +79,9 @@ export class LiveRound {
     const seen = this.round.hands[player];
     const typed = await askSum(seen.player, this.rules, seen.content.sum);
     // A Buraco photo is added without a new version, and a sum would hide it.
-    const { photos } = typed ? (await request("GET", this.path).catch(() => this.round)).hands[player] : seen;
+    const { photos } = typed
+      ? (await request("GET", this.path).catch(() => this.round)).hands[player]
+      : seen;
     if (photos.length > seen.photos.length) return toast(t("conflict"));
     return typed && this.edit(player, (edited) => Object.assign(edited, typed), seen);
   }
@@ -84,9 +96,14 @@ export class LiveRound {
 
   shoot(player, { role = "table", gallery = false } = {}) {
     // A retake follows this phone's own photo, which makes a new version when it arrives.
-    const ahead = this.rules.game !== "buraco" && this.uploadsOf(player).findLast((upload) => !upload.refusal);
+    const ahead =
+      this.rules.game !== "buraco" && this.uploadsOf(player).findLast((upload) => !upload.refusal);
     const version = ahead ? ahead.version + 1 : this.round.hands[player].version;
-    const attributes = { accept: "image/*", capture: !gallery && "environment", multiple: gallery && this.rules.game === "buraco" };
+    const attributes = {
+      accept: "image/*",
+      capture: !gallery && "environment",
+      multiple: gallery && this.rules.game === "buraco",
+    };
     chooseFiles(attributes, (files) => {
       for (const upload of this.uploadsOf(player)) if (upload.refusal) dropUpload(upload);
       for (const file of files) this.upload(player, role, file, version);

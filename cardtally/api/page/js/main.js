@@ -29,10 +29,12 @@ let pressed = false;
 let postponed = null;
 addEventListener("pointerdown", () => (pressed = true));
 for (const name of ["pointerup", "pointercancel"]) {
-  addEventListener(name, () => setTimeout(() => {
-    pressed = false;
-    postponed?.();
-  }, 30));
+  addEventListener(name, () =>
+    setTimeout(() => {
+      pressed = false;
+      postponed?.();
+    }, 30),
+  );
 }
 
 function newView(signal) {
@@ -67,7 +69,9 @@ function fail(view, error) {
   const inRound = location.hash.match(/^#\/game\/[\w-]+(?=\/round)/);
   if (error.status === 404 && inRound) return location.replace(inRound[0]);
   const cause = { 401: t("locked"), 404: t("gone") }[error.status] ?? error.message;
-  return view.draw(frame({ title: "cardtally", back: "/" }, h("p.doubt", { role: "alert" }, cause)));
+  return view.draw(
+    frame({ title: "cardtally", back: "/" }, h("p.doubt", { role: "alert" }, cause)),
+  );
 }
 
 async function show() {

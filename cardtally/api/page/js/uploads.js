@@ -33,7 +33,9 @@ export async function dropUpload(upload, answer) {
 async function deliver(upload) {
   const { path, player, id, role, version } = upload;
   while (uploads.includes(upload)) {
-    const ahead = uploads.find((other) => other.path === path && other.player === player && !other.refusal);
+    const ahead = uploads.find(
+      (other) => other.path === path && other.player === player && !other.refusal,
+    );
     if (ahead !== upload) {
       await pause(100);
       continue;

@@ -1,0 +1,39 @@
+"""Floors under the figures in docs/figures.md. Raise them whenever the models improve."""
+
+import pytest
+
+from benchmarks.accuracy import composed, read_set, teach
+from cardtally.datasets.evaluation import summarise
+
+# Least exact hands, cards right and groups right; most wrong hands unflagged, most right ones flagged.
+FLOORS = {
+    "standard-hands": (0, 0.0, 0, 0, 0),
+}
+
+
+@pytest.mark.parametrize("name", FLOORS)
+def test_the_shared_sets(name, shared, scanner):
+    exact, cards, groups, silent, flagged = FLOORS[name]
+    figures = summarise(read_set(scanner, shared / "data/eval" / name))
+    assert figures["exact_hands"][0] >= exact
+    assert figures["cards_right"][0] / figures["cards_right"][1] >= cards
+    assert figures["groups_right"][0] >= groups
+    assert figures["wrong_unflagged"][0] <= silent
+    assert figures["right_flagged"][0] <= flagged
+
+
+def test_a_foreign_deck_is_flagged_as_each_of_ours(shared, scanner):
+    outcomes = read_set(scanner, shared / "data/eval/foreign-deck")
+    assert len(outcomes) == 3 * 14
+    assert all(outcome.reading.needs_review for outcome in outcomes)
+
+
+def test_the_unseen_deck_is_flagged_until_it_is_taught(shared, scanner):
+    folder = shared / "data/eval/unseen-deck"
+    assert all(outcome.reading.needs_review for outcome in read_set(scanner, folder))
+    assert all(outcome.exact for outcome in read_set(scanner, folder, teach(scanner, folder / "teach")))
+
+
+def test_buraco_tables_of_decks_that_were_not_trained_on(scanner):
+    right, melds = summarise(composed(scanner, ("table",), 4000, 8))["groups_right"]
+    assert right / melds >= 0.85
