@@ -5,9 +5,14 @@ import pytest
 from benchmarks.accuracy import composed, read_set, teach
 from cardtally.datasets.evaluation import summarise
 
-# Least exact hands, cards right and groups right; most wrong hands unflagged, most right ones flagged.
+# At least: exact hands, cards right, groups right. At most: wrong unflagged, right flagged.
 FLOORS = {
-    "standard-hands": (0, 0.0, 0, 0, 0),
+    "standard-hands": (87, 0.989, 0, 0, 11),
+    "standard-singles": (95, 0.96, 0, 0, 1),
+    "standard-overlaps": (14, 0.979, 103, 0, 0),
+    "skyjo-composed": (40, 1.0, 131, 0, 1),
+    "cabo-composed": (40, 1.0, 0, 0, 1),
+    "cabo-rulebook": (1, 1.0, 0, 0, 0),
 }
 
 
@@ -31,7 +36,9 @@ def test_a_foreign_deck_is_flagged_as_each_of_ours(shared, scanner):
 def test_the_unseen_deck_is_flagged_until_it_is_taught(shared, scanner):
     folder = shared / "data/eval/unseen-deck"
     assert all(outcome.reading.needs_review for outcome in read_set(scanner, folder))
-    assert all(outcome.exact for outcome in read_set(scanner, folder, teach(scanner, folder / "teach")))
+    assert all(
+        outcome.exact for outcome in read_set(scanner, folder, teach(scanner, folder / "teach"))
+    )
 
 
 def test_buraco_tables_of_decks_that_were_not_trained_on(scanner):

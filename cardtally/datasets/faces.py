@@ -42,7 +42,7 @@ class Deck:
 
 def with_margin(deck: Deck, chance: Chance) -> Deck:
     """The same print on larger paper, and cut off centre, as cheap decks are."""
-    across = chance.randint(3, 22)
+    across = chance.randint(5, 22)
     down = round(across * chance.uniform(0.7, 1.6))
     left, top = (margin + chance.randint(-3, 3) for margin in (across, down))
 

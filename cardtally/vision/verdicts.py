@@ -17,6 +17,7 @@ from cardtally.vision.reading import SURE, Card
 # _DECISIVE needs no review. So a slip of the finger neither changes a label nor goes unnoticed.
 _TAUGHT, _CLEAR_READING, _CORRECTION, _DECISIVE = 4.0, 1.5, 1.0, 1.5
 _DOUBTFUL = 0.6
+_SAME_PRINT = 0.93
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,12 @@ def _with_examples(read: Verdict, recalled: Recollection) -> Verdict:
     for label, count in Counter(t.label for t in recalled.templates if t.corrected).items():
         votes[label] += count * _CORRECTION
     clear = read.confidence >= SURE
+    if (
+        clear
+        and read.label not in votes
+        and (recalled.blemished or recalled.likeness < _SAME_PRINT)
+    ):
+        return read  # a kindred card, such as the 7 of diamonds to the 7 of hearts
     if read.label != UNREAD:
         votes[read.label] = votes.get(read.label, 0) + (_CLEAR_READING if clear else 0.5)
     ranked = sorted(votes, key=votes.__getitem__, reverse=True)

@@ -83,3 +83,8 @@ def test_a_damaged_deck_file_blocks_nothing(table, api, home):
     save(home / "decks/0123.zip", "junk")
     play(table, photo("AS 7H"), "AS 4H")
     assert [deck["name"] for deck in api.get("/decks").json()] == ["standard corrections"]
+
+
+def test_a_correction_leaves_kindred_cards_alone(table):
+    play(table, photo("AS 7H"), "AS 4H")
+    assert play(table, photo("7D 8H 6H", seed=1), "7D 8H 6H") == ("7D 8H 6H", "ready")

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from cardtally.datasets.chance import Chance
+from cardtally.datasets.faces import with_margin
 from cardtally.datasets.layouts import LAYOUTS
 from cardtally.datasets.library import HELD_OUT_STYLES, TRAINING_STYLES
 from cardtally.datasets.scenes import View, compose
@@ -89,3 +90,9 @@ def test_buraco_tables_hold_legal_melds():
 
 def test_written_sets_share_no_drawn_deck_with_training():
     assert HELD_OUT_STYLES.stop <= TRAINING_STYLES.start
+
+
+def test_any_margin_gives_a_whole_face():
+    assert {
+        with_margin(deck_of("standard"), Chance(seed)).face("2H").shape for seed in range(400)
+    } == {(320, 224, 3)}
