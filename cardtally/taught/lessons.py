@@ -73,10 +73,14 @@ class _Picture:
         )
 
 
+def _plausible(quad: Points) -> bool:
+    """A small box off to one side is the badge around a cropped card's numeral."""
+    central = np.abs(quad.mean(axis=0) - 0.5).max() < 0.22
+    return (0.015 if central else 0.07) < area(quad) < 0.75
+
+
 def _picture(scanner: Scanner, photo: Photo) -> _Picture:
-    found = [
-        (quad, firmness) for quad, firmness in scanner.outlines(photo) if 0.015 < area(quad) < 0.75
-    ]
+    found = [(quad, firmness) for quad, firmness in scanner.outlines(photo) if _plausible(quad)]
     found.sort(key=lambda outline: outline[1] * area(outline[0]) ** 0.15, reverse=True)
     image = photo.image(1000)
     image = shrunk(

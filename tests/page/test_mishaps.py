@@ -150,6 +150,14 @@ def test_two_phones_tapping_in_one_hand_do_not_double_it(phones):
     expect(second.page.get_by_role("status", name="Points", include_hidden=True)).to_have_text("7")
     second.tap("7", second.dialog)
     second.sees("Somebody else has just changed this hand")
-    second.leave_hand()
-    second.type_sum("Ana", 12)
-    second.type_sum("Ana", -5)
+    expect(second.control("7")).to_have_count(1)
+
+
+def test_a_retyped_sum_replaces_the_old_one(phone):
+    phone.start("Skyjo", ["Ana", "Ben"])
+    phone.type_sum("Ana", 12)
+    phone.open_hand("Ana")
+    phone.tap("Type a sum")
+    for key in ("Minus", "5", "Save"):
+        phone.tap(key, phone.dialog)
+    phone.has("Ana", -5)
