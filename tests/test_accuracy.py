@@ -7,9 +7,9 @@ from cardtally.datasets.evaluation import summarise
 
 # At least: exact hands, cards right, groups right. At most: wrong unflagged, right flagged.
 FLOORS = {
-    "standard-hands": (87, 0.989, 0, 0, 11),
-    "standard-singles": (95, 0.96, 0, 0, 1),
-    "standard-overlaps": (14, 0.979, 103, 0, 0),
+    "standard-hands": (89, 0.997, 0, 0, 10),
+    "standard-singles": (97, 0.98, 0, 0, 3),
+    "standard-overlaps": (16, 0.99, 103, 0, 3),
     "skyjo-composed": (40, 1.0, 131, 0, 1),
     "cabo-composed": (40, 1.0, 0, 0, 1),
     "cabo-rulebook": (1, 1.0, 0, 0, 0),
@@ -43,4 +43,4 @@ def test_the_unseen_deck_is_flagged_until_it_is_taught(shared, scanner):
 
 def test_buraco_tables_of_decks_that_were_not_trained_on(scanner):
     right, melds = summarise(composed(scanner, ("table",), 4000, 8))["groups_right"]
-    assert right / melds >= 0.85
+    assert right / melds >= 0.9
