@@ -50,7 +50,7 @@ def main() -> None:
         for path, data in zip(photos, hands("cabo-composed", len(photos)), strict=True):
             path.write_bytes(data)
         print("| Photos | Workers | Seconds | Photos a second | Peak MB, all processes |")
-        for count, workers in ((200, 1), (200, 2), (2000, 2)):
+        for count, workers in ((200, 1), (200, 2), (2000, 1), (2000, 2)):
             _run(Path(name), photos, count, workers)
 
 
