@@ -69,6 +69,13 @@ def parse_label(typed: object, deck: str) -> str:
     return text
 
 
+def copies_in_deck(label: str, deck: str) -> int:
+    """How many of a card a Cabo or Skyjo deck holds."""
+    if deck == "cabo":
+        return 2 if label in ("0", "13") else 4
+    return {"-2": 5, "0": 15}.get(label, 10)
+
+
 def rank_of(label: str) -> str:
     return label if label == JOKER else label[:-1]
 

@@ -74,8 +74,8 @@ class Cache:
     def get(self, path: Path) -> Result:
         if path in self.failures:
             return Result(error=self.failures[path])
-        query = "SELECT reading, picture FROM readings WHERE path = ?"
-        row = self._db.execute(query, (os.fsencode(path),)).fetchone() if self.has(path) else None
+        query = "SELECT reading, picture FROM readings WHERE path = ? AND stamp = ?"
+        row = self._db.execute(query, (os.fsencode(path), self.stamp(path))).fetchone()
         if row is None:
             return Result(error="the file changed while it was being read; run the batch again")
         return Result(Reading.from_json(json.loads(row[0])), row[1])

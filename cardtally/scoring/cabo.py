@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from cardtally.labels import copies_in_deck
 from cardtally.notes import Note, note
 from cardtally.scoring.hands import Hand, Points, Round
 from cardtally.scoring.rules import Rules, Setting, lowest_rival, setting
@@ -38,7 +39,7 @@ class Cabo(Rules):
     )
 
     def copies(self, card: str) -> int:
-        return 2 if card in ("0", "13") else 4
+        return copies_in_deck(card, self.deck)
 
     def value(self, hand: Hand) -> Points:
         value = sum(map(int, hand.all_cards)) if hand.sum is None else hand.sum

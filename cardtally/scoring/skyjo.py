@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from cardtally.labels import copies_in_deck
 from cardtally.notes import Note, note
 from cardtally.scoring.hands import Hand, Points, Round
 from cardtally.scoring.rules import Rules, Setting, lowest_rival, setting
@@ -23,7 +24,7 @@ class Skyjo(Rules):
     )
 
     def copies(self, card: str) -> int:
-        return {"-2": 5, "0": 15}.get(card, 10)
+        return copies_in_deck(card, self.deck)
 
     def value(self, hand: Hand) -> Points:
         if hand.sum is not None:

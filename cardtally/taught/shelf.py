@@ -92,14 +92,13 @@ class Shelf:
             ]
             return self._save(replace(taught, examples=tuple(e for e in merged if e not in spare)))
 
-    def forget(self, name: str, unwanted: Callable[[Example], bool]) -> int:
+    def forget(self, name: str, unwanted: Callable[[Example], bool]) -> None:
         with self._lock:
             if (taught := self.find(name)) is None:
-                return 0
+                return
             kept = tuple(example for example in taught.examples if not unwanted(example))
             if len(kept) < len(taught.examples):
                 self._save(replace(taught, examples=kept))
-            return len(taught.examples) - len(kept)
 
     def bring_in(self, data: bytes, name: str | None = None) -> TaughtDeck:
         taught = unpack(data)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from cardtally.arrays import Pixels, Points
-from cardtally.labels import BACK, UNREAD
+from cardtally.labels import BACK, UNREAD, copies_in_deck
 from cardtally.models.spec import DECK_KINDS, Kind
 from cardtally.notes import Note, note
 from cardtally.vision.arrange import card_width, overlap
@@ -20,9 +20,7 @@ def _most_copies(label: str, deck: str) -> int:
     """A lone photo cannot tell one standard deck from two."""
     if deck == "standard":
         return 4 if label == "JOKER" else 2
-    return {"cabo": {"0": 2, "13": 2}, "skyjo": {"-2": 5, "0": 15}}[deck].get(
-        label, 4 if deck == "cabo" else 10
-    )
+    return copies_in_deck(label, deck)
 
 
 def about_labels(cards: Sequence[Verdict], deck: str) -> list[Note]:
