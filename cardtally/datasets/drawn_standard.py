@@ -10,7 +10,7 @@ from cardtally.arrays import Colour, Pixels
 from cardtally.datasets import patterns
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import HEIGHT, WIDTH, Deck
-from cardtally.datasets.glyphs import bolder, pip_mask, stamp, text_mask
+from cardtally.datasets.glyphs import bolder, pip_mask, stamp, text_mask, typeset_pip
 from cardtally.labels import DECKS
 from cardtally.models.spec import SUITS, Kind
 
@@ -74,6 +74,14 @@ def _inks(dark: bool, chance: Chance) -> dict[str, Colour]:
     return inks
 
 
+def _pips(fonts: Sequence[str], chance: Chance) -> dict[str, Pixels]:
+    font = chance.choice(fonts)
+    typeset = {suit: typeset_pip(suit, font) for suit in SUITS}
+    return {
+        suit: pip_mask(suit, chance) if mask is None else mask for suit, mask in typeset.items()
+    }
+
+
 def _style(seed: int, fonts: Sequence[str], plain: bool) -> _Style:
     chance = Chance(seed)
     dark, jumbo = (not plain and chance.hit(share) for share in (0.07, 0.13))
@@ -97,7 +105,7 @@ def _style(seed: int, fonts: Sequence[str], plain: bool) -> _Style:
         letters=_LETTERS["english" if plain else chance.among(languages)],
         paper=chance.colour(saturation=(0, 0.4), value=(0.03, 0.2)) if dark else paper,
         inks=_inks(dark, chance),
-        pips={name: pip_mask(name, chance) for name in SUITS},
+        pips=_pips(fonts, Chance(f"{seed} pips")),
         four=chance.hit(0.45),
         jumbo=jumbo,
         index_at=index_at,

@@ -79,8 +79,21 @@ def _heart(chance: Chance) -> Points:
 
 
 def _stem(chance: Chance) -> Points:
-    neck, foot = chance.uniform(0.03, 0.1), chance.uniform(0.2, 0.5)
-    return _curve((neck, 0.45), (neck, 0.8), (neck + 0.05, 0.93), (foot, 1))
+    neck, foot = chance.uniform(0.03, 0.12), chance.uniform(0.18, 0.62)
+    return _curve((neck, 0.45), (neck, 0.8), (neck + 0.05, chance.uniform(0.86, 0.97)), (foot, 1))
+
+
+def _clover(mask: Pixels, chance: Chance) -> None:
+    """Three round leaves on stalks, or three that taper towards the middle."""
+    radius, drop = chance.randint(17, 24), chance.randint(64, 77)
+    hub, tapering = np.array((64, drop - 4)), chance.hit(0.4)
+    for centre in ((64, 16 + radius), (16 + radius, drop), (112 - radius, drop)):
+        if tapering:
+            leaf = cv2.ellipse2Poly(centre, (radius - 1, radius - 1), 0, 0, 360, 10)
+            cv2.fillPoly(mask, [cv2.convexHull(np.vstack([leaf, hub]).astype(np.int32))], 255)
+        else:
+            cv2.circle(mask, centre, radius, 255, -1, cv2.LINE_AA)
+        cv2.line(mask, centre, hub.tolist(), 255, 6 if tapering else 30 - radius, cv2.LINE_AA)
 
 
 def pip_mask(suit: str, chance: Chance) -> Pixels:
@@ -93,17 +106,26 @@ def pip_mask(suit: str, chance: Chance) -> Pixels:
         side = _curve((0, 0), (0.33 - bow, 0.17 + bow / 3), (0.67 - bow, 0.33 + bow / 3), (1, 0.5))
         _fill_mirrored(mask, np.concatenate([side, side[::-1] * (1, -1) + (0, 1)]))
     elif suit == "S":
-        body = chance.uniform(0.76, 0.88)
+        body = chance.uniform(0.68, 0.9)
         _fill_mirrored(mask, _heart(chance) * (1, -body) + (0, body))
         _fill_mirrored(mask, _stem(chance))
     else:
-        radius, drop = chance.randint(19, 24), chance.randint(68, 77)
-        for centre in ((64, 16 + radius), (16 + radius, drop), (112 - radius, drop)):
-            cv2.circle(mask, centre, radius, 255, -1, cv2.LINE_AA)
-            cv2.line(mask, centre, (64, drop - 4), 255, 26 - radius + 4, cv2.LINE_AA)
+        _clover(mask, chance)
         _fill_mirrored(mask, _stem(chance))
     x, y, width, height = cv2.boundingRect(mask)
     return mask[y : y + height, x : x + width]
+
+
+def typeset_pip(suit: str, font: str) -> Pixels | None:
+    """A font's own suit symbol, if it has a solid one."""
+    masks = {name: text_mask(symbol, font) for name, symbol in zip("CDHS", "♣♦♥♠", strict=True)}
+    distinct = len({mask.tobytes() for mask in masks.values()}) == 4
+    solid = all(mask.mean() > 100 and min(mask.shape) > 30 for mask in masks.values())
+    if not (distinct and solid):
+        return None
+    # Some fonts have the spade and the club the wrong way round; the spade is the pointed one.
+    spade, club = (masks[name][: len(masks[name]) // 8].mean() for name in "SC")
+    return masks[suit] if spade < club else None
 
 
 def stamp(

@@ -1,6 +1,7 @@
 """Ways of laying cards on a table. Lengths are in card widths; later cards lie on top."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -134,6 +135,16 @@ def _run(deck: Deck, chance: Chance) -> list[str]:
     return labels[::-1] if chance.hit(0.5) else labels
 
 
+def _run_from_two_decks(deck: Deck, laid: list[Place], chance: Chance) -> list[str]:
+    """A run that the cards already laid leave possible; none if it is not soon found."""
+    used = Counter(place.label for place in laid)
+    for _ in range(40):
+        labels = _run(deck, chance)
+        if deck.kind is not Kind.STANDARD or max((used + Counter(labels)).values()) <= 2:
+            return labels
+    return []
+
+
 def _spread(
     labels: list[str], step: tuple[float, float], group: int, chance: Chance
 ) -> list[Place]:
@@ -157,8 +168,8 @@ def melds(deck: Deck, chance: Chance, most: int = 40) -> list[Place]:
     wanted, places = chance.randint(most // 2, most), list[Place]()
     left = top = bottom = 0.0
     for group in range(most):
-        labels = _run(deck, chance)
-        if places and len(places) + len(labels) > wanted:
+        labels = _run_from_two_decks(deck, places, chance) if places else _run(deck, chance)
+        if places and not 0 < len(labels) <= wanted - len(places):
             break
         meld = _spread(labels, step, group, chance)
         if len(meld) >= 7 and chance.hit(0.4):

@@ -9,7 +9,11 @@ from cardtally.datasets.library import Library
 from cardtally.datasets.scenes import Scene, View, compose
 from cardtally.models.training.real_photos import RealPhotos, seen_anew
 
-_DECKS = {"standard": 71.0, "skyjo": 7, "cabo": 10, "other": 12}
+DECK_SHARES = {
+    "locator": {"standard": 62.0, "skyjo": 6, "cabo": 10, "other": 22},
+    "reader": {"standard": 73.0, "skyjo": 7, "cabo": 9, "other": 11},
+}
+"""Finding a card of unknown art takes more learning than telling that it is unknown."""
 _LAYOUTS: dict[str, dict[str, float]] = {
     "standard": {
         "single": 1,
@@ -33,13 +37,14 @@ _REAL_SHARE = 0.12
 class Curriculum:
     library: Library
     real: RealPhotos
+    shares: dict[str, float]
     chance: Chance
 
     def scene(self, view: View) -> Scene:
         chance = self.chance
         if self.real.scenes and chance.hit(_REAL_SHARE):
             return seen_anew(chance.choice(self.real.scenes), view, chance)
-        name = chance.among(_DECKS)
+        name = chance.among(self.shares)
         deck = self.library.deck(name, chance)
         if name == "standard" and deck.index_at[1] < 0.11 and chance.hit(0.3):
             deck = with_margin(deck, chance)

@@ -12,7 +12,7 @@ from cardtally.datasets.library import TRAINING_STYLES, Library
 from cardtally.errors import InputError
 from cardtally.models.loader import NAMES, SHIPPED, Network
 from cardtally.models.training import checkpoints
-from cardtally.models.training.curriculum import Curriculum
+from cardtally.models.training.curriculum import DECK_SHARES, Curriculum
 from cardtally.models.training.export import export
 from cardtally.models.training.gather import gather
 from cardtally.models.training.locator_task import LocatorTask
@@ -63,7 +63,7 @@ def _task(name: str, run: Run, seed: int) -> Task:
         folders, range(first, first + _LOCATOR_STYLES) if name == "locator" else TRAINING_STYLES
     )
     chance = Chance(seed)
-    curriculum = Curriculum(library, load_real_photos(run.photos, models), chance)
+    curriculum = Curriculum(library, load_real_photos(run.photos, models), DECK_SHARES[name], chance)
     if name == "locator":
         return LocatorTask(curriculum, chance)
     return ReaderTask(curriculum, Network(models / "locator.onnx", 1), chance)
