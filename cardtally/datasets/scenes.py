@@ -13,6 +13,7 @@ from cardtally.datasets import camera, surfaces
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import HEIGHT, WIDTH, Deck, rounded_mask
 from cardtally.datasets.layouts import Place
+from cardtally.models.spec import Kind
 from cardtally.vision.crops import UNIT, edge_lengths, on_card, project
 
 _PAD = 16
@@ -66,6 +67,12 @@ class Scene:
             return False
         return (
             self.shown(card, np.abs(UNIT[corner] - (_NUMERAL_POINTS + self.deck.index_at))) >= 0.8
+        )
+
+    def readable(self, card: int) -> bool:
+        pictured = self.deck.kind is not Kind.STANDARD or self.cards[card].label == "BACK"
+        return any(self.index_shown(card, corner) for corner in range(4)) or (
+            pictured and self.face_shown(card) > 0.3
         )
 
 

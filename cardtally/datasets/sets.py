@@ -16,7 +16,7 @@ from cardtally.datasets.scenes import Scene, View, compose
 from cardtally.errors import InputError
 from cardtally.files.saving import write_atomically
 from cardtally.labels import BACK, DECKS, shown
-from cardtally.models.spec import DECK_KINDS, Kind
+from cardtally.models.spec import DECK_KINDS
 from cardtally.vision.photos import to_jpeg
 
 _USUAL_LAYOUTS = {
@@ -36,16 +36,9 @@ class Recipe:
     faces: Path | None = None
 
 
-def _readable(scene: Scene, card: int) -> bool:
-    pictured = scene.deck.kind is not Kind.STANDARD or scene.cards[card].label == BACK
-    return any(scene.index_shown(card, corner) for corner in range(4)) or (
-        pictured and scene.face_shown(card) > 0.3
-    )
-
-
 def describe(scene: Scene, deck: str) -> dict[str, Any]:
     """A scene's line in `labels.jsonl`. A card whose indices are all covered is not in it."""
-    shown_cards = [card for place, card in enumerate(scene.cards) if _readable(scene, place)]
+    shown_cards = [card for place, card in enumerate(scene.cards) if scene.readable(place)]
     hand = [card for card in shown_cards if card.group is not None]
     face_up = [card for card in hand if card.label != BACK]
     size = np.array(scene.image.shape[1::-1])

@@ -50,3 +50,13 @@ TURNED = 41  # the face is upside down
 SHIFT = slice(42, 50)  # from the crop's corners to where they belong, in SHIFT_UNIT crops
 SHIFT_UNIT = 0.1
 READER_COLUMNS = 50
+
+# The judge's input has a row for each outline: its own cues, the rows of its nearest neighbours,
+# and for each of those the cues of the pair.
+OWN_CUES, NEIGHBOURS, PAIR_CUES = 56, 14, 28
+
+# The judge's output columns.
+COUNTS = 0  # the outline is a card, and the best outline of that card
+RIGHT = 1  # if it counts, its label is right
+NEXT_TO_MISSED = 2  # a card lies here that no outline can read
+JUDGE_COLUMNS = 3

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -45,8 +46,9 @@ class Survey:
     """For each cell of the region looked at, whether a card lies there."""
     origin: Points
     cell: float
+    looks: int = 1
 
-    @property
+    @cached_property
     def card_width(self) -> float | None:
         least = max([FIRM, *(corner.heat - 0.2 for corner in self.corners)])
         firm = [corner.short for corner in self.corners if corner.heat > least]
@@ -57,13 +59,11 @@ class Survey:
         """About a quarter for each plain card, and next to nothing for faint corners."""
         return sum(max(0.0, corner.heat - 0.58) ** 2 for corner in self.corners)
 
-    def covers(self, point: Points) -> bool:
-        column, row = np.floor((point - self.origin) / self.cell).astype(int)
-        return bool(
-            0 <= row < self.cover.shape[0]
-            and 0 <= column < self.cover.shape[1]
-            and self.cover[row, column]
-        )
+    def covers(self, points: Points) -> Floats:
+        """For each point, 1 if a card lies there."""
+        x, y = np.moveaxis(np.floor((points - self.origin) / self.cell).astype(int) + 1, -1, 0)
+        cover = np.pad(self.cover, 1).astype(np.float32)
+        return np.asarray(cover[y.clip(0, len(cover) - 1), x.clip(0, cover.shape[1] - 1)])
 
     @property
     def card_pixels(self) -> float:
@@ -86,11 +86,15 @@ def _direction(vector: Points) -> Points:
     return np.asarray(vector / max(math.hypot(*vector), 1e-6))
 
 
-def _same(first: Corner, second: Corner, reach: float) -> bool:
-    return (
-        math.dist(first.tip, second.tip) < reach * first.short
-        and float(first.ahead @ second.ahead) > 0.75
+def _gaps(firsts: list[Corner], seconds: list[Corner]) -> Floats:
+    """From each corner to each other, in the first's card widths; far if they face apart."""
+    tips, aheads = (
+        [np.array([getattr(c, name) for c in each]).reshape(-1, 2) for each in (firsts, seconds)]
+        for name in ("tip", "ahead")
     )
+    gaps = np.hypot(*np.moveaxis(tips[0][:, None] - tips[1], -1, 0))
+    widths = np.array([corner.short for corner in firsts])[:, None]
+    return np.where(aheads[0] @ aheads[1].T > 0.75, gaps / widths, np.inf)
 
 
 def _peaks(maps: Floats, origin: Points, pixel: float) -> list[Corner]:
@@ -98,28 +102,22 @@ def _peaks(maps: Floats, origin: Points, pixel: float) -> list[Corner]:
     rows, columns = np.nonzero(
         (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > _LEAST_HEAT)
     )
-    corners: list[Corner] = []
-    for place in np.argsort(-heat[rows, columns], kind="stable")[:_MOST_CORNERS]:
-        row, column = rows[place], columns[place]
-        cell = maps[:, row, column].astype(float)
-        short, long = np.exp(np.clip(cell[spec.LENGTHS], -3, 3)) * spec.LENGTH_UNIT * pixel
-        tip = (np.array([column, row]) + 0.5) * spec.STRIDE + cell[spec.OFFSET] * spec.OFFSET_UNIT
+    order = np.argsort(-heat[rows, columns], kind="stable")[:_MOST_CORNERS]
+    rows, columns = rows[order], columns[order]
+    cells = maps[:, rows, columns].T.astype(float)
+    lengths = np.exp(np.clip(cells[:, spec.LENGTHS], -3, 3)) * spec.LENGTH_UNIT * pixel
+    centres = (np.stack([columns, rows], axis=1) + 0.5) * spec.STRIDE
+    tips = origin + (centres + cells[:, spec.OFFSET] * spec.OFFSET_UNIT) * pixel
+    corners = []
+    for cell, tip, (short, long), warmth in zip(
+        cells, tips, lengths.tolist(), heat[rows, columns].tolist(), strict=True
+    ):
         ahead, behind = _direction(cell[spec.AHEAD]), _direction(cell[spec.BEHIND])
-        corner = Corner(
-            origin + tip * pixel,
-            ahead,
-            behind,
-            short,
-            long,
-            cell[spec.LEADS],
-            float(heat[row, column]),
-        )
-        # A large card's peak is broad, and may have two summits.
-        if ahead[0] * behind[1] - ahead[1] * behind[0] > 0.3 and not any(
-            _same(other, corner, 0.08) for other in corners
-        ):
-            corners.append(corner)
-    return corners
+        if ahead[0] * behind[1] - ahead[1] * behind[0] > 0.3:
+            corners.append(Corner(tip, ahead, behind, short, long, float(cell[spec.LEADS]), warmth))
+    # A large card's peak is broad, and may have two summits.
+    lesser = np.triu(_gaps(corners, corners) < 0.08, 1).any(axis=0)
+    return [corner for corner, dropped in zip(corners, lesser, strict=True) if not dropped]
 
 
 def _mean(first: Corner, second: Corner) -> Corner:
@@ -136,14 +134,13 @@ def _mean(first: Corner, second: Corner) -> Corner:
 
 def merged(first: Survey, second: Survey) -> Survey:
     """Two looks at one photo. A corner that only one of them saw loses heat."""
-    corners, rest = [], list(second.corners)
-    for corner in first.corners:
-        twins = [other for other in rest if _same(corner, other, 0.12)]
-        if twin := min(twins, key=lambda other: math.dist(other.tip, corner.tip), default=None):
-            rest.remove(twin)
-        corners.append(_mean(corner, twin or replace(corner, heat=0.15)))
-    corners += (replace(corner, heat=(corner.heat + 0.15) / 2) for corner in rest)
-    return replace(first, corners=[corner for corner in corners if corner.heat > _LEAST_HEAT])
+    corners, rest = [], dict(enumerate(second.corners))
+    for corner, gaps in zip(first.corners, _gaps(first.corners, second.corners), strict=True):
+        twins = [place for place in np.flatnonzero(gaps < 0.12).tolist() if place in rest]
+        twin = rest.pop(min(twins, key=gaps.__getitem__)) if twins else replace(corner, heat=0.15)
+        corners.append(_mean(corner, twin))
+    corners += (replace(corner, heat=(corner.heat + 0.15) / 2) for corner in rest.values())
+    return replace(first, corners=[c for c in corners if c.heat > _LEAST_HEAT], looks=2)
 
 
 def survey(locator: Network, image: Pixels, side: float, region: Points | None = None) -> Survey:

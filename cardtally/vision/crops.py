@@ -33,7 +33,7 @@ def on_card(quad: Points, fractions: Points) -> Points:
 
 def corner_window(quad: Points, corner: int) -> Points:
     """The part of the photo that shows the index at one of a card's corners, upright."""
-    turned = np.roll(quad, 2, axis=0) if corner >= 2 else quad
+    turned = quad[[2, 3, 0, 1]] if corner >= 2 else quad
     return on_card(turned, _TOP_RIGHT if corner % 2 else _TOP_LEFT)
 
 
@@ -44,7 +44,7 @@ def face_window(quad: Points) -> Points:
 
 def edge_lengths(quad: Points) -> Floats:
     """Top, right, bottom and left."""
-    return np.asarray(np.linalg.norm(np.roll(quad, -1, axis=0) - quad, axis=1))
+    return np.asarray(np.hypot(*(quad[[1, 2, 3, 0]] - quad).T))
 
 
 def cut(image: Pixels, window: Points, size: tuple[int, int] = (CROP_WIDTH, CROP_HEIGHT)) -> Pixels:
@@ -73,4 +73,7 @@ def reader_input(crops: Pixels) -> Floats:
 def locator_input(image: Pixels) -> Floats:
     """One image as the locator takes it, with its highlights brought to a common level."""
     highlight = max(float(np.percentile(image[::4, ::4], 99.5)), 40.0)
-    return (image.astype(np.float32) * np.float32(2 / highlight) - 1).transpose(2, 0, 1)
+    planes = np.empty((3, *image.shape[:2]), np.float32)
+    np.multiply(image.transpose(2, 0, 1), np.float32(2 / highlight), out=planes)
+    planes -= 1
+    return planes

@@ -8,6 +8,7 @@ import numpy as np
 
 from cardtally.arrays import Floats, Points
 from cardtally.models.spec import Kind
+from cardtally.vision.corners import Corner
 from cardtally.vision.glances import Glance
 from cardtally.vision.memory import Recollection
 from cardtally.vision.outlines import Outline
@@ -21,13 +22,18 @@ def log_odds(probability: float, limit: float) -> float:
 @dataclass(frozen=True)
 class Evidence:
     outline: Outline
-    corners: tuple[Glance, ...]
+    sightings: tuple[tuple[Corner, Glance | None], ...]
+    """Each corner that was found, and what was read there if it was needed."""
     face: Glance | None
     deck: str
     recalled: Recollection | None = None
     """What a taught deck made of it."""
     like_backs: bool = False
     """It has the colour of the photo's face-down cards, not of its faces."""
+
+    @cached_property
+    def corners(self) -> list[Glance]:
+        return [glance for _, glance in self.sightings if glance]
 
     @cached_property
     def _weighted(self) -> list[tuple[Glance, float, float]]:
@@ -76,6 +82,10 @@ class Evidence:
     @property
     def legible(self) -> float:
         return 1.0 if self.recalled else max(glance.weight for glance, _, _ in self._weighted)
+
+    @property
+    def readable(self) -> bool:
+        return self.legible > 0.4 or self.kind is Kind.BACK
 
     @property
     def dissent(self) -> float:

@@ -8,12 +8,16 @@ import numpy as np
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.models.loader import Network
 from cardtally.models.spec import Kind
-from cardtally.vision.corners import FIRM, Corner
+from cardtally.vision.corners import FIRM, Corner, Survey
 from cardtally.vision.crops import UNIT, corner_window, face_window, on_card
 from cardtally.vision.evidence import Evidence, log_odds
 from cardtally.vision.glances import Glance, glance_at
 from cardtally.vision.outlines import Outline, join
+from cardtally.vision.overhead import Overhead
+from cardtally.vision.photos import Photo
 
+_READ_WIDTH = {"standard": 100, "skyjo": 56, "cabo": 64}
+"""Decode enough that a card is this many pixels wide."""
 _CLEAR = 0.97
 _MAGNIFIED = (UNIT * 0.78 + (0.04, 0.03), UNIT * 0.78 + (0.18, 0.03))
 _Members = frozenset[tuple[Corner, int]]
@@ -44,7 +48,7 @@ class Examination:
         outlines = self._join(corners)
         self._read(outlines)
         settled = [outline for outline in outlines if self._settled(outline)]
-        rest = [outline for outline in outlines if outline not in settled]
+        rest = [outline for outline in outlines if not self._settled(outline)]
         self._try_sideways(rest)
         rest = self._join([c for o in rest for _, c in o.found if not self._refuted(c)])
         self._read(rest)
@@ -120,8 +124,7 @@ class Examination:
 
     def _settled(self, outline: Outline) -> bool:
         """A whole card of which two clear glances agree, and none disagrees."""
-        card = self._evidence(outline)
-        if len(outline.found) < 4 or card.face is None:
+        if len(outline.found) < 4 or (card := self._evidence(outline)).face is None:
             return False
         best = card.labels.argmax()
         votes = sorted(glance.weight * glance.labels[best] for glance in (*card.corners, card.face))
@@ -199,12 +202,18 @@ class Examination:
         return [self._faces.get(_members(outline), (outline,))[0] for outline in outlines]
 
     def _evidence(self, outline: Outline) -> Evidence:
-        glances = (self._corners.get((corner, slot % 2)) for slot, corner in outline.found)
+        sightings = tuple((c, self._corners.get((c, slot % 2))) for slot, c in outline.found)
         face = self._faces.get(_members(outline))
-        return Evidence(
-            outline, tuple(filter(None, glances)), face[1] if face else None, self._deck
-        )
+        return Evidence(outline, sightings, face[1] if face else None, self._deck)
 
 
 def _members(outline: Outline) -> _Members:
     return frozenset((corner, slot % 2) for slot, corner in outline.found)
+
+
+def examine(
+    reader: Network, photo: Photo | Overhead, seen: Survey, deck: str
+) -> tuple[Pixels, list[Evidence]]:
+    """The image that was read, and what it says of each outline."""
+    image = photo.image(int(_READ_WIDTH[deck] / (seen.card_width or 1)))
+    return image, Examination(reader, image, deck).cards(seen.corners)

@@ -44,33 +44,36 @@ class Glance:
 
 
 def _softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits - logits.max())
-    return np.asarray(odds / odds.sum())
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 def _labels(columns: Floats, deck: str) -> Floats:
     if deck != "standard":
-        numbers = columns[spec.NUMBER]
-        return _softmax(numbers[:-1] if deck == "skyjo" else numbers[2:])
-    ranks, suits = _softmax(columns[spec.RANK] + _RANK_PRIOR), _softmax(columns[spec.SUIT])
-    return np.append(np.outer(ranks[:-1], suits), ranks[-1])
+        numbers = columns[:, spec.NUMBER]
+        return _softmax(numbers[:, :-1] if deck == "skyjo" else numbers[:, 2:])
+    ranks, suits = _softmax(columns[:, spec.RANK] + _RANK_PRIOR), _softmax(columns[:, spec.SUIT])
+    cards = ranks[:, :-1, None] * suits[:, None]
+    return np.hstack([cards.reshape(len(columns), -1), ranks[:, -1:]])
 
 
 def glance_at(reader: Network, image: Pixels, windows: Sequence[Points], deck: str) -> list[Glance]:
     """Read windows given in fractions of the image's longer side."""
-    longest, glances = max(image.shape[:2]), []
+    longest, glances = max(image.shape[:2]), list[Glance]()
     for start in range(0, len(windows), _BATCH):
         batch = windows[start : start + _BATCH]
         crops = np.stack([cut(image, window * longest) for window in batch])
         tones = np.median(crops[:, 12:44:4, 10:-10:4], axis=(1, 2))
-        for window, tone, columns in zip(
-            batch, tones, reader(reader_input(crops)).astype(float), strict=True
-        ):
-            shift = columns[spec.SHIFT].reshape(4, 2) * spec.SHIFT_UNIT
-            legible, turned = sigmoid(columns[[spec.LEGIBLE, spec.TURNED]]).tolist()
-            better = on_card(window, UNIT + shift)
-            kinds, labels = _softmax(columns[spec.KIND]), _labels(columns, deck)
-            glances.append(
-                Glance(kinds, labels, legible, turned, better, float(np.abs(shift).mean()), tone)
-            )
+        columns = reader(reader_input(crops)).astype(float)
+        shifts = columns[:, spec.SHIFT].reshape(-1, 4, 2) * spec.SHIFT_UNIT
+        glances += map(
+            Glance,
+            _softmax(columns[:, spec.KIND]),
+            _labels(columns, deck),
+            sigmoid(columns[:, spec.LEGIBLE]).tolist(),
+            sigmoid(columns[:, spec.TURNED]).tolist(),
+            map(on_card, batch, UNIT + shifts),
+            np.abs(shifts).mean(axis=(1, 2)).tolist(),
+            tones,
+        )
     return glances

@@ -45,26 +45,22 @@ class Outline:
     @cached_property
     def quad(self) -> Points:
         """The corners that were found, and where those expect the others."""
-        guesses = np.array([_expected(corner, slot) for slot, corner in self.found])
-        quad = guesses.mean(axis=0)
+        guesses = {slot: _expected(corner, slot) for slot, corner in self.found}
+        quad = []
         for slot in range(4):
-            beside = [
-                guess
-                for guess, (own, _) in zip(guesses, self.found, strict=True)
-                if (own - slot) % 2
-            ]
-            if beside:
-                quad[slot] = np.mean(beside, axis=0)[slot]
-        for slot, corner in self.found:
-            quad[slot] = corner.tip
-        return np.asarray(quad, np.float32)
+            beside = [own for own in guesses if (own - slot) % 2]
+            owners = [slot] if slot in guesses else beside or list(guesses)
+            place = sum(guesses[own][slot] for own in owners) / len(owners)
+            quad.append((place.real, place.imag))
+        return np.array(quad, np.float32)
 
 
-def _expected(corner: Corner, slot: int) -> Points:
+def _expected(corner: Corner, slot: int) -> list[complex]:
     lengths = (corner.long, corner.short) if slot % 2 else (corner.short, corner.long)
-    ahead, behind = corner.ahead * lengths[0], corner.behind * lengths[1]
-    quad: Points = corner.tip + np.array([(0, 0), ahead, ahead + behind, behind])
-    return np.roll(quad, slot, axis=0)
+    tip = complex(*corner.tip)
+    ahead, behind = complex(*corner.ahead) * lengths[0], complex(*corner.behind) * lengths[1]
+    quad = [tip, tip + ahead, tip + ahead + behind, tip + behind]
+    return quad[-slot:] + quad[:-slot]
 
 
 def _misfit(error: Floats, typical: float) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.vision.crops import OUTSIDE, project
+from cardtally.vision.photos import LARGEST, Photo
 from cardtally.vision.reading import Card, Reading
 
 _ASPECT = 0.68
@@ -71,7 +72,7 @@ class Overhead:
         )
 
 
-def overhead(image: Pixels, whole: Sequence[Points], wanted: Points) -> Overhead | None:
+def overhead(photo: Photo, whole: Sequence[Points], wanted: Points) -> Overhead | None:
     """A view of the points `wanted`, or None if the `whole` cards show no slant worth undoing.
 
     Points are in fractions of the image's longer side.
@@ -89,6 +90,7 @@ def overhead(image: Pixels, whole: Sequence[Points], wanted: Points) -> Overhead
     low, high = points.min(axis=0) - width, points.max(axis=0) + width
     zoom = min(180 / width, _LARGEST / float((high - low).max()))
     size = np.ceil((high - low) * zoom).astype(int)
+    image = photo.image(LARGEST)
     longest = max(image.shape[:2])
     matrix = np.array([[zoom, 0, -low[0] * zoom], [0, zoom, -low[1] * zoom], [0, 0, 1]]) @ flat
     matrix = matrix @ np.diag([1 / longest, 1 / longest, 1])

@@ -95,10 +95,6 @@ def _echoes(part: Evidence, card: Evidence) -> bool:
     )
 
 
-def _readable(card: Evidence) -> bool:
-    return card.legible > 0.4 or card.kind is Kind.BACK
-
-
 def _odd_size(card: Evidence, solid: list[Evidence]) -> bool:
     """Far smaller or larger than the nearest card that is beyond doubt."""
     if not solid:
@@ -121,7 +117,7 @@ def _unexplained(part: Evidence, cards: list[Evidence], survey: Survey) -> bool:
     """Whether an uncounted outline has a firm corner, on a card, that no counted card has."""
     for _, corner in part.outline.found:
         within = corner.tip + (corner.ahead + corner.behind) * corner.short * 0.12
-        if corner.heat > 0.68 and survey.covers(within):
+        if corner.heat > 0.68 and survey.covers(within) > 0:
             gaps = (
                 np.linalg.norm(card.quad - corner.tip, axis=1).min() / card.width for card in cards
             )
@@ -168,19 +164,19 @@ def sift(outlines: list[Evidence], survey: Survey) -> Sifted:
     cards: list[Evidence] = []
     rest: list[Evidence] = []
     for card in sorted(
-        _with_backs(outlines), key=lambda card: (_readable(card), card.presence), reverse=True
+        _with_backs(outlines), key=lambda card: (card.readable, card.presence), reverse=True
     ):
         solid = [other for other in cards if other.presence > 10 and other.confidence > 0.9]
         clear = card.presence > 8 and card.confidence > 0.9
         if any(_echoes(card, other) for other in cards) or (not clear and _odd_size(card, solid)):
             continue
-        counts = (_readable(card) or len(card.outline.found) >= 3) and card.presence > _needed(card)
+        counts = (card.readable or len(card.outline.found) >= 3) and card.presence > _needed(card)
         (cards if counts else rest).append(card)
     faces = [card for card in cards if card.kind is not Kind.BACK]
     likely = (
         part
         for part in rest
-        if (_readable(part) and part.presence > _needed(part) - 2)
+        if (part.readable and part.presence > _needed(part) - 2)
         or _unexplained(part, cards, survey)
     )
     return Sifted(

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from cardtally.arrays import Floats
 from cardtally.models.training import checkpoints
 from cardtally.models.training.checkpoints import Progress
-from cardtally.models.training.optimiser import Optimiser
+from cardtally.models.training.optimiser import QUICK_TYPE, Optimiser
 
 _SAVE_SECONDS = 120
 _WARM_UP_STEPS = 60
@@ -61,7 +61,11 @@ def train(
     while done < 1:
         step += 1
         inputs, wanted = (torch.from_numpy(array) for array in task.batch())
-        losses = task.losses(network(inputs.contiguous(memory_format=torch.channels_last)), wanted)
+        if inputs.ndim == 4:
+            inputs = inputs.contiguous(memory_format=torch.channels_last)
+        with torch.autocast("cpu", enabled=QUICK_TYPE is torch.bfloat16):
+            output = network(inputs)
+        losses = task.losses(output.float(), wanted)
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(network.parameters(), 5.0, error_if_nonfinite=True)

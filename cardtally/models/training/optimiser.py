@@ -5,20 +5,22 @@ from torch import Tensor, nn
 
 _MOMENTUM = 0.92
 _DECAY = 0.05
+QUICK_TYPE = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+"""bfloat16 is quicker where the processor has it, and far slower where it is emulated."""
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
     """Bring all singular values close to 1, by Newton-Schulz iteration."""
     tall = matrix.shape[0] > matrix.shape[1]
-    result: Tensor = (matrix.T if tall else matrix) / (matrix.norm() + 1e-7)
+    result: Tensor = ((matrix.T if tall else matrix) / (matrix.norm() + 1e-7)).to(QUICK_TYPE)
     for _ in range(4):
         gram = result @ result.T
         result = torch.addmm(result, 2.0315 * gram @ gram - 4.775 * gram, result, beta=3.4445)
-    return result.T if tall else result
+    return (result.T if tall else result).float()
 
 
 class Optimiser:
-    """torch's own Muon takes no convolutions and computes in bfloat16, which most CPUs emulate."""
+    """torch's own Muon takes no convolutions and always computes in bfloat16."""
 
     def __init__(self, network: nn.Module) -> None:
         self._inner: list[Tensor] = []

@@ -63,7 +63,9 @@ def _task(name: str, run: Run, seed: int) -> Task:
         folders, range(first, first + _LOCATOR_STYLES) if name == "locator" else TRAINING_STYLES
     )
     chance = Chance(seed)
-    curriculum = Curriculum(library, load_real_photos(run.photos, models), DECK_SHARES[name], chance)
+    curriculum = Curriculum(
+        library, load_real_photos(run.photos, models), DECK_SHARES[name], chance
+    )
     if name == "locator":
         return LocatorTask(curriculum, chance)
     return ReaderTask(curriculum, Network(models / "locator.onnx", 1), chance)
