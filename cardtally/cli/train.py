@@ -11,7 +11,9 @@ from cardtally.errors import InputError
 
 
 def train(
-    network: Annotated[str, typer.Argument(help="locator, reader or both.")] = "both",
+    network: Annotated[
+        str, typer.Argument(help="locator, reader, both of those, or judge.")
+    ] = "both",
     minutes: Annotated[
         float, typer.Option(min=0, help="Of training for each network; 0 only exports.")
     ] = 60,
@@ -42,8 +44,8 @@ def train(
     ] = 1,
 ) -> None:
     """Train, resume, and export to ONNX."""
-    if network not in ("locator", "reader", "both"):
-        raise InputError("the network is locator, reader or both")
+    if network not in ("locator", "reader", "both", "judge"):
+        raise InputError("the network is locator, reader, both or judge")
     try:
         from cardtally.models.training.loop import Schedule
         from cardtally.models.training.run import Run, train_and_export

@@ -11,7 +11,7 @@ from cardtally.arrays import Floats
 from cardtally.errors import InputError
 
 SHIPPED = Path(__file__).parent
-NAMES = ("locator", "reader")
+NAMES = ("locator", "reader", "judge")
 
 
 class Network:
@@ -32,10 +32,16 @@ class Network:
         return np.asarray(self._session.run(None, {"input": np.ascontiguousarray(batch)})[0])
 
 
+def model_path(folder: Path, name: str) -> Path:
+    """The judge knows nothing of any art, so the shipped one serves a folder that has none."""
+    path = folder / f"{name}.onnx"
+    return SHIPPED / path.name if name == "judge" and not path.exists() else path
+
+
 @cache
 def fingerprint(folder: Path = SHIPPED) -> str:
     """Changes whenever a model does."""
     digest = hashlib.sha256()
     for name in NAMES:
-        digest.update((folder / f"{name}.onnx").read_bytes())
+        digest.update(model_path(folder, name).read_bytes())
     return digest.hexdigest()[:16]

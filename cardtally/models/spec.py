@@ -51,9 +51,10 @@ SHIFT = slice(42, 50)  # from the crop's corners to where they belong, in SHIFT_
 SHIFT_UNIT = 0.1
 READER_COLUMNS = 50
 
-# The judge's input has a row for each outline: its own cues, the rows of its nearest neighbours,
-# and for each of those the cues of the pair.
-OWN_CUES, NEIGHBOURS, PAIR_CUES = 56, 14, 28
+# The judge's input has a row for each outline: its own cues, how many rows further on each of its
+# nearest neighbours is, and for each of those the cues of the pair. A pair's first cue is 0 if there
+# is no such neighbour.
+OWN_CUES, NEIGHBOURS, PAIR_CUES = 52, 14, 25
 
 # The judge's output columns.
 COUNTS = 0  # the outline is a card, and the best outline of that card

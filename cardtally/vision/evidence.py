@@ -20,6 +20,15 @@ def log_odds(probability: float, limit: float) -> float:
 
 
 @dataclass(frozen=True)
+class Judgement:
+    """The judge's probabilities, as `spec` describes them."""
+
+    counts: float = 0.0
+    right: float = 0.0
+    next_to_missed: float = 0.0
+
+
+@dataclass(frozen=True)
 class Evidence:
     outline: Outline
     sightings: tuple[tuple[Corner, Glance | None], ...]
@@ -30,6 +39,11 @@ class Evidence:
     """What a taught deck made of it."""
     like_backs: bool = False
     """It has the colour of the photo's face-down cards, not of its faces."""
+    judgement: Judgement = Judgement()
+
+    @property
+    def counts(self) -> float:
+        return 1.0 if self.recalled else self.judgement.counts
 
     @cached_property
     def corners(self) -> list[Glance]:

@@ -56,6 +56,12 @@ class Examination:
             self._evidence(outline) for outline in (*settled, *map(self._right_way_round, rest))
         ]
 
+    def card_at(self, quad: Points) -> Evidence:
+        """Read a card that was found by other means than its corners."""
+        outline = Outline.around(quad)
+        self._read([outline])
+        return self._evidence(outline)
+
     def _glance(self, windows: Sequence[Points]) -> list[Glance]:
         """A crop that was hard to read is cut again where the reader says it belongs."""
         glances = glance_at(self._reader, self._image, windows, self._deck)

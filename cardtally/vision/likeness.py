@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from cardtally.arrays import Floats, Pixels, Points
-from cardtally.vision.crops import UNIT, cut, on_card
+from cardtally.vision.crops import UNIT, cut, on_card, project
 
 SIZE = (80, 112)
 _TILE = 8
@@ -65,20 +65,30 @@ class Look:
         )
 
 
-def aligned(seen: Look, known: Look, turned: bool = False, step: int = len(_STEPS) // 2) -> Look:
-    """`seen`, cut again so that it lies as `known` does. `step` is the best of its sketches."""
-    start = np.hstack([np.eye(2), _STEPS[step][:, None] * 2]).astype(np.float32)
+def _moved(seen: Look, known: Look, turned: bool, start: Floats) -> Look:
+    """`start` is an affine map or a homography, and the alignment stays of that kind."""
     half = np.ascontiguousarray(seen.half[::-1, ::-1]) if turned else seen.half
+    motion = cv2.MOTION_AFFINE if len(start) == 2 else cv2.MOTION_HOMOGRAPHY
     try:
         _, warp = cv2.findTransformECC(
-            known.half, half, start.copy(), cv2.MOTION_AFFINE, _ALIGNING, None, 3
+            known.half, half, start.astype(np.float32), motion, _ALIGNING, None, 3
         )  # type: ignore[call-overload]
     except cv2.error:  # no alignment improves the likeness
         warp = start
     size = np.array(SIZE) / 2
-    places = ((UNIT * size - 0.5) @ warp[:, :2].T + warp[:, 2] + 0.5) / size
+    places = (project(UNIT * size - 0.5, np.vstack([warp, (0, 0, 1)])[:3]) + 0.5) / size
     places = places if np.abs(places - UNIT).max() < 0.25 else UNIT
     return Look(seen.image, on_card(np.roll(seen.window, 2 * turned, axis=0), places))
+
+
+def aligned(seen: Look, known: Look, turned: bool = False, step: int = len(_STEPS) // 2) -> Look:
+    """`seen`, cut again so that it lies as `known` does. `step` is the best of its sketches."""
+    return _moved(seen, known, turned, np.hstack([np.eye(2), _STEPS[step][:, None] * 2]))
+
+
+def refined(seen: Look, known: Look) -> Look:
+    """After `aligned`: what is left of the way, and the slant that a misplaced corner causes."""
+    return _moved(seen, known, False, np.eye(3))
 
 
 def misfit(seen: Look, known: Look) -> Floats:

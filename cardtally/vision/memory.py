@@ -5,9 +5,9 @@ no training. Two cards may share all but a numeral, so rivals are compared where
 """
 
 import io
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -15,7 +15,8 @@ import numpy as np
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.errors import InputError
 from cardtally.vision.crops import UNIT, on_card, project
-from cardtally.vision.likeness import Look, aligned, misfit
+from cardtally.vision.landmarks import Landmarks
+from cardtally.vision.likeness import Look, aligned, misfit, refined
 from cardtally.vision.photos import Photo
 
 _FACE = (UNIT * (0.94, 0.96) + (0.03, 0.02)).astype(np.float32)
@@ -64,32 +65,47 @@ class Recollection:
 class _Match:
     template: Template
     known: Look
-    window: Points
-    misfit: Floats
+    seen: Look
+    """Aligned with `known`."""
+
+    @cached_property
+    def misfit(self) -> Floats:
+        return misfit(self.seen, self.known)
 
     @property
     def likeness(self) -> float:
         return 1 - float(self.misfit.sum()) / 2
 
-
-@lru_cache(maxsize=4096)
-def _difference(first: Look, second: Look) -> Floats:
-    """For each tile, how much more two examples differ there than they do all over."""
-    tiles = misfit(aligned(second, first), first)
-    return np.asarray(np.maximum(tiles - np.percentile(tiles, 80), 0))
+    def closer(self) -> "_Match":
+        again = replace(self, seen=refined(self.seen, self.known))
+        return again if again.likeness > self.likeness else self
 
 
-def _lead(first: _Match, second: _Match) -> float:
-    """About 1 if the card is the first example and -1 if the second, judged where those differ."""
-    telling = _difference(first.known, second.known)
-    return float(telling @ (second.misfit - first.misfit) / (telling @ telling + 1e-6))
+@lru_cache(maxsize=128)
+def _beside(first: Look, second: Look) -> tuple[Look, Floats]:
+    """The second example laid on the first, and for each tile how much more than all over they
+    differ there."""
+    turned, step = divmod(int((_either_way(second) @ first.sketch).argmax()), 9)
+    laid = refined(aligned(second, first, bool(turned), step), first)
+    tiles = misfit(laid, first)
+    return laid, np.maximum(tiles - np.percentile(tiles, 80), 0)
+
+
+def _either_way(look: Look) -> Floats:
+    return np.vstack([look.sketches(turned) for turned in (False, True)])
+
+
+def _lead(match: _Match, rival: Look) -> float:
+    """About 1 if the card is the matched example and -1 if the rival, judged where those differ."""
+    laid, telling = _beside(match.known, rival)
+    return float(telling @ (misfit(match.seen, laid) - match.misfit) / (telling @ telling + 1e-6))
 
 
 def _same_print(first: _Match, second: _Match) -> bool:
     if first.template.label == second.template.label:
         return True
     by_mistake = first.template.corrected or second.template.corrected
-    return by_mistake and float(np.sort(_difference(first.known, second.known))[-4:].sum()) < 0.015
+    return by_mistake and float(np.sort(_beside(first.known, second.known)[1])[-4:].sum()) < 0.015
 
 
 class Memory:
@@ -97,28 +113,45 @@ class Memory:
         self._faces = [(template, template.face) for template in templates if template.face]
         self._corners = [(template, template.corner) for template in templates]
 
+    @cached_property
+    def _landmarks(self) -> Landmarks | None:
+        """Of one taught picture for each label. A correction shows a card that was found."""
+        faces = {known.label: face.image for known, face in self._faces if not known.corrected}
+        return Landmarks(list(faces.values())) if faces else None
+
+    def places(self, image: Pixels, card_width: float, taken: Sequence[Points]) -> list[Points]:
+        """Quads worth a `recall`, outside those that are `taken`."""
+        return self._landmarks.places(image, card_width, taken) if self._landmarks else []
+
     def _matches(self, seen: Look, whole: bool) -> list[_Match]:
         known = self._faces if whole else self._corners
-        sketches = np.vstack([seen.sketches(turned) for turned in (False, True)[: 1 + whole]])
+        sketches = _either_way(seen) if whole else seen.sketches(False)
         scores = np.array([look.sketch for _, look in known]) @ sketches.T
         best, matches = scores.max(axis=1), []
         for place in np.argsort(-best)[:_CANDIDATES]:
             if best[place] > max(0.35, best.max() - 0.15):
                 template, look = known[place]
                 turned, step = divmod(int(scores[place].argmax()), 9)
-                fitted = aligned(seen, look, bool(turned), step)
-                match = _Match(template, look, fitted.window, misfit(fitted, look))
-                if 0.45 < match.likeness < 0.92 and best[place] > best.max() - 0.08:
-                    fitted = aligned(fitted, look)  # it had far to go
-                    match = max(
-                        match,
-                        _Match(template, look, fitted.window, misfit(fitted, look)),
-                        key=lambda each: each.likeness,
-                    )
+                match = _Match(template, look, aligned(seen, look, bool(turned), step))
+                if 0.4 < match.likeness < 0.94 and best[place] > best.max() - 0.08:
+                    match = match.closer()
                 matches.append(match)
-        return [
-            match for match in matches if match.likeness > (_ALIKE if whole else _ALIKE_CORNERS)
-        ]
+        alike = [m for m in matches if m.likeness > (_ALIKE if whole else _ALIKE_CORNERS)]
+        if alike and whole:
+            return [*alike, *self._kindred(max(alike, key=lambda match: match.likeness), alike)]
+        return alike
+
+    def _kindred(self, best: _Match, tried: Sequence[_Match]) -> Iterator[_Match]:
+        """Examples with the art of the best match, which a poor outline may have hidden."""
+        sketches = _either_way(best.seen)
+        scores = np.array([look.sketch for _, look in self._faces]) @ sketches.T
+        for place in np.argsort(-scores.max(axis=1))[:_CANDIDATES]:
+            template, look = self._faces[place]
+            if scores[place].max() > 0.55 and all(m.template is not template for m in tried):
+                turned, step = divmod(int(scores[place].argmax()), 9)
+                match = _Match(template, look, aligned(best.seen, look, bool(turned), step))
+                if match.likeness > 0.45 and (match := match.closer()).likeness > _ALIKE - 0.1:
+                    yield match
 
     def recall(self, image: Pixels, quad: Points, whole: bool) -> Recollection | None:
         """Compare a card's face, or if others cover it its top left corner.
@@ -138,12 +171,14 @@ class Memory:
             )
         if not matches:
             return None
-        leads = {a: {b: _lead(a, b) for b in matches if not _same_print(a, b)} for a in matches}
+        leads = {
+            a: {b: _lead(a, b.known) for b in matches if not _same_print(a, b)} for a in matches
+        }
         winner = max(
             matches, key=lambda match: (min(leads[match].values(), default=1), match.likeness)
         )
         if whole:
-            quad = project(UNIT, cv2.getPerspectiveTransform(_FACE, winner.window)) / longest
+            quad = project(UNIT, cv2.getPerspectiveTransform(_FACE, winner.seen.window)) / longest
         return Recollection(
             [match.template for match in matches if match not in leads[winner]],
             winner.likeness,

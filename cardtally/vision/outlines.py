@@ -34,6 +34,19 @@ class Outline:
     def lone(cls, corner: Corner, slot: int) -> "Outline":
         return cls(tuple(corner if place == slot else None for place in range(4)))
 
+    @classmethod
+    def around(cls, quad: Points) -> "Outline":
+        """Corners for a quad that the locator did not find, and so with no heat."""
+        edges = np.roll(quad, -1, axis=0) - quad
+        lengths = np.linalg.norm(edges, axis=1)
+        aheads = edges / lengths[:, None]
+        short, long = lengths[:2].tolist()
+        return cls(
+            tuple(
+                Corner(quad[at], aheads[at], -aheads[at - 1], short, long, 0, 0) for at in range(4)
+            )
+        )
+
     def sideways(self) -> "Outline":
         """The same corners, with the short and the long edges exchanged."""
         return Outline((self.slots[-1], *self.slots[:-1]))

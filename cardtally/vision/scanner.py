@@ -6,20 +6,20 @@ from pathlib import Path
 import numpy as np
 
 from cardtally.arrays import Pixels, Points
-from cardtally.labels import check_deck
-from cardtally.models.loader import SHIPPED, Network
+from cardtally.labels import BACK, check_deck
+from cardtally.models.loader import SHIPPED, Network, model_path
 from cardtally.notes import note
 from cardtally.vision import arrange, doubts
 from cardtally.vision.corners import FIRM, Survey, survey
-from cardtally.vision.evidence import Evidence
-from cardtally.vision.examine import examine
+from cardtally.vision.examine import Examination, examine
 from cardtally.vision.memory import Memory
 from cardtally.vision.outlines import join
 from cardtally.vision.overhead import Overhead, overhead
 from cardtally.vision.photos import Photo
 from cardtally.vision.reading import SURE, Reading
+from cardtally.vision.recall import recalled, sought
 from cardtally.vision.search import FIRST_DECODE, first_look, second_look
-from cardtally.vision.sift import Sifted, sift
+from cardtally.vision.sift import Sifted, judged, sift
 from cardtally.vision.verdicts import verdict_on
 
 _WORTH_ANOTHER_LOOK = (
@@ -33,17 +33,25 @@ _WORTH_ANOTHER_LOOK = (
 
 
 class Scanner:
-    """Holds the two networks. One scanner may be used from several threads."""
+    """Holds the networks. One scanner may be used from several threads."""
 
     def __init__(self, threads: int = 1, models: Path = SHIPPED) -> None:
-        self._locator = Network(models / "locator.onnx", threads)
-        self._reader = Network(models / "reader.onnx", threads)
+        self._locator = Network(model_path(models, "locator"), threads)
+        self._reader = Network(model_path(models, "reader"), threads)
+        self._judge = Network(model_path(models, "judge"), threads=1)
 
     def _examine(
         self, photo: Photo | Overhead, seen: Survey, deck: str, memory: Memory | None
     ) -> tuple[Pixels, Sifted]:
         image, cards = examine(self._reader, photo, seen, deck)
-        return image, sift(_recalled(image, cards, memory) if memory else cards, seen)
+        cards = judged(self._judge, cards, seen, image.shape)
+        if memory:
+            cards = recalled(image, cards, memory)
+            first = _reading(image, sift(cards, seen), deck)
+            if deck != "standard" and (_unsettled(first) or BACK in first.labels):
+                read = Examination(self._reader, image, deck).card_at
+                cards = sought(image, cards, memory, seen.card_width or 0.15, read)
+        return image, sift(cards, seen)
 
     def read(self, photo: Photo, deck: str, memory: Memory | None = None) -> Reading:
         """`memory` holds the examples of a taught deck."""
@@ -95,29 +103,6 @@ class Scanner:
 
 def _unsettled(reading: Reading) -> bool:
     return any(warning.code in _WORTH_ANOTHER_LOOK for warning in reading.warnings)
-
-
-def _recalled(image: Pixels, cards: list[Evidence], memory: Memory) -> list[Evidence]:
-    """The firmest outlines first; a corner within a card that was recalled is not tried."""
-    firm = [card for card in cards if card.presence > 6]
-    tried: list[Evidence] = []
-    for card in sorted(
-        cards, key=lambda card: -sum(corner.heat for _, corner in card.outline.found)
-    ):
-        whole = len(card.outline.found) == 4 or all(
-            arrange.overlap(card.quad, other.quad) < 0.3 for other in firm if other is not card
-        )
-        faint = card.presence < 0 and len(card.outline.found) < 2
-        known = card.deck != "standard" and any(
-            other.recalled and arrange.overlap(card.quad, other.quad) > 0.7 for other in tried
-        )
-        part = not whole and card.deck == "standard"
-        tried.append(
-            card
-            if faint or known
-            else replace(card, recalled=memory.recall(image, card.quad, not part))
-        )
-    return tried
 
 
 def _reading(image: Pixels, sifted: Sifted, deck: str) -> Reading:

@@ -1,6 +1,5 @@
 """Give a card its label and confidence, from the reader and from a user's examples."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -39,9 +38,9 @@ class Verdict:
 
 def _from_reader(card: Evidence) -> Verdict:
     order = np.argsort(-card.labels)[:5]
-    present = 1 / (1 + math.exp(-card.presence))
+    present = card.judgement.counts
     label, *others = (DECKS[card.deck][place] for place in order)
-    confidence = float(card.labels[order[0]]) * present * (1 - card.dissent / 2)
+    confidence = present * card.judgement.right
     if card.kind is Kind.BACK:
         return Verdict(BACK, float(card.kinds[Kind.BACK]) * present, (), card.quad, card.kind, True)
     if confidence < 0.15 or card.legible < 0.1:

@@ -198,7 +198,8 @@ def test_a_slanted_photo_is_redrawn_from_above(scanner):
     cards = scanner.read(Photo(io.BytesIO(to_jpeg(image))), "standard").cards
     straight = [np.array(card.corners) * (1, 0.75) for card in cards]
     quads = [project(quad * 1200, slant) / 1200 for quad in straight]
-    above = overhead(cv2.warpPerspective(image, slant, (1200, 900)), quads, np.vstack(quads))
+    slanted = Photo(io.BytesIO(to_jpeg(cv2.warpPerspective(image, slant, (1200, 900)))))
+    above = overhead(slanted, quads, np.vstack(quads))
     found = {
         card.label: card.corners for card in above.on_photo(scanner.read(above, "standard")).cards
     }
@@ -206,4 +207,4 @@ def test_a_slanted_photo_is_redrawn_from_above(scanner):
         assert np.allclose(
             np.mean(found[card.label], axis=0), quad.mean(axis=0) / (1, 0.75), atol=0.01
         )
-    assert overhead(image, straight, np.vstack(straight)) is None
+    assert overhead(Photo(io.BytesIO(to_jpeg(image))), straight, np.vstack(straight)) is None

@@ -1,4 +1,4 @@
-"""The locator and the reader."""
+"""The locator, the reader and the judge."""
 
 import os
 
@@ -104,3 +104,48 @@ class Reader(nn.Module):
 
         weights = load_file(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors"))
         self.load_state_dict(weights, strict=False)
+
+
+class _Exchange(nn.Module):
+    """Each outline hears from its neighbours, and keeps the strongest of each message."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.pair = nn.Linear(spec.PAIR_CUES, width)
+        self.own, self.other = (nn.Linear(width, width, bias=False) for _ in range(2))
+        self.message = nn.Sequential(nn.ReLU(), nn.Linear(width, width), nn.ReLU())
+        self.update = nn.Sequential(
+            nn.Linear(2 * width, width), nn.ReLU(), nn.Dropout(0.1), nn.Linear(width, width)
+        )
+
+    def forward(self, states: Tensor, others: Tensor, pairs: Tensor) -> Tensor:
+        heard = self.pair(pairs) + self.own(states)[:, None] + self.other(states)[others]
+        strongest = (self.message(heard) * pairs[..., :1]).max(dim=1).values
+        change: Tensor = self.update(torch.cat([states, strongest], dim=1))
+        return states + change
+
+
+class Judge(nn.Module):
+    """Weighs the outlines of one photo against each other."""
+
+    def __init__(self, width: int = 48) -> None:
+        super().__init__()
+        self.own = nn.Sequential(
+            nn.Linear(spec.OWN_CUES, width), nn.ReLU(), nn.Linear(width, width)
+        )
+        self.exchanges = nn.ModuleList(_Exchange(width) for _ in range(3))
+        self.head = nn.Linear(width, spec.JUDGE_COLUMNS)
+
+    def forward(self, cues: Tensor) -> Tensor:
+        first_pair = spec.OWN_CUES + spec.NEIGHBOURS
+        rows = torch.arange(cues.shape[0])[:, None]
+        others = rows + cues[:, spec.OWN_CUES : first_pair].long()
+        pairs = cues[:, first_pair:].reshape(-1, spec.NEIGHBOURS, spec.PAIR_CUES)
+        states = self.own(cues[:, : spec.OWN_CUES])
+        for exchange in self.exchanges:
+            states = exchange(states, others, pairs)
+        columns: Tensor = self.head(states.relu())
+        return columns
+
+
+NETWORKS: dict[str, type[nn.Module]] = {"locator": Locator, "reader": Reader, "judge": Judge}

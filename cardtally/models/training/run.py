@@ -6,18 +6,20 @@ from pathlib import Path
 
 import cv2
 import torch
+from torch import nn
 
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.library import TRAINING_STYLES, Library
 from cardtally.errors import InputError
-from cardtally.models.loader import NAMES, SHIPPED, Network
+from cardtally.models.loader import NAMES, SHIPPED, Network, model_path
 from cardtally.models.training import checkpoints
 from cardtally.models.training.curriculum import DECK_SHARES, Curriculum
 from cardtally.models.training.export import export
 from cardtally.models.training.gather import gather
+from cardtally.models.training.judge_task import JudgeTask
 from cardtally.models.training.locator_task import LocatorTask
 from cardtally.models.training.loop import Schedule, Task, train
-from cardtally.models.training.networks import Locator, Reader
+from cardtally.models.training.networks import NETWORKS, Reader
 from cardtally.models.training.reader_task import ReaderTask
 from cardtally.models.training.real_photos import load_real_photos
 
@@ -38,8 +40,8 @@ class Run:
 
 def _resume(
     name: str, run: Run, log: Callable[[str], None]
-) -> tuple[Locator | Reader, checkpoints.Progress]:
-    network = Locator() if name == "locator" else Reader()
+) -> tuple[nn.Module, checkpoints.Progress]:
+    network = NETWORKS[name]()
     for path in (run.out / f"{name}.pt", run.start / f"{name}.pt"):
         if path.exists():
             progress = checkpoints.load(network, path)
@@ -57,7 +59,7 @@ def _task(name: str, run: Run, seed: int) -> Task:
         if not (run.out / "art").exists():
             gather(folders, run.out / "art")
         folders.append(run.out / "art")
-    models = run.out if all((run.out / f"{each}.onnx").exists() for each in NAMES) else SHIPPED
+    models = run.out if all(model_path(run.out, each).exists() for each in NAMES) else SHIPPED
     first = TRAINING_STYLES.start + seed
     library = Library(
         folders, range(first, first + _LOCATOR_STYLES) if name == "locator" else TRAINING_STYLES
@@ -68,7 +70,10 @@ def _task(name: str, run: Run, seed: int) -> Task:
     )
     if name == "locator":
         return LocatorTask(curriculum, chance)
-    return ReaderTask(curriculum, Network(models / "locator.onnx", 1), chance)
+    locator = Network(models / "locator.onnx", 1)
+    if name == "reader":
+        return ReaderTask(curriculum, locator, chance)
+    return JudgeTask(curriculum, locator, Network(models / "reader.onnx", 1), chance)
 
 
 def train_and_export(name: str, run: Run, schedule: Schedule, log: Callable[[str], None]) -> None:
@@ -84,7 +89,7 @@ def train_and_export(name: str, run: Run, schedule: Schedule, log: Callable[[str
     if schedule.minutes > 0:
         train(network, task, schedule, progress, run.out / f"{name}.pt", log)
         checkpoints.load(network, run.out / f"{name}.pt")  # the running average, as it was stored
-    difference = export(
-        network, run.out / f"{name}.onnx", task.batch()[0][:8], any_size=name == "locator"
-    )
-    log(f"{name}: exported to {run.out / name}.onnx, which differs from torch by {difference:.1e}")
+    calibration = [] if name == "judge" else [task.batch()[0] for _ in range(5)]
+    path = run.out / f"{name}.onnx"
+    difference = export(network, path, task.batch()[0], name == "locator", calibration)
+    log(f"{name}: exported to {path}, which differs from torch by {difference:.1e}")
