@@ -52,8 +52,8 @@ SHIFT_UNIT = 0.1
 READER_COLUMNS = 50
 
 # The judge's input has a row for each outline: its own cues, how many rows further on each of its
-# nearest neighbours is, and for each of those the cues of the pair. A pair's first cue is 0 if there
-# is no such neighbour.
+# nearest neighbours is, and for each of those the cues of the pair. A pair's first cue is 0 if
+# there is no such neighbour.
 OWN_CUES, NEIGHBOURS, PAIR_CUES = 52, 14, 25
 
 # The judge's output columns.

@@ -45,8 +45,13 @@ class _Picture:
     """One card, lying on a table or cropped to its edges."""
 
     image: Pixels
-    outline: Points | None
-    firmness: float
+    outlines: list[tuple[Points, float]]
+    """In fractions of the image, each with its firmness; the likeliest first."""
+
+    @property
+    def apart(self) -> float:
+        """How firmly a card stands apart from the edges. A printed border fills the picture."""
+        return next((firm * (area(quad) < 0.6) for quad, firm in self.outlines), 0.0)
 
     @property
     def shape(self) -> float:
@@ -56,13 +61,27 @@ class _Picture:
     def card_shaped(self) -> bool:
         return 0.55 < min(self.shape, 1 / self.shape) < 0.82
 
+    def _outline(self, alike: Sequence["_Picture"]) -> tuple[Points, float]:
+        """A line across the art may halve a card, so the size in like pictures has a say."""
+        usual = np.median([area(picture.outlines[0][0]) for picture in alike if picture.outlines])
+
+        def merit(outline: tuple[Points, float]) -> float:
+            size = area(outline[0])
+            return float(outline[1] * size**0.15 * min(1, 1.2 * size / usual) ** 0.5)
+
+        return max(self.outlines, key=merit)
+
     def face(self, alike: Sequence["_Picture"]) -> bytes:
         """A box in a cropped card's art may pass for a card, so like pictures have a say."""
-        mostly_cropped = np.median([picture.firmness for picture in alike]) < 0.6
+        mostly_cropped = np.median([picture.apart for picture in alike]) < 0.6
         needed = (0.76 if mostly_cropped else 0.4) if self.card_shaped else 0.3
-        if self.outline is not None and self.firmness > needed:
-            top_first = self.outline[:2, 1].sum() <= self.outline[2:, 1].sum()
-            return _face(self.image, np.roll(self.outline, 0 if top_first else 2, axis=0))
+        quad, firmness = self._outline(alike) if self.outlines else (UNIT, 0.0)
+        if firmness > needed:
+            if self.shape > 0.73 and firmness > 0.7 and _among_others(quad, self.outlines):
+                raise InputError("it shows several cards; give one picture per card")
+            top_first = quad[:2, 1].sum() <= quad[2:, 1].sum()
+            pixels = (quad * self.image.shape[1::-1]).astype(np.float32)
+            return _face(self.image, np.roll(pixels, 0 if top_first else 2, axis=0))
         if not (self.card_shaped and mostly_cropped):
             raise InputError(
                 "no whole card was found; crop the picture to the card, or retake it from above"
@@ -71,6 +90,13 @@ class _Picture:
         return _face(
             self.image, np.roll(frame, int(self.image.shape[1] > self.image.shape[0]), axis=0)
         )
+
+
+def _among_others(quad: Points, outlines: Sequence[tuple[Points, float]]) -> bool:
+    return any(
+        firmness > 0.7 and overlap(other, quad) < 0.1 and area(other) > area(quad) / 2
+        for other, firmness in outlines
+    )
 
 
 def _plausible(quad: Points) -> bool:
@@ -86,17 +112,7 @@ def _picture(scanner: Scanner, photo: Photo) -> _Picture:
     image = shrunk(
         image, tuple(np.array(image.shape[1::-1]) * min(1400, max(image.shape)) // max(image.shape))
     )
-    if not found:
-        return _Picture(image, None, 0)
-    quad, firmness = found[0]
-    others = [
-        other
-        for other, firm in found[1:]
-        if firm > 0.7 and overlap(other, quad) < 0.1 and area(other) > area(quad) / 2
-    ]
-    if others and firmness > 0.7 and image.shape[1] / image.shape[0] > 0.73:
-        raise InputError("it shows several cards; give one picture per card")
-    return _Picture(image, np.asarray(quad * image.shape[1::-1], np.float32), firmness)
+    return _Picture(image, found)
 
 
 def examples_in(folder: Path, deck: str, scanner: Scanner) -> list[Example]:

@@ -1,6 +1,6 @@
 """From corners to cards: join, read, and join again with what was read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -39,8 +39,15 @@ def _upright(glance: Glance) -> float:
 class Examination:
     """Reads each crop once, and only those that can change the answer."""
 
-    def __init__(self, reader: Network, image: Pixels, deck: str) -> None:
-        self._reader, self._image, self._deck = reader, image, deck
+    def __init__(
+        self,
+        reader: Network,
+        image: Pixels,
+        deck: str,
+        known: Callable[[Outline], bool] | None = None,
+    ) -> None:
+        """`known` tells of a whole card whether a taught deck leaves no doubt about it."""
+        self._reader, self._image, self._deck, self._known = reader, image, deck, known
         self._corners: dict[tuple[Corner, int], Glance] = {}
         self._faces: dict[_Members, tuple[Outline, Glance]] = {}
 
@@ -134,9 +141,8 @@ class Examination:
             return False
         best = card.labels.argmax()
         votes = sorted(glance.weight * glance.labels[best] for glance in (*card.corners, card.face))
-        return bool(
-            len(votes) > 1 and votes[-1] > _CLEAR and votes[-2] > 0.8 and card.dissent < 0.2
-        )
+        agree = len(votes) > 1 and votes[-1] > _CLEAR and votes[-2] > 0.8 and card.dissent < 0.2
+        return bool(agree or (self._known and self._known(outline)))
 
     def _try_sideways(self, outlines: Sequence[Outline]) -> None:
         """At a steep angle the locator may take a card's long edges for its short ones."""
@@ -217,9 +223,5 @@ def _members(outline: Outline) -> _Members:
     return frozenset((corner, slot % 2) for slot, corner in outline.found)
 
 
-def examine(
-    reader: Network, photo: Photo | Overhead, seen: Survey, deck: str
-) -> tuple[Pixels, list[Evidence]]:
-    """The image that was read, and what it says of each outline."""
-    image = photo.image(int(_READ_WIDTH[deck] / (seen.card_width or 1)))
-    return image, Examination(reader, image, deck).cards(seen.corners)
+def image_to_read(photo: Photo | Overhead, seen: Survey, deck: str) -> Pixels:
+    return photo.image(int(_READ_WIDTH[deck] / (seen.card_width or 1)))

@@ -11,13 +11,13 @@ from cardtally.models.loader import SHIPPED, Network, model_path
 from cardtally.notes import note
 from cardtally.vision import arrange, doubts
 from cardtally.vision.corners import FIRM, Survey, survey
-from cardtally.vision.examine import Examination, examine
+from cardtally.vision.examine import Examination, image_to_read
 from cardtally.vision.memory import Memory
 from cardtally.vision.outlines import join
 from cardtally.vision.overhead import Overhead, overhead
 from cardtally.vision.photos import Photo
 from cardtally.vision.reading import SURE, Reading
-from cardtally.vision.recall import recalled, sought
+from cardtally.vision.recall import Recall
 from cardtally.vision.search import FIRST_DECODE, first_look, second_look
 from cardtally.vision.sift import Sifted, judged, sift
 from cardtally.vision.verdicts import verdict_on
@@ -43,14 +43,15 @@ class Scanner:
     def _examine(
         self, photo: Photo | Overhead, seen: Survey, deck: str, memory: Memory | None
     ) -> tuple[Pixels, Sifted]:
-        image, cards = examine(self._reader, photo, seen, deck)
-        cards = judged(self._judge, cards, seen, image.shape)
-        if memory:
-            cards = recalled(image, cards, memory)
+        image = image_to_read(photo, seen, deck)
+        recall = Recall(image, memory) if memory else None
+        examination = Examination(self._reader, image, deck, recall.knows if recall else None)
+        cards = judged(self._judge, examination.cards(seen.corners), seen, image.shape)
+        if recall:
+            cards = recall.applied_to(cards)
             first = _reading(image, sift(cards, seen), deck)
             if deck != "standard" and (_unsettled(first) or BACK in first.labels):
-                read = Examination(self._reader, image, deck).card_at
-                cards = sought(image, cards, memory, seen.card_width or 0.15, read)
+                cards = recall.sought(cards, seen.card_width or 0.15, examination.card_at)
         return image, sift(cards, seen)
 
     def read(self, photo: Photo, deck: str, memory: Memory | None = None) -> Reading:

@@ -18,7 +18,7 @@ from cardtally.models.training.reader_examples import UNKNOWN
 from cardtally.vision.arrange import card_width, overlap
 from cardtally.vision.corners import Survey
 from cardtally.vision.evidence import Evidence
-from cardtally.vision.examine import examine
+from cardtally.vision.examine import Examination, image_to_read
 from cardtally.vision.photos import Photo, to_jpeg
 from cardtally.vision.search import first_look, second_look
 
@@ -76,8 +76,8 @@ def cases(scene: Scene, locator: Network, reader: Network, chance: Chance) -> It
     if chance.hit(0.6):
         surveys.append(second_look(locator, photo, surveys[0]))
     for seen in surveys:
-        image, outlines = examine(reader, photo, seen, deck)
-        if outlines:
+        image = image_to_read(photo, seen, deck)
+        if outlines := Examination(reader, image, deck).cards(seen.corners):
             yield Case(outlines, seen, image.shape, _truth(scene))
 
 
