@@ -1,9 +1,15 @@
-import shutil
+import io
 
+import cv2
 import numpy as np
 import pytest
 
-from tests.support import ROOT, absent
+from cardtally.models.loader import NAMES, SHIPPED
+from cardtally.vision.crops import cut, locator_input, reader_input
+from cardtally.vision.cues import cues
+from cardtally.vision.photos import Photo
+from tests.support import ROOT, absent, photo
+from tests.vision.test_judge import MELDS, examined
 
 pytestmark = pytest.mark.training
 
@@ -63,8 +69,15 @@ def test_one_command_trains_resumes_and_exports(cli, tmp_path, torch):
     )
 
 
+def test_the_judge_learns_from_what_the_other_two_make_of_scenes(cli, tmp_path, torch):
+    arguments = ("--minutes", 0.01, "--out", tmp_path, "--start", ROOT / "weights", "--no-gather")
+    assert "judge: exported" in cli("train", "judge", *arguments).err
+    before, after = (torch.load(folder / "judge.pt") for folder in (ROOT / "weights", tmp_path))
+    assert after["examples"] > before["examples"]
+    assert not torch.equal(before["weights"]["head.weight"], after["weights"]["head.weight"])
+
+
 def test_real_photos_become_scenes(cli, tmp_path):
-    from cardtally.models.loader import SHIPPED
     from cardtally.models.training.real_photos import load_real_photos
 
     cli(
@@ -85,26 +98,30 @@ def test_real_photos_become_scenes(cli, tmp_path):
     assert len(load_real_photos([tmp_path / "set"], SHIPPED).scenes) == 3
 
 
-@pytest.mark.parametrize(
-    ("name", "shape"), [("locator", (1, 3, 96, 128)), ("reader", (2, 3, 64, 48))]
-)
-def test_the_shipped_models_are_the_kept_weights_and_the_check_can_fail(
-    name, shape, torch, tmp_path
-):
-    from cardtally.models.training import checkpoints, networks
-    from cardtally.models.training.export import ParityError, check_parity
+def inputs_from_a_photo(name):
+    """8-bit models are faithful only on the kind of input that they were calibrated for."""
+    if name == "judge":
+        return cues(*examined(photo(MELDS)))
+    image = Photo(io.BytesIO(photo(MELDS))).image(1200)
+    if name == "locator":
+        return locator_input(cv2.resize(image, (512, 384), interpolation=cv2.INTER_AREA))[None]
+    outlines, _, _ = examined(photo(MELDS))
+    windows = [card.corners[0].window * max(image.shape) for card in outlines]
+    return np.ascontiguousarray(reader_input(np.stack([cut(image, each) for each in windows])))
 
-    network, inputs = (
-        getattr(networks, name.title())(),
-        np.random.default_rng(0).normal(size=shape).astype(np.float32),
-    )
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_shipped_models_are_the_kept_weights_and_the_check_can_fail(name, torch):
+    from cardtally.models.training import checkpoints, export, networks
+
+    check = export.check_parity if name == "judge" else export.check_int8_parity
+    network, inputs = networks.NETWORKS[name](), inputs_from_a_photo(name)
     checkpoints.load(network, ROOT / f"weights/{name}.pt")
-    shipped = shutil.copy(ROOT / f"cardtally/models/{name}.onnx", tmp_path / "model.onnx")
-    assert check_parity(network, shipped, inputs) < 1e-3
+    assert check(network, SHIPPED / f"{name}.onnx", inputs) < 0.06
     with torch.no_grad():
-        network.head.bias[0] += 0.01
-    with pytest.raises(ParityError):
-        check_parity(network, shipped, inputs)
+        network.head.weight *= 1.25
+    with pytest.raises(export.ParityError):
+        check(network, SHIPPED / f"{name}.onnx", inputs)
 
 
 def test_the_measuring_sets_are_refused(cli, tmp_path):

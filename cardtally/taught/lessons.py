@@ -49,9 +49,8 @@ class _Picture:
     """In fractions of the image, each with its firmness; the likeliest first."""
 
     @property
-    def apart(self) -> float:
-        """How firmly a card stands apart from the edges. A printed border fills the picture."""
-        return next((firm * (area(quad) < 0.6) for quad, firm in self.outlines), 0.0)
+    def firmness(self) -> float:
+        return self.outlines[0][1] if self.outlines else 0.0
 
     @property
     def shape(self) -> float:
@@ -73,7 +72,7 @@ class _Picture:
 
     def face(self, alike: Sequence["_Picture"]) -> bytes:
         """A box in a cropped card's art may pass for a card, so like pictures have a say."""
-        mostly_cropped = np.median([picture.apart for picture in alike]) < 0.6
+        mostly_cropped = np.median([picture.firmness for picture in alike]) < 0.6
         needed = (0.76 if mostly_cropped else 0.4) if self.card_shaped else 0.3
         quad, firmness = self._outline(alike) if self.outlines else (UNIT, 0.0)
         if firmness > needed:
@@ -99,20 +98,20 @@ def _among_others(quad: Points, outlines: Sequence[tuple[Points, float]]) -> boo
     )
 
 
-def _plausible(quad: Points) -> bool:
-    """A small box off to one side is the badge around a cropped card's numeral."""
-    central = np.abs(quad.mean(axis=0) - 0.5).max() < 0.22
-    return (0.015 if central else 0.07) < area(quad) < 0.75
+def _plausible(quad: Points, shape: float) -> bool:
+    """In a cropped card, a small box off to one side is the badge around a numeral, and a large
+    one in the middle is the printed border."""
+    off_centre = np.abs(quad.mean(axis=0) - 0.5).max()
+    may_be_border = off_centre < 0.04 and 0.6 < min(shape, 1 / shape) < 0.74
+    return (0.015 if off_centre < 0.22 else 0.07) < area(quad) < (0.58 if may_be_border else 0.75)
 
 
 def _picture(scanner: Scanner, photo: Photo) -> _Picture:
-    found = [(quad, firmness) for quad, firmness in scanner.outlines(photo) if _plausible(quad)]
-    found.sort(key=lambda outline: outline[1] * area(outline[0]) ** 0.15, reverse=True)
     image = photo.image(1000)
-    image = shrunk(
-        image, tuple(np.array(image.shape[1::-1]) * min(1400, max(image.shape)) // max(image.shape))
-    )
-    return _Picture(image, found)
+    size = np.array(image.shape[1::-1])
+    found = [each for each in scanner.outlines(photo) if _plausible(each[0], size[0] / size[1])]
+    found.sort(key=lambda outline: outline[1] * area(outline[0]) ** 0.15, reverse=True)
+    return _Picture(shrunk(image, tuple(size * min(1400, size.max()) // size.max())), found)
 
 
 def examples_in(folder: Path, deck: str, scanner: Scanner) -> list[Example]:

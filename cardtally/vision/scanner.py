@@ -50,7 +50,8 @@ class Scanner:
         if recall:
             cards = recall.applied_to(cards)
             first = _reading(image, sift(cards, seen), deck)
-            if deck != "standard" and (_unsettled(first) or BACK in first.labels):
+            lacking = _unsettled(first) or BACK in first.labels or not first.labels
+            if lacking and deck != "standard":
                 cards = recall.sought(cards, seen.card_width or 0.15, examination.card_at)
         return image, sift(cards, seen)
 

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from PIL import Image
 
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import with_margin
+from cardtally.datasets.glyphs import BUILT_IN, typeset_pip
 from cardtally.datasets.layouts import LAYOUTS
 from cardtally.datasets.library import HELD_OUT_STYLES, TRAINING_STYLES
 from cardtally.datasets.scenes import View, compose
@@ -78,14 +80,19 @@ def test_no_card_is_mirrored_and_the_top_one_shows(layout):
     assert scene.face_shown(len(scene.cards) - 1) == 1
 
 
-def test_buraco_tables_hold_legal_melds():
+def test_buraco_tables_hold_legal_melds_from_two_decks():
     for seed in range(20):
         places = LAYOUTS["table"](deck_of("standard"), Chance(seed))
         assert 25 <= len(places) <= 70
+        assert max(Counter(p.label for p in places if p.label != "JOKER").values()) <= 2
         assert all(
             best_meld([p.label for p in places if p.group == group], sets=False)
             for group in {p.group for p in places}
         )
+
+
+def test_a_font_without_suit_symbols_lends_none():
+    assert [typeset_pip(suit, BUILT_IN) for suit in "CDHS"] == [None] * 4
 
 
 def test_written_sets_share_no_drawn_deck_with_training():
