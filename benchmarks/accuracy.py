@@ -68,9 +68,9 @@ def teach(scanner: Scanner, folder: Path) -> Memory:
     return TaughtDeck("benchmark", "cabo", tuple(examples_in(folder, "cabo", scanner))).memory
 
 
-def taught_drawn(
+def drawn_hands(
     scanner: Scanner, kind: str, decks: int, hands: int, library: Library
-) -> Iterator[Outcome]:
+) -> Iterator[tuple[Memory, Labelled, bytes]]:
     """Even decks are taught from cropped faces, odd ones from photos of a card on a table."""
     for seed in range(500, 500 + decks):
         style = replace(number_style(seed, library.fonts), **TAUGHT_STYLES[kind])
@@ -96,9 +96,16 @@ def taught_drawn(
             truth = Labelled(
                 Path(f"{seed}.jpg"), "cabo", tuple(card.label for card in scene.cards), 0, None
             )
-            yield Outcome(
-                truth, "cabo", scanner.read(Photo(io.BytesIO(to_jpeg(scene.image))), "cabo", memory)
-            )
+            yield memory, truth, to_jpeg(scene.image)
+
+
+def taught_drawn(
+    scanner: Scanner, kind: str, decks: int, hands: int, library: Library
+) -> list[Outcome]:
+    return [
+        Outcome(truth, "cabo", scanner.read(Photo(io.BytesIO(jpeg)), "cabo", memory))
+        for memory, truth, jpeg in drawn_hands(scanner, kind, decks, hands, library)
+    ]
 
 
 def _show(name: str, outcomes: Sequence[Outcome]) -> None:
@@ -132,8 +139,8 @@ def main(parts: Sequence[str]) -> None:
         _show("held-out sources", [o for o in standard if o.truth.photo.name.startswith(HELD_OUT)])
         _calibration(standard)
     if "composed" in parts:
-        _show("Buraco tables", composed(scanner, ("table",), 4000, 20))
-        _show("two-deck hands", composed(scanner, ("crossed", "row", "fan"), 1600, 60))
+        _show("Buraco tables", composed(scanner, ("table",), 4000, 40))
+        _show("two-deck hands", composed(scanner, ("crossed", "row", "fan"), 1600, 200))
     if "taught" in parts:
         start = time.perf_counter()
         memory = teach(scanner, EVAL / "unseen-deck/teach")
@@ -142,7 +149,7 @@ def main(parts: Sequence[str]) -> None:
         _show("unseen-deck, taught", read_set(scanner, EVAL / "unseen-deck", memory))
         library = Library([DATA])
         for kind in TAUGHT_STYLES:
-            _show(f"drawn: {kind}", list(taught_drawn(scanner, kind, 6, 8, library)))
+            _show(f"drawn: {kind}", taught_drawn(scanner, kind, 10, 8, library))
 
 
 if __name__ == "__main__":

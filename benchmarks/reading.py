@@ -13,8 +13,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from benchmarks.accuracy import teach
-from benchmarks.material import COMMAND, EVAL, hands
+from benchmarks.accuracy import TAUGHT_STYLES, drawn_hands, teach
+from benchmarks.material import COMMAND, DATA, EVAL, hands
+from cardtally.datasets.library import Library
 from cardtally.datasets.sets import Recipe, write_set
 from cardtally.models.loader import Network
 from cardtally.vision.memory import Memory
@@ -105,7 +106,7 @@ def main() -> None:
                 "|",
                 flush=True,
             )
-        write_set(Recipe("standard", ("table",), 4000, harshness=0.3), folder / "tables", 5, seed=1)
+        write_set(Recipe("standard", ("table",), 4000, harshness=0.3), folder / "tables", 8, seed=1)
         tables = [path.read_bytes() for path in sorted(folder.glob("tables/*.jpg"))]
         print(
             "| Buraco tables |", " | ".join(_times(tables, reader("standard"), _decode, yolo)), "|"
@@ -118,6 +119,16 @@ def main() -> None:
         print(
             "unseen-deck untaught and taught:",
             *_times(hands("unseen-deck", 10), reader("cabo"), reader("cabo", memory)),
+        )
+        library = Library([DATA])
+        drawn = {
+            jpeg: taught
+            for kind in TAUGHT_STYLES
+            for taught, _, jpeg in drawn_hands(scanner, kind, 4, 2, library)
+        }
+        print(
+            "drawn decks, 2 MP, untaught and taught:",
+            *_times(list(drawn), reader("cabo"), lambda data: reader("cabo", drawn[data])(data)),
         )
         for what, deck, data in (
             ("a hand", "cabo", photos[0]),

@@ -116,8 +116,9 @@ def _peaks(maps: Floats, origin: Points, pixel: float) -> list[Corner]:
         if ahead[0] * behind[1] - ahead[1] * behind[0] > 0.3:
             corners.append(Corner(tip, ahead, behind, short, long, float(cell[spec.LEADS]), warmth))
     # A large card's peak is broad, and may have two summits.
-    lesser = np.triu(_gaps(corners, corners) < 0.08, 1).any(axis=0)
-    return [corner for corner, dropped in zip(corners, lesser, strict=True) if not dropped]
+    _, lesser = np.nonzero(np.triu(_gaps(corners, corners) < 0.08, 1))
+    dropped = set(lesser.tolist())
+    return [corner for place, corner in enumerate(corners) if place not in dropped]
 
 
 def _mean(first: Corner, second: Corner) -> Corner:
