@@ -30,6 +30,8 @@ _WORTH_ANOTHER_LOOK = (
     "maybe_twice",
     "broken_grid",
 )
+_SURE_IN_A_BLUR = 0.98
+"""A smeared index looks like another one, so a blurred photo needs more than `SURE`."""
 
 
 class Scanner:
@@ -124,9 +126,10 @@ def _reading(image: Pixels, sifted: Sifted, deck: str) -> Reading:
         *doubts.about_labels(hand, deck),
         *(note(code) for code, failed in checks.items() if failed),
     ]
-    if warnings:
+    if warnings or any(verdict.confidence < _SURE_IN_A_BLUR for verdict in hand):
         hints = doubts.advice(image, [verdict.quad for verdict in hand])
-        warnings += [hint for hint in hints if hint not in warnings]
+        if warnings or note("blurred") in hints:
+            warnings += [hint for hint in hints if hint not in warnings]
     return Reading(
         tuple(verdict.card(image) for verdict in hand),
         tuple(tuple(map(order.index, group)) for group in laid.groups),

@@ -17,7 +17,7 @@ from cardtally.vision.cues import cues
 from cardtally.vision.evidence import Evidence, Judgement
 from cardtally.vision.reading import SURE
 
-_RISK = 0.2
+_RISK = 0.12
 """A greater chance than this that a card was left out needs review."""
 
 
@@ -84,9 +84,15 @@ def _may_be_twins(first: Evidence, second: Evidence) -> bool:
     )
 
 
+def _kept(card: Evidence) -> bool:
+    """Any patterned thing looks somewhat like a back, so a card with no label needs more proof."""
+    labelled = card.kind is not Kind.BACK and card.judgement.right > 0.3
+    return card.counts > (0.5 if labelled else 0.8)
+
+
 def sift(outlines: list[Evidence], survey: Survey) -> Sifted:
-    cards = [card for card in outlines if card.counts > 0.5]
-    risks = [card.counts for card in outlines if card.counts <= 0.5]
+    cards = [card for card in outlines if _kept(card)]
+    risks = [card.counts for card in outlines if not _kept(card)]
     risks += (card.judgement.next_to_missed for card in outlines if not card.recalled)
     return Sifted(
         cards,
