@@ -114,7 +114,7 @@ def inputs_from_a_photo(name):
 def test_the_shipped_models_are_the_kept_weights_and_the_check_can_fail(name, torch):
     from cardtally.models.training import checkpoints, export, networks
 
-    check = export.check_parity if name == "judge" else export.check_int8_parity
+    check = export.check_int8_parity if name == "reader" else export.check_parity
     network, inputs = networks.NETWORKS[name](), inputs_from_a_photo(name)
     checkpoints.load(network, ROOT / f"weights/{name}.pt")
     assert check(network, SHIPPED / f"{name}.onnx", inputs) < 0.06

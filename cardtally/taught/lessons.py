@@ -1,10 +1,12 @@
 """Cut examples of cards from a user's pictures."""
 
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from cardtally.arrays import Pixels, Points
@@ -14,7 +16,7 @@ from cardtally.labels import UNREAD, parse_label
 from cardtally.taught.archive import Example, deck_id
 from cardtally.vision.arrange import area, overlap
 from cardtally.vision.corners import shrunk
-from cardtally.vision.crops import UNIT, cut
+from cardtally.vision.crops import UNIT, cut, edge_lengths
 from cardtally.vision.photos import Photo, to_jpeg
 from cardtally.vision.reading import Card, Reading
 from cardtally.vision.scanner import Scanner
@@ -68,7 +70,9 @@ class _Picture:
             size = area(outline[0])
             return float(outline[1] * size**0.15 * min(1, 1.2 * size / usual) ** 0.5)
 
-        return max(self.outlines, key=merit)
+        size = np.array(self.image.shape[1::-1])
+        mended = [each for each in _joined(self.outlines, size) if area(each[0]) < 1.3 * usual]
+        return max((*self.outlines, *mended), key=merit)
 
     def face(self, alike: Sequence["_Picture"]) -> bytes:
         """A box in a cropped card's art may pass for a card, so like pictures have a say."""
@@ -89,6 +93,20 @@ class _Picture:
         return _face(
             self.image, np.roll(frame, int(self.image.shape[1] > self.image.shape[0]), axis=0)
         )
+
+
+def _joined(
+    outlines: Sequence[tuple[Points, float]], size: Points
+) -> Iterator[tuple[Points, float]]:
+    """Each two outlines that share an edge, as one. `size` is the image's."""
+    for (first, firm), (second, other_firm) in itertools.combinations(outlines, 2):
+        gaps = np.linalg.norm(first[:, None] - second, axis=2) / area(first) ** 0.5
+        outer = np.vstack([first[gaps.min(axis=1) > 0.2], second[gaps.min(axis=0) > 0.2]])
+        if len(outer) == 4 and overlap(first, second) < 0.2:
+            quad = cv2.convexHull(outer.astype(np.float32)).reshape(-1, 2)
+            if len(quad) == 4:
+                top, side = edge_lengths(quad * size)[:2]
+                yield np.roll(quad, int(top > side), axis=0), 0.9 * min(firm, other_firm)
 
 
 def _among_others(quad: Points, outlines: Sequence[tuple[Points, float]]) -> bool:

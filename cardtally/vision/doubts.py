@@ -57,24 +57,29 @@ def share_in_frame(quad: Points, image: Pixels) -> float:
     return overlap(quad, UNIT * image.shape[1::-1] / max(image.shape[:2]))
 
 
+def _sharpness(grey: Pixels) -> float:
+    """Fine detail against coarse detail, which light and the amount of ink leave alone.
+
+    A shaken camera smears one way only, so the worse direction counts.
+    """
+    coarse = cv2.GaussianBlur(grey, (0, 0), 2)
+
+    def detail(image: Pixels, across: int, down: int) -> float:
+        return float(cv2.Sobel(image, cv2.CV_32F, across, down, ksize=1).std())
+
+    return min(detail(grey, *way) / (detail(coarse, *way) + 1e-3) for way in ((2, 0), (0, 2)))
+
+
 def advice(image: Pixels, quads: Sequence[Points]) -> list[Note]:
-    """What is poor about a photo. Offered only when its reading is in doubt."""
+    """What is poor about a photo. Offered only when its reading is in some doubt."""
     longest = max(image.shape[:2])
     faces = [cut(image, face_window(quad) * longest, (96, 128)) for quad in quads[:6]]
     greys = [
         cv2.cvtColor(face, cv2.COLOR_RGB2GRAY) for face in faces or [cv2.resize(image, (320, 320))]
     ]
-    # Fine detail against coarse detail, which light and the amount of ink leave alone.
-    sharpness = np.median(
-        [
-            cv2.Laplacian(grey, cv2.CV_32F).std()
-            / (cv2.Laplacian(cv2.GaussianBlur(grey, (0, 0), 2), cv2.CV_32F).std() + 1e-3)
-            for grey in greys
-        ]
-    )
     checks = {
         "too_dark": np.percentile(greys, 95) < 80,
-        "blurred": bool(quads) and sharpness < 3.2,
+        "blurred": bool(quads) and np.median([_sharpness(grey) for grey in greys]) < 3.6,
         "too_far": bool(quads) and card_width(quads) * longest < 55,
         "cut_off": any(share_in_frame(quad, image) < 0.9 for quad in quads),
     }

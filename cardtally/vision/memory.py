@@ -24,6 +24,7 @@ _CORNER = (UNIT * (0.27, 0.27) + (0.015, 0.015)).astype(np.float32)
 _ALIKE = 0.72
 """Aligned pictures of one face correlate at least this well."""
 _ALIKE_CORNERS = 0.85
+_KINDRED = 0.6
 _CANDIDATES = 4
 _CLEAR_LEAD = 0.3
 _BLEMISH = 0.05
@@ -142,15 +143,20 @@ class Memory:
         return alike
 
     def _kindred(self, best: _Match, tried: Sequence[_Match]) -> Iterator[_Match]:
-        """Examples with the art of the best match, which a poor outline may have hidden."""
-        sketches = _either_way(best.seen)
-        scores = np.array([look.sketch for _, look in self._faces]) @ sketches.T
+        """Examples with the art of the best match, which a poor outline or a shadow hid.
+
+        They are aligned by way of that match's example, where no light is in the way.
+        """
+        scores = np.array([look.sketch for _, look in self._faces]) @ _either_way(best.known).T
         for place in np.argsort(-scores.max(axis=1))[:_CANDIDATES]:
             template, look = self._faces[place]
-            if scores[place].max() > 0.55 and all(m.template is not template for m in tried):
-                turned, step = divmod(int(scores[place].argmax()), 9)
-                match = _Match(template, look, aligned(best.seen, look, bool(turned), step))
-                if match.likeness > 0.45 and (match := match.closer()).likeness > _ALIKE - 0.1:
+            if scores[place].max() > _KINDRED and all(m.template is not template for m in tried):
+                laid = _beside(look, best.known)[0]
+                to_seen = cv2.getPerspectiveTransform(
+                    best.known.window.astype(np.float32), best.seen.window.astype(np.float32)
+                )
+                match = _Match(template, look, Look(best.seen.image, project(laid.window, to_seen)))
+                if match.likeness > best.likeness - 0.2:
                     yield match
 
     def recall(self, image: Pixels, quad: Points, whole: bool) -> Recollection | None:

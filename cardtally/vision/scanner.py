@@ -30,6 +30,7 @@ _WORTH_ANOTHER_LOOK = (
     "maybe_twice",
     "broken_grid",
 )
+_MANY_CARDS = 24
 _SURE_IN_A_BLUR = 0.98
 """A smeared index looks like another one, so a blurred photo needs more than `SURE`."""
 
@@ -62,7 +63,9 @@ class Scanner:
         deck, seen = check_deck(deck), first_look(self._locator, photo)
         image, sifted = self._examine(photo, seen, deck, memory)
         reading = _reading(image, sifted, deck)
-        if not _unsettled(reading):
+        # On a full table small chances always add up, and a costly second look would not end that.
+        vague = len(sifted.cards) > _MANY_CARDS and not sifted.suspect
+        if not _unsettled(reading, "maybe_missed" if vague else None):
             return reading
         whole = [
             card.quad for card in sifted.cards if len(card.outline.found) == 4 and card.presence > 8
@@ -105,8 +108,10 @@ class Scanner:
         return found
 
 
-def _unsettled(reading: Reading) -> bool:
-    return any(warning.code in _WORTH_ANOTHER_LOOK for warning in reading.warnings)
+def _unsettled(reading: Reading, but_for: str | None = None) -> bool:
+    return any(
+        each.code in _WORTH_ANOTHER_LOOK for each in reading.warnings if each.code != but_for
+    )
 
 
 def _reading(image: Pixels, sifted: Sifted, deck: str) -> Reading:

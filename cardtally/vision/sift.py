@@ -26,6 +26,8 @@ class Sifted:
     cards: list[Evidence]
     missed: bool
     """A card may lie somewhere that is not in `cards`."""
+    suspect: bool
+    """That is down to one place, and not to many small chances."""
     twice: bool
     """Two of `cards` may be the two ends of one."""
 
@@ -94,8 +96,10 @@ def sift(outlines: list[Evidence], survey: Survey) -> Sifted:
     cards = [card for card in outlines if _kept(card)]
     risks = [card.counts for card in outlines if not _kept(card)]
     risks += (card.judgement.next_to_missed for card in outlines if not card.recalled)
+    suspect = max(risks, default=0) > _RISK or _uncovered(survey, cards)
     return Sifted(
         cards,
-        missed=1 - math.prod(1 - risk for risk in risks) > _RISK or _uncovered(survey, cards),
+        missed=suspect or 1 - math.prod(1 - risk for risk in risks) > _RISK,
+        suspect=suspect,
         twice=any(_may_be_twins(*pair) for pair in itertools.combinations(cards, 2)),
     )

@@ -60,16 +60,26 @@ def test_a_card_with_no_visible_edge_is_found_by_its_details(scanner, tmp_path):
     assert not memory.places(np.full_like(image, 128), 0.2, [])
 
 
+@pytest.mark.parametrize("place", [0.3, 0.4, 0.5, 0.6, 0.7])
+def test_a_shadow_does_not_swap_cards_that_share_their_art(scanner, tmp_path, place):
+    deck = drawn(shared_art=True)
+    memory = taught(scanner, tmp_path, {label: deck.face(label) for label in "234567"}).memory
+    image = stage(deck, in_a_row("3265"))
+    shadow = 1 - 0.6 * np.exp(-np.square((np.linspace(0, 1, image.shape[1]) - place) / 0.025))
+    shaded = to_jpeg((image * shadow[:, None]).astype(np.uint8))
+    assert scanner.read(Photo(io.BytesIO(shaded)), "cabo", memory).labels == tuple("3265")
+
+
 def test_a_line_across_the_art_does_not_halve_the_example(scanner, tmp_path):
     deck = drawn()
 
     def halved(label):
         face = deck.face(label).copy()
-        if label == "7":
-            face[156:164] = (120, 130, 120)
+        if label in "79":
+            face[156:164] = 20
         return face
 
     lined = replace(deck, paint=halved, _painted={})
-    pictures = {label: stage(lined, in_a_row([label])) for label in "56789"}
+    pictures = {label: stage(lined, in_a_row([label])) for label in "3456789"}
     for example in taught(scanner, tmp_path, pictures).examples:
         assert likeness(example, lined.face(example.label)) > 0.85

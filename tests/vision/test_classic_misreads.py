@@ -183,6 +183,12 @@ def test_a_doubtful_photo_says_what_would_help(read, hint):
     assert hint in codes(read(spoilt[hint]()))
 
 
+@pytest.mark.parametrize("smear", [(25, 1), (1, 25)])
+def test_a_shaken_photo_is_called_blurred(read, smear):
+    image = stage(deck_of("standard"), in_a_row(["AS", "BACK", "8D", "7C"]))
+    assert "blurred" in codes(read(cv2.blur(image, smear)))
+
+
 def test_indices_far_from_the_edge(read):
     deck = with_margin(with_indices(2), Chance(5))
     assert deck.index_at[0] > 0.14

@@ -89,7 +89,8 @@ def train_and_export(name: str, run: Run, schedule: Schedule, log: Callable[[str
     if schedule.minutes > 0:
         train(network, task, schedule, progress, run.out / f"{name}.pt", log)
         checkpoints.load(network, run.out / f"{name}.pt")  # the running average, as it was stored
-    calibration = [] if name == "judge" else [task.batch()[0] for _ in range(5)]
+    # In 8 bits the locator loses hands on real photos, and the judge is too small to gain time.
+    calibration = [task.batch()[0] for _ in range(5)] if name == "reader" else []
     path = run.out / f"{name}.onnx"
     difference = export(network, path, task.batch()[0], name == "locator", calibration)
     log(f"{name}: exported to {path}, which differs from torch by {difference:.1e}")
