@@ -118,7 +118,7 @@ def main() -> None:
         )
         print(
             "unseen-deck untaught and taught:",
-            *_times(hands("unseen-deck", 10), reader("cabo"), reader("cabo", memory)),
+            *_times(hands("unseen-deck", 20), reader("cabo"), reader("cabo", memory)),
         )
         library = Library([DATA])
         drawn = {
