@@ -44,6 +44,8 @@ class Survey:
     corners: list[Corner]
     cover: Pixels
     """For each cell of the region looked at, whether a card lies there."""
+    detail: Pixels
+    """For each cell, whether there is an edge or print."""
     origin: Points
     cell: float
     looks: int = 1
@@ -159,4 +161,7 @@ def survey(locator: Network, image: Pixels, side: float, region: Points | None =
     maps = locator(locator_input(padded)[None])[0]
     maps = maps[:, : math.ceil(height / spec.STRIDE), : math.ceil(width / spec.STRIDE)]
     origin = low / longest
-    return Survey(_peaks(maps, origin, 1 / side), maps[spec.COVER] > 1, origin, spec.STRIDE / side)
+    cells = shrunk(small, (maps.shape[2], maps.shape[1]))
+    steps = cv2.morphologyEx(cells, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
+    cover, detail = maps[spec.COVER] > 1, steps > 0.05 * cells.max()
+    return Survey(_peaks(maps, origin, 1 / side), cover, detail, origin, spec.STRIDE / side)

@@ -22,6 +22,7 @@ _SPLAY = 0.25
 _STRETCH = 0.15
 """How far off a corner typically is about the log of an edge's length."""
 _CANDIDATES = 3
+_HIDDEN = -1
 
 
 @dataclass(frozen=True)
@@ -117,13 +118,13 @@ def _pair_gains(corners: Sequence[Corner]) -> tuple[Floats, Floats, Floats]:
     return along[0], along[1], np.stack(gains)
 
 
-def _best(gains: Floats) -> list[list[int | None]]:
+def _best(gains: Floats) -> list[list[int]]:
     """For each corner, none and its few likeliest partners."""
-    order = np.argsort(-gains, axis=1)[:, :_CANDIDATES].tolist()
-    return [
-        [None, *(j for j in best if row[j] > max(-3, row[best[0]] - 7))]
-        for row, best in zip(gains.tolist(), order, strict=True)
-    ]
+    count = min(_CANDIDATES, len(gains))
+    likeliest = np.argpartition(-gains, count - 1, axis=1)[:, :count]
+    own = np.take_along_axis(gains, likeliest, axis=1)
+    worthy = own > np.maximum(-3, own.max(axis=1, keepdims=True) - 7)
+    return [[_HIDDEN, *best[keep].tolist()] for best, keep in zip(likeliest, worthy, strict=True)]
 
 
 def join(corners: Sequence[Corner], leads: Floats, agreement: Floats) -> list[Outline]:
@@ -143,28 +144,28 @@ def join(corners: Sequence[Corner], leads: Floats, agreement: Floats) -> list[Ou
         (0, 2): across[0],
         (1, 3): across[1],
     }
-    gain = {slots: np.maximum(gains, -12).tolist() for slots, gains in pair.items()}
     second, third, fourth, opposite = map(_best, (short, across[0], long.T, across[1]))
-    wrong_slot = np.minimum(np.logaddexp(0, [-leads, leads]), 4).tolist()
-    faint = [min(0.5, 8 * (corner.heat - 0.6)) for corner in corners]
-    scores: dict[tuple[int | None, ...], float] = {}
-    for i in range(len(corners)):
-        as_first = itertools.product([i], second[i], third[i], fourth[i])
-        as_second = itertools.product([None], [i], [None], opposite[i])
-        for slots in (*as_first, *as_second):
-            filled = [(slot, j) for slot, j in enumerate(slots) if j is not None]
-            if len({j for _, j in filled}) == len(filled):
-                links = sum(
-                    gain[a, b][j][k] for (a, j), (b, k) in itertools.combinations(filled, 2)
-                )
-                own = sum(
-                    wrong_slot[slot % 2][j] - faint[j] * (len(filled) > 1) for slot, j in filled
-                )
-                scores[slots] = float(links - own)
+    options = (
+        slots
+        for i in range(len(corners))
+        for slots in (
+            *itertools.product([i], second[i], third[i], fourth[i]),
+            *itertools.product([_HIDDEN], [i], [_HIDDEN], opposite[i]),
+        )
+    )
+    choices = np.array(list(options))
+    filled = choices != _HIDDEN
+    wrong_slot = np.minimum(np.logaddexp(0, [-leads, leads]), 4)[[0, 1, 0, 1], choices]
+    faint = np.minimum(0.5, [8 * (corner.heat - 0.6) for corner in corners])[choices]
+    scores = ((faint * (filled.sum(axis=1, keepdims=True) > 1) - wrong_slot) * filled).sum(axis=1)
+    for (a, b), gains in pair.items():
+        first, other = choices[:, a], choices[:, b]
+        link = np.where(first == other, -np.inf, np.maximum(gains[first, other], -12))
+        scores += np.where(filled[:, a] & filled[:, b], link, 0)
     outlines, taken = [], set[int]()
-    for choice in sorted(scores, key=scores.__getitem__, reverse=True):
-        members = {j for j in choice if j is not None}
-        if not members & taken:
-            taken |= members
-            outlines.append(Outline(tuple(None if j is None else corners[j] for j in choice)))
+    # Every corner is also a choice by itself, so those that repeat a corner never get their turn.
+    for choice in choices[np.argsort(-scores, kind="stable")].tolist():
+        if taken.isdisjoint(choice):
+            taken.update(j for j in choice if j != _HIDDEN)
+            outlines.append(Outline(tuple(None if j == _HIDDEN else corners[j] for j in choice)))
     return outlines

@@ -74,7 +74,10 @@ def _uncovered(survey: Survey, cards: list[Evidence]) -> bool:
         cells = (card.quad - survey.origin) / survey.cell - 0.5
         cv2.fillConvexPoly(rest, np.round(cells * 16).astype(np.int32), 0, shift=4)
     side = max(2, round(width * 0.4))
-    return bool(cv2.erode(rest, np.ones((side, side), np.uint8), borderValue=0).any())
+    square = np.ones((side, side), np.uint8)
+    # A bare table may pass for a card's blank paper, but has no print or edge anywhere near.
+    near = cv2.dilate(cv2.erode(rest, square, borderValue=0), square, iterations=2)
+    return bool((near & survey.detail).any())
 
 
 def _may_be_twins(first: Evidence, second: Evidence) -> bool:

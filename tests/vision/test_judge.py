@@ -67,6 +67,16 @@ def test_what_was_left_out_may_need_review(doubts, missed):
     assert (len(sifted.cards), sifted.missed) == (2, missed)
 
 
+@pytest.mark.parametrize("printed", [False, True])
+def test_a_card_like_patch_needs_review_unless_it_is_bare(printed):
+    outlines, seen, _ = examined(photo("AS 7D"))
+    cards = [replace(card, judgement=Judgement(1, 1)) for card in outlines if card.presence > 4]
+    all_over = replace(
+        seen, cover=np.ones_like(seen.cover), detail=np.full_like(seen.cover, printed)
+    )
+    assert sift(cards, all_over).missed == printed
+
+
 def test_a_card_whose_indices_are_both_covered_is_not_passed_over(scanner):
     places = [Place("8D", 0, 0), Place("KS", -0.62, -0.85), Place("4C", 0.62, 0.85)]
     data = to_jpeg(stage(deck_of("standard"), places))
