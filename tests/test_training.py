@@ -117,9 +117,12 @@ def test_the_shipped_models_are_the_kept_weights_and_the_check_can_fail(name, to
     check = export.check_int8_parity if name == "reader" else export.check_parity
     network, inputs = networks.NETWORKS[name](), inputs_from_a_photo(name)
     checkpoints.load(network, ROOT / f"weights/{name}.pt")
-    assert check(network, SHIPPED / f"{name}.onnx", inputs) < 0.06
+    assert check(network, SHIPPED / f"{name}.onnx", inputs) < (0.06 if name == "reader" else 1e-3)
     with torch.no_grad():
-        network.head.weight *= 1.25
+        if name == "reader":
+            network.head.weight *= 1.25
+        else:
+            network.head.bias[0] += 0.01
     with pytest.raises(export.ParityError):
         check(network, SHIPPED / f"{name}.onnx", inputs)
 

@@ -85,15 +85,6 @@ class Evidence:
         return np.asarray(np.log(np.mean([glance.tone for glance in self.corners], axis=0) + 20))
 
     @property
-    def face_agrees(self) -> bool:
-        """The face was read, and its likeliest few labels include the card's."""
-        return (
-            self.face is not None
-            and self.face.real * self.face.legible > 0.5
-            and (self.kind is Kind.BACK or self.face.labels[self.labels.argmax()] > 0.05)
-        )
-
-    @property
     def legible(self) -> float:
         return 1.0 if self.recalled else max(glance.weight for glance, _, _ in self._weighted)
 
@@ -143,10 +134,6 @@ class Evidence:
         if self.recalled:
             return max(seen, 0) + 20 * self.recalled.likeness
         return float(seen + read + (log_odds(self.face.real, 3) if self.face else 0) - 1.5)
-
-    @cached_property
-    def width(self) -> float:
-        return (math.dist(*self.quad[:2]) + math.dist(*self.quad[2:])) / 2
 
     @cached_property
     def middle(self) -> tuple[float, float]:

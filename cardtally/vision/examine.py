@@ -55,7 +55,7 @@ class Examination:
         outlines = self._join(corners)
         self._read(outlines)
         settled = [outline for outline in outlines if self._settled(outline)]
-        rest = [outline for outline in outlines if not self._settled(outline)]
+        rest = [outline for outline in outlines if outline not in settled]
         self._try_sideways(rest)
         rest = self._join([c for o in rest for _, c in o.found if not self._refuted(c)])
         self._read(rest)
