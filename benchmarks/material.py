@@ -15,7 +15,8 @@ from PIL import Image, ImageOps
 
 from cardtally.datasets.labelled import load_set
 
-DATA = Path(__file__).parents[2] / "shared/data"
+ROOT = Path(__file__).parents[1]
+DATA = ROOT.parent / "shared/data"
 EVAL = DATA / "eval"
 COMMAND = [sys.executable, "-m", "cardtally"]
 

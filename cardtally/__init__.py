@@ -1,19 +1,30 @@
 """Read photographed hands of cards and keep the score."""
 
-from cardtally.errors import InputError, PhotoError
-from cardtally.facade import read_photo, score_game
-from cardtally.notes import Note
-from cardtally.scoring.games import GameScore, RoundScore
-from cardtally.vision.reading import Card, Reading
+import os
 
+from cardtally.errors import InputError, PhotoError
+from cardtally.notes import Note
+from cardtally.public import read_photo, score_game
+from cardtally.scoring.games import GameScore, RoundScore
+from cardtally.scoring.presets import presets
+from cardtally.vision.reading import Card, Place, Reading, TableHand
+
+__version__ = "0.2.0"
 __all__ = [
     "Card",
     "GameScore",
     "InputError",
     "Note",
     "PhotoError",
+    "Place",
     "Reading",
     "RoundScore",
+    "TableHand",
+    "__version__",
+    "presets",
     "read_photo",
     "score_game",
 ]
+
+# onnxruntime starts its telemetry as it is imported. Every process of ours comes by here first.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from cardtally.errors import InputError
+from cardtally.notes import note
 
 BACK = "BACK"
 UNREAD = "?"
@@ -65,8 +66,15 @@ def parse_label(typed: object, deck: str) -> str:
             if deck == "standard"
             else f"{DECKS[deck][0]} to {DECKS[deck][-1]}"
         )
-        raise InputError(f"{shown(typed)} is no card of the {deck} deck ({hint})")
+        cause = note("no_such_card", card=shown(typed), deck=deck)
+        raise InputError(f"{cause} ({hint})", cause)
     return text
+
+
+def parse_card(typed: object, deck: str) -> str:
+    """As `parse_label`, but a standard card may be a rank alone."""
+    rank = _PRINTED_RANKS.get(text := _plain(typed), text)
+    return rank if deck == "standard" and rank in RANKS else parse_label(typed, deck)
 
 
 def copies_in_deck(label: str, deck: str) -> int:
@@ -76,8 +84,15 @@ def copies_in_deck(label: str, deck: str) -> int:
     return {"-2": 5, "0": 15}.get(label, 10)
 
 
+def most_copies(label: str, deck: str) -> int:
+    """In any game with a deck. A lone photo cannot tell one standard deck from two."""
+    if deck == "standard":
+        return 4 if label == JOKER else 2
+    return copies_in_deck(label, deck)
+
+
 def rank_of(label: str) -> str:
-    return label if label == JOKER else label[:-1]
+    return label[:-1] if label[-1] in SUITS else label
 
 
 def name_key(name: str) -> str:

@@ -78,7 +78,7 @@ def test_the_judge_learns_from_what_the_other_two_make_of_scenes(cli, tmp_path, 
 
 
 def test_real_photos_become_scenes(cli, tmp_path):
-    from cardtally.models.training.real_photos import load_real_photos
+    from cardtally.training.real_photos import load_real_photos
 
     cli(
         "dataset",
@@ -112,7 +112,7 @@ def inputs_from_a_photo(name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_shipped_models_are_the_kept_weights_and_the_check_can_fail(name, torch):
-    from cardtally.models.training import checkpoints, export, networks
+    from cardtally.training import checkpoints, export, networks
 
     check = export.check_int8_parity if name == "reader" else export.check_parity
     network, inputs = networks.NETWORKS[name](), inputs_from_a_photo(name)

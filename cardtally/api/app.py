@@ -1,34 +1,40 @@
 """Put the service together."""
 
 import mimetypes
-import sqlite3
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.security import APIKeyCookie, APIKeyQuery, HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from cardtally.api.gate import Gate, refusal
+from cardtally import __version__
+from cardtally.api.gamefile import describe_game_files
+from cardtally.api.gate import COOKIE, Gate, refusal
 from cardtally.api.routes import decks, games, rounds, stateless
 from cardtally.api.schemas import Refusal
 from cardtally.api.service import Service
-from cardtally.errors import BusyError, ConflictError, InputError, LimitError, NotFoundError
+from cardtally.errors import InputError, status_of
+from cardtally.notes import note
 
-_STATUSES: dict[type[Exception], int] = {
-    NotFoundError: 404,
-    ConflictError: 409,
-    LimitError: 413,
-    BusyError: 429,
-}
+_PACKAGE = Path(__file__).parents[1]
+_ABOUT_THE_KEY = "The key in the link that `serve --lan` prints. This machine itself needs none."
+# These only describe the key. The gate checks it, for the page's own files too.
+_KEYS = (
+    HTTPBearer(scheme_name="bearer", description=_ABOUT_THE_KEY, auto_error=False),
+    APIKeyCookie(name=COOKIE, scheme_name="cookie", description=_ABOUT_THE_KEY, auto_error=False),
+    APIKeyQuery(name="key", scheme_name="query", description=_ABOUT_THE_KEY, auto_error=False),
+)
 
 
 async def _refuse(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
+        if isinstance(error.__cause__, OSError):  # a large upload waits in the temporary folder
+            return refusal(503, note("storage_full"))
         return refusal(error.status_code, error.detail)
     if isinstance(error, RequestValidationError):
         causes = (
@@ -36,9 +42,9 @@ async def _refuse(_: Request, error: Exception) -> Response:
             for cause in error.errors()[:5]
         )
         return refusal(422, "; ".join(causes))
-    if isinstance(error, sqlite3.OperationalError):
-        return refusal(503, f"the store cannot be written ({error}); nothing was changed")
-    return refusal(_STATUSES.get(type(error), 422), str(error))
+    if isinstance(error, InputError):
+        return refusal(status_of(error), error, error.note)
+    return refusal(422, error)
 
 
 def create_app(service: Service, key: str | None = None, names: Sequence[str] = ()) -> FastAPI:
@@ -52,7 +58,7 @@ def create_app(service: Service, key: str | None = None, names: Sequence[str] = 
     # FastAPI's documentation pages load scripts from other hosts, so only the schema is served.
     app = FastAPI(
         title="cardtally",
-        version=version("cardtally"),
+        version=__version__,
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
@@ -62,17 +68,19 @@ def create_app(service: Service, key: str | None = None, names: Sequence[str] = 
         app.include_router(
             module.router,
             prefix="/api/v1",
+            dependencies=[Depends(scheme) for scheme in _KEYS],
             responses={"4XX": {"model": Refusal, "description": "Refused"}},
         )
     for kind in (
         InputError,
         HTTPException,
         RequestValidationError,
-        sqlite3.OperationalError,
         ClientDisconnect,
     ):
         app.add_exception_handler(kind, _refuse)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
-    app.mount("/", StaticFiles(directory=Path(__file__).parent / "page", html=True))
+    app.mount("/sentences", StaticFiles(directory=_PACKAGE / "sentences"))
+    app.mount("/", StaticFiles(directory=_PACKAGE / "web", html=True))
+    describe_game_files(app)
     app.add_middleware(Gate, key=key, names=names)
     return app

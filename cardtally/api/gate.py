@@ -1,24 +1,31 @@
 """Who may send a request, and how much."""
 
+import asyncio
 import ipaddress
+import json
 import secrets
 import socket
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from cardtally.decks import archive
 from cardtally.files import text
-from cardtally.taught import archive
+from cardtally.notes import Note, note
 
-MOST_UPLOADS = 32
-"""Requests with a photo that are in progress at once."""
+MOST_UPLOADS, MOST_UPLOADS_EACH = 96, 32
+"""Requests with a photo that are in progress at once: in all, and from one address."""
 MOST_PHOTO_BYTES = 100_000_000
-_COOKIE = "cardtally_key"
+STALLED_SECONDS = 20
+"""A request whose body stops for so long is given up."""
+COOKIE = "cardtally_key"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
     "frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
@@ -28,9 +35,12 @@ _HEADERS = {
 }
 
 
-def refusal(status: int, cause: str) -> Response:
+def refusal(status: int, cause: object, translatable: Note | None = None) -> Response:
     headers = {"Retry-After": "2"} if status == 429 else None
-    return JSONResponse({"error": cause.encode(errors="replace").decode()}, status, headers)
+    said = cause if isinstance(cause, Note) else translatable
+    body = {"error": str(cause)} | ({"note": asdict(said)} if said else {})
+    # Unlike Starlette's own response, this also takes a name with a lone surrogate.
+    return Response(json.dumps(body), status, headers, "application/json")
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -67,7 +77,7 @@ class Gate:
         self._app, self._key = app, key
         own = socket.gethostname().lower()
         self._names = {"localhost", own, f"{own}.local", *(name.lower() for name in names)}
-        self._uploads = 0
+        self._uploads: Counter[str] = Counter()
 
     def _is_key(self, given: str | None) -> bool:
         return bool(
@@ -99,22 +109,23 @@ class Gate:
         given = request.query_params.get("key")
         if request.scope["path"] == "/" and given and self._is_key(given):
             entered = RedirectResponse("/", 303)  # takes the key out of the address bar
-            entered.set_cookie(_COOKIE, given, max_age=365 * 86_400, httponly=True)
+            entered.set_cookie(COOKIE, given, max_age=365 * 86_400, httponly=True)
             return entered
         keys = (
             given,
-            request.cookies.get(_COOKIE),
+            request.cookies.get(COOKIE),
             request.headers.get("authorization", "").removeprefix("Bearer "),
         )
         if not (request.client and is_loopback(request.client.host)) and not any(
             map(self._is_key, keys)
         ):
             return refusal(401, "scan the QR code that `cardtally serve --lan` prints")
-        if _takes_photo(request) and self._uploads >= MOST_UPLOADS:
-            return refusal(
-                429,
-                f"{MOST_UPLOADS} uploads are in progress, which is the limit; try again shortly",
-            )
+        sender = request.client.host if request.client else ""
+        crowded = (
+            self._uploads.total() >= MOST_UPLOADS or self._uploads[sender] >= MOST_UPLOADS_EACH
+        )
+        if _takes_photo(request) and crowded:
+            return refusal(429, "too many uploads are in progress; try again shortly")
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -122,14 +133,18 @@ class Gate:
             return await self._app(scope, receive, send)
         request, received = Request(scope), 0
         most, length = _most_bytes(request), request.headers.get("content-length", "")
-        too_large = f"the upload is larger than the limit of {most / 1e6:.0f} MB"
+        too_large, more = note("upload_large", most=most // 10**6), True
 
         async def limited() -> Message:
-            nonlocal received
-            message = await receive()
+            nonlocal received, more
+            try:
+                message = await asyncio.wait_for(receive(), STALLED_SECONDS if more else None)
+            except TimeoutError:
+                raise HTTPException(408, "the upload stalled", {"Connection": "close"}) from None
+            more = message.get("more_body", False)
             received += len(message.get("body", b""))
             if received > most:
-                raise HTTPException(413, too_large)
+                raise HTTPException(413, str(too_large))
             return message
 
         async def with_headers(message: Message) -> None:
@@ -142,7 +157,8 @@ class Gate:
         answer = self._early_answer(request)
         if answer is None and length.isdecimal() and int(length[:18]) > most:
             answer = refusal(413, too_large)
-        upload = answer is None and _takes_photo(request)
+        counted = answer is None and _takes_photo(request)
+        upload = Counter([request.client.host if request.client else ""] * counted)
         self._uploads += upload
         try:
             return await (answer or self._app)(scope, limited, with_headers)

@@ -14,9 +14,11 @@ _VIRTUAL = ("docker", "br-", "veth", "virbr", "tun", "utun", "tailscale", "wg", 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+        # Connections inherit this. Without it each answer after the first waits 40 ms for an ack.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     except OSError as error:
         cause = str(error.strerror).split(" (")[0]
         raise InputError(
@@ -24,7 +26,7 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def lan_addresses() -> list[str]:
+def lan_addresses(ipv6: bool = False) -> list[str]:
     """This machine's addresses, the likeliest to be on the home network first."""
     up = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [
@@ -32,8 +34,8 @@ def lan_addresses() -> list[str]:
         for name, entries in psutil.net_if_addrs().items()
         for entry in entries
         if name in up
-        and entry.family == socket.AF_INET
-        and not entry.address.startswith(("127.", "169.254."))
+        and entry.family == (socket.AF_INET6 if ipv6 else socket.AF_INET)
+        and not entry.address.startswith(("127.", "169.254.", "::1", "fe80:"))
     ]
     return [address for *_, address in sorted(found)]
 

@@ -4,15 +4,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
+from cardtally.games.readiness import Status
 from cardtally.notes import Note
 from cardtally.scoring.gamefile import LARGEST_SUM
-from cardtally.scoring.hands import DeadPile
+from cardtally.scoring.hands import DeadPile, HandShape, Role
 from cardtally.scoring.melds import Canasta
+from cardtally.scoring.rules import Sentence
 
 ID_PATTERN = r"^[A-Za-z0-9_-]{8,64}$"
 Id = Annotated[str, Field(pattern=ID_PATTERN)]
 Place = Annotated[int, Field(ge=0)]
-Role = Literal["table", "hand"]
 
 
 class Request(BaseModel):
@@ -21,6 +22,9 @@ class Request(BaseModel):
 
 class Refusal(BaseModel):
     error: str
+    note: Note | None = Field(
+        default=None, description="The cause as a code and values, for translating."
+    )
 
 
 class CardOut(BaseModel):
@@ -30,13 +34,32 @@ class CardOut(BaseModel):
     corners: list[tuple[float, float]]
 
 
-class ReadingOut(BaseModel):
+class PlaceOut(BaseModel):
+    code: str
+    at: tuple[float, float]
+
+
+class Doubts(BaseModel):
     needs_review: bool
     warnings: list[str]
     notes: list[Note]
+    places: list[PlaceOut] = Field(
+        description="Where a card may have been missed or counted twice."
+    )
+
+
+class TableHandOut(Doubts):
+    cards: list[int]
+    groups: list[list[int]]
+
+
+class ReadingOut(Doubts):
     cards: list[CardOut]
     groups: list[list[int]]
     ignored: list[CardOut]
+    hands: list[TableHandOut] | None = Field(
+        default=None, description="Of a whole table, clockwise."
+    )
 
 
 class ReadOut(ReadingOut):
@@ -61,6 +84,7 @@ class ScoreOut(BaseModel):
     warnings: list[str]
     notes: list[Note]
     needs_review: bool
+    tie: Note | None = Field(description="How equal best totals were settled.")
 
 
 class SettingOut(BaseModel):
@@ -79,6 +103,8 @@ class RulesOut(BaseModel):
     most_players: int
     highest_wins: bool
     labels: list[str] = Field(description="The cards in play.")
+    hand: HandShape
+    explained: list[Sentence]
     settings: dict[str, SettingOut]
 
 
@@ -89,6 +115,8 @@ class NewGame(Request):
     rules: str
     options: dict[str, Any] = {}
     players: list[str]
+    name: str = ""
+    start: dict[str, int] = {}
     starter: str | None = None
     taught: str | None = Field(default=None, description="The name of a taught deck.")
 
@@ -99,6 +127,25 @@ class GameChange(Request):
     play_on: bool = False
     ended: bool = False
     taught: str | None = None
+    name: str = ""
+    players: list[str] = Field(
+        default=[],
+        description="Everyone in the old order: a changed name renames, a further one joins.",
+    )
+    start: dict[str, int] = {}
+    starter: str | None = None
+    options: dict[str, Any] = Field(
+        default={}, description="House rules. They rescore the whole game."
+    )
+    stamp: str | None = Field(
+        default=None, description="Of the game as it was seen. Another gives 409."
+    )
+
+
+class WaitingRound(BaseModel):
+    id: str
+    number: int
+    cause: Note | None = Field(description="Null if it only needs confirming.")
 
 
 class RoundBrief(BaseModel):
@@ -121,6 +168,12 @@ class GameOut(BaseModel):
         description="In order. The score covers those up to the last confirmed one."
     )
     open_round: str | None
+    stamp: str
+    start: dict[str, int]
+    deck_gone: bool = Field(description="The taught deck has been deleted.")
+    seated: bool = Field(description="A table photo has shown where the players sit.")
+    waiting: list[WaitingRound]
+    remarks: list[str] = Field(description="What a batch found wrong.")
     score: ScoreOut
 
 
@@ -133,6 +186,26 @@ class GameBrief(BaseModel):
     rounds: int
     finished: bool
     winners: list[str]
+    taught: str | None
+    waiting: list[WaitingRound]
+    remarks: list[str]
+
+
+class PlayerStanding(BaseModel):
+    player: str
+    played: int
+    won: int
+    rounds: int
+    points: int
+
+
+class Standings(BaseModel):
+    game: str
+    players: list[PlayerStanding]
+
+
+class Revision(BaseModel):
+    revision: int
 
 
 class Entry(Request):
@@ -165,6 +238,21 @@ class HandContent(Request):
         strict=True,
         description="Replaces the cards.",
     )
+    points: int | None = Field(
+        default=None,
+        ge=-LARGEST_SUM,
+        le=LARGEST_SUM,
+        strict=True,
+        description="The round's final score, from paper.",
+    )
+    absent: bool = Field(default=False, description="The player sits the round out.")
+    entering: bool = Field(default=False, description="More cards are to come.")
+    accepted: list[Annotated[str, Field(max_length=40)]] | None = Field(
+        default=None,
+        max_length=20,
+        description="Codes of doubts about cards seen twice that somebody has dismissed. "
+        "If null, checking every photo dismisses them.",
+    )
     empty: bool = Field(default=False, description="It is meant that no cards are left in hand.")
     no_melds: bool = Field(default=False, description="It is meant that nothing was melded.")
     kamikaze: bool = False
@@ -181,6 +269,7 @@ class HandChange(Request):
 
 class PhotoOut(BaseModel):
     id: str
+    image: str = Field(description="The id of its picture: its own, or a table photo's.")
     role: Role
     status: Literal["waiting", "read", "failed"]
     reading: ReadingOut | None = Field(
@@ -200,8 +289,13 @@ class HandOut(BaseModel):
     version: int
     content: HandContent
     photos: list[PhotoOut]
-    status: Literal["missing", "reading", "unsettled", "doubtful", "ready"]
+    status: Status
     problem: Note | None
+    doubts: list[Note] = Field(description="All that somebody has yet to look at.")
+    warnings: list[Note] = Field(
+        description="What the rules find odd. It does not block the round."
+    )
+    unsure: list[int] = Field(description="Places in `entries` of cards that were hard to read.")
     value: int | None = Field(description="Before any caller rule.")
     points: int | None = Field(description="For the round, once every hand has a value.")
     reasons: list[Note]
@@ -209,7 +303,30 @@ class HandOut(BaseModel):
     melds: list[MeldOut]
 
 
+class SeatedHand(Request):
+    cards: list[Place] = Field(
+        max_length=400, description="Through the photo's cards, then its ignored ones."
+    )
+    player: Place | None = Field(description="Null for cards that are nobody's.")
+
+
+class TableOut(BaseModel):
+    photo: PhotoOut
+    hands: list[SeatedHand]
+    settled: bool = Field(description="It is known whose each hand is.")
+
+
+class TableChange(Request):
+    photo: Id
+    version: int = Field(description="The round's.")
+    hands: list[SeatedHand] = Field(max_length=100)
+    settled: bool = Field(default=True, description="Remember this seating for later rounds.")
+
+
 class RoundOut(BaseModel):
+    version: int = Field(description="Of the caller and the table photo.")
+    needs_caller: bool
+    table: TableOut | None
     id: str
     number: int
     caller: int | None
@@ -230,6 +347,9 @@ class RoundChange(Request):
 
     caller: Place | None = Field(default=None, description="A player's place, or null for nobody.")
     dead_pile_gone: bool = False
+    version: int | None = Field(
+        default=None, description="If given, replacing a newer caller gives 409."
+    )
 
 
 class Confirmation(Request):
@@ -247,6 +367,11 @@ class DeckOut(BaseModel):
     name: str
     deck: str
     examples: list[ExampleOut]
+    missing: list[str] = Field(description="The labels that have no example.")
+
+
+class Relabelling(Request):
+    label: str
 
 
 class Face(Request):
@@ -258,4 +383,5 @@ class Face(Request):
 class Lesson(Request):
     name: str
     deck: str
-    faces: list[Face] = Field(min_length=1, max_length=120)
+    faces: list[Face] = Field(min_length=1, max_length=200)
+    new: bool = Field(default=False, description="Give 409 if a deck has this name.")

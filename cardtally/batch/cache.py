@@ -4,10 +4,12 @@ import hashlib
 import json
 import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardtally.errors import InputError
+from cardtally.errors import StorageError
 from cardtally.files.saving import make_folder
 from cardtally.vision.reading import Reading
 
@@ -24,58 +26,91 @@ class Result:
     error: str = ""
 
 
-class Cache:
-    def __init__(self, folder: Path, context: str) -> None:
-        """`context` stands for all that a reading depends on besides its photo."""
-        make_folder(folder)
-        self._context = context
-        self.failures: dict[Path, str] = {}
-        """Kept for this run only: the next one tries again."""
-        try:
-            self._db = self._open(folder / CACHE_NAME)
-        except sqlite3.OperationalError as error:
-            raise InputError(f"{folder / CACHE_NAME} cannot be written ({error})") from None
-        except sqlite3.DatabaseError:
-            (folder / CACHE_NAME).unlink()
-            self._db = self._open(folder / CACHE_NAME)
+@dataclass(frozen=True)
+class Job:
+    """What a worker needs besides a photo. It shares no files with the caller."""
 
-    @staticmethod
-    def _open(path: Path) -> sqlite3.Connection:
-        db = sqlite3.connect(path, timeout=30, isolation_level=None)
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = NORMAL")
-        db.execute(
+    deck: str
+    models: str
+    taught: bytes | None
+    table: bool
+    context: str
+    """Stands for all that a reading depends on besides its photo, its deck and `table`."""
+
+
+def _key(path: Path, job: Job) -> bytes:
+    return b"\0".join((os.fsencode(path), job.deck.encode(), bytes(job.table)))
+
+
+def stamp(path: Path, job: Job) -> str:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return ""
+    state = (job.context, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return hashlib.sha256(repr(state).encode()).hexdigest()
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        make_folder(folder)
+        self._path = folder / CACHE_NAME
+        self._failures: dict[bytes, str] = {}
+        """Kept for this run only: the next one tries again."""
+        with self._writing():
+            try:
+                self._open()
+            except sqlite3.OperationalError:
+                raise
+            except sqlite3.DatabaseError:
+                self._db.close()
+                for suffix in ("", "-wal", "-shm"):
+                    self._path.with_name(CACHE_NAME + suffix).unlink(missing_ok=True)
+                self._open()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise StorageError(f"{self._path} cannot be written ({error})") from None
+
+    def _open(self) -> None:
+        self._db = sqlite3.connect(self._path, timeout=30, isolation_level=None)
+        self._db.execute("PRAGMA journal_mode = WAL")
+        self._db.execute("PRAGMA synchronous = NORMAL")
+        self._db.execute(
             "CREATE TABLE IF NOT EXISTS readings (path BLOB PRIMARY KEY, stamp, reading, picture)"
         )
-        return db
+        if self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError("it is damaged")
 
     def close(self) -> None:
         self._db.close()
 
-    def stamp(self, path: Path) -> str:
+    def _stored(self, path: Path, job: Job) -> Result | None:
+        query = "SELECT CAST(reading AS BLOB), picture FROM readings WHERE path = ? AND stamp = ?"
+        with self._writing():
+            row = self._db.execute(query, (_key(path, job), stamp(path, job))).fetchone()
         try:
-            status = path.stat()
-        except (OSError, ValueError):
-            return ""
-        state = (self._context, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        return hashlib.sha256(repr(state).encode()).hexdigest()
+            return Result(Reading.from_json(json.loads(row[0])), row[1]) if row else None
+        except ValueError:  # damage within a row, which SQLite does not notice
+            return None
 
-    def has(self, path: Path) -> bool:
-        query = "SELECT 1 FROM readings WHERE path = ? AND stamp = ?"
-        return self._db.execute(query, (os.fsencode(path), self.stamp(path))).fetchone() is not None
+    def has(self, path: Path, job: Job) -> bool:
+        return self._stored(path, job) is not None
 
-    def put(self, path: Path, stamp: str, result: Result) -> None:
+    def put(self, path: Path, job: Job, as_read: str, result: Result) -> None:
+        """`as_read` is the photo's stamp from before it was read."""
         if result.reading is None:
-            self.failures[path] = result.error
+            self._failures[_key(path, job)] = result.error
             return
-        row = (os.fsencode(path), stamp, json.dumps(result.reading.to_json()), result.picture)
-        self._db.execute("INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)", row)
+        row = (_key(path, job), as_read, json.dumps(result.reading.to_json()), result.picture)
+        with self._writing():
+            self._db.execute("INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)", row)
 
-    def get(self, path: Path) -> Result:
-        if path in self.failures:
-            return Result(error=self.failures[path])
-        query = "SELECT reading, picture FROM readings WHERE path = ? AND stamp = ?"
-        row = self._db.execute(query, (os.fsencode(path), self.stamp(path))).fetchone()
-        if row is None:
-            return Result(error="the file changed while it was being read; run the batch again")
-        return Result(Reading.from_json(json.loads(row[0])), row[1])
+    def get(self, path: Path, job: Job) -> Result:
+        if _key(path, job) in self._failures:
+            return Result(error=self._failures[_key(path, job)])
+        changed = Result(error="the file changed while it was being read; run the batch again")
+        return self._stored(path, job) or changed

@@ -1,28 +1,45 @@
 """The editable file of open questions. Whatever was typed into it is kept."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from cardtally.batch.outcomes import Outcome
+from cardtally.batch.outcomes import Outcome, name_in
 from cardtally.batch.plan import files_stamp
-from cardtally.batch.sheets import rows_of
-from cardtally.files.photo_names import natural
+from cardtally.batch.sheets import rows_of, sitting_of, yes_or_no
+from cardtally.errors import within
+from cardtally.files.photo_names import natural, photo_path
 from cardtally.files.saving import write_atomically
 from cardtally.files.tables import write_table
 
 NAME = "corrections.csv"
 _PLACE = ("game", "round", "player", "part")
 _OURS = (*_PLACE, "photo", "read", "question", "file")
-_ANSWERS = ("correct", "caller", "dead_pile")
+_ANSWERS = ("correct", "caller", "dead_pile", "use", "seats")
 
 
-def _key(cells: dict[str, str]) -> str:
-    return repr([natural(cells.get(column, "")) for column in _PLACE])
+def _key(cells: dict[str, str]) -> object:
+    """A row is about a hand or a round, or with neither about a photo."""
+    if not cells.get("round"):
+        return cells.get("photo")
+    return tuple(natural(sitting_of(cells.get(column, ""))) for column in _PLACE)
 
 
-def update(path: Path, outcomes: Sequence[Outcome], name_of: Callable[[Path], str]) -> None:
+def wishes(path: Path, folder: Path) -> dict[Path, bool]:
+    """The photos that the user wants used, or left out."""
+    found = {}
+    for row in rows_of(path, ["round"]):
+        if row["use"] and row["photo"]:
+            with within(f"{path}, line {row.line}"):
+                found[photo_path(folder, row["photo"])] = yes_or_no(row["use"])
+    return found
+
+
+def update(path: Path, outcomes: Sequence[Outcome], skips: Mapping[str, str], folder: Path) -> None:
     """List every hand, those with a question first, so that any of them can be corrected."""
     before = [row.cells for row in rows_of(path, ["round"])] if path.exists() else []
+    for cells in list(before):
+        if cells.get("use") and cells.get("round"):  # the wish stays with the photo, not its place
+            before.append({"photo": cells.get("photo", ""), "use": cells.pop("use")})
     typed = [
         cells
         for cells in before
@@ -37,7 +54,7 @@ def update(path: Path, outcomes: Sequence[Outcome], name_of: Callable[[Path], st
                     item.round,
                     item.player,
                     item.part,
-                    " ".join(map(name_of, item.photos)),
+                    " ".join(name_in(folder, photo) for photo in item.photos),
                     item.read,
                     item.question,
                     files_stamp(item.photos),
@@ -48,9 +65,11 @@ def update(path: Path, outcomes: Sequence[Outcome], name_of: Callable[[Path], st
         for outcome in outcomes
         for item in outcome.items
     ]
+    fresh += ({"photo": name, "question": f"skipped: {cause}"} for name, cause in skips.items())
     current = {_key(cells): cells for cells in fresh}
     for cells in typed:
         now = current.pop(_key(cells), {})
+        cells["game"] = now.get("game", cells.get("game", ""))
         # `read` stays as it was answered: an "ok" does not pass to a different reading.
         changed = now.get("read", "") not in ("", cells.get("read")) and cells.get(
             "correct", ""

@@ -1,17 +1,18 @@
-"""Plan a batch from folders and file names, or from a camera roll."""
+"""Plan a batch from folders and file names."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from datetime import datetime
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from cardtally.batch.cache import CACHE_NAME
-from cardtally.batch.plan import Part, PlannedGame, PlannedRound, Seat
-from cardtally.errors import InputError, PhotoError, within
+from cardtally.batch.copies import Shot, without_download_mark
+from cardtally.batch.plan import Part, Plan, PlannedGame, PlannedHand, PlannedRound
+from cardtally.errors import InputError, within
 from cardtally.files.photo_names import is_hidden, is_photo, is_unusable_photo, natural
+from cardtally.labels import name_key
 from cardtally.scoring.gamefile import parse_dead_pile
+from cardtally.scoring.rules import Rules
 
 _TAG = re.compile(
     r"(?<=.)(?:\.\s*|[ _-]+(?=caller))(caller|starter|"
@@ -32,7 +33,7 @@ def plain_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip()
 
 
-def _listing(folder: Path) -> tuple[list[Path], list[Path]]:
+def listing(folder: Path) -> tuple[list[Path], list[Path]]:
     """A folder's photos and its subfolders, leaving out those that hold a batch's output."""
     try:
         entries = sorted(folder.iterdir(), key=lambda path: (natural(path.stem), path.name))
@@ -45,11 +46,12 @@ def _listing(folder: Path) -> tuple[list[Path], list[Path]]:
 
 
 def _holds_photos(folder: Path, depth: int = 2) -> bool:
-    photos, folders = _listing(folder)
+    photos, folders = listing(folder)
     return bool(photos) or (depth > 0 and any(_holds_photos(inner, depth - 1) for inner in folders))
 
 
-def add_photo(seat: Seat, path: Path, part: Part, sides: bool) -> None:
+def add_photo(seat: PlannedHand, path: Path, part: Part, rules: Rules) -> None:
+    sides = rules.hand.side
     photos = seat.photos.setdefault((part or "table") if sides else "", [])
     for other in photos:
         if not sides or other.stem.casefold() == path.stem.casefold():
@@ -57,14 +59,14 @@ def add_photo(seat: Seat, path: Path, part: Part, sides: bool) -> None:
     photos.append(path)
 
 
-def _add_named(game: PlannedGame, played: PlannedRound, path: Path, sides: bool) -> None:
-    name, tags = plain_name(path.stem), []
+def _add_named(game: PlannedGame, played: PlannedRound, path: Path, stem: str) -> None:
+    name, tags = plain_name(stem), []
     while match := _TAG.search(name):
         name = name[: match.start()].strip()
         tags.append(match[1].lower().rstrip(" 0123456789"))
     player = game.player(name)
-    seat = played.seats.setdefault(player, Seat())
-    add_photo(seat, path, "hand" if "hand" in tags else "", sides)
+    seat = played.seats.setdefault(player, PlannedHand())
+    add_photo(seat, path, "hand" if "hand" in tags else "", game.rules)
     for tag in tags:
         if tag == "caller":
             played.called_by(player)
@@ -77,7 +79,7 @@ def _add_named(game: PlannedGame, played: PlannedRound, path: Path, sides: bool)
 
 
 def _photos_at(folder: Path, depth: int) -> int:
-    photos, folders = _listing(folder)
+    photos, folders = listing(folder)
     return len(photos) if depth == 0 else sum(_photos_at(inner, depth - 1) for inner in folders)
 
 
@@ -88,13 +90,41 @@ def _left_out(paths: Iterable[Path]) -> list[str]:
     ]
 
 
-def _fill(game: PlannedGame, played: PlannedRound, folder: Path, sides: bool) -> None:
-    photos, deeper = _listing(folder)
+def _newest_takes(photos: list[Path], plan: Plan, wishes: Mapping[Path, bool]) -> dict[Path, str]:
+    """`Ben (1).jpg` beside `Ben.jpg` is a retake. Return each photo to use, with its plain name."""
+    plan.skipped |= {path: "as you asked" for path in photos if wishes.get(path) is False}
+    stems = {name_key(path.stem): path.stem for path in photos}
+    takes: dict[str, list[Path]] = {}
+    for path in (path for path in photos if path not in plan.skipped):
+        takes.setdefault(stems.get(without_download_mark(path.stem), path.stem), []).append(path)
+    used: dict[Path, str] = {}
+    for stem, paths in takes.items():
+        if len({name_key(path.stem) for path in paths}) < len(paths):  # add_photo refuses those
+            used |= dict.fromkeys(paths, stem)
+            continue
+        times = {
+            p: taken.timestamp() for p in paths if len(paths) > 1 and (taken := Shot.at(p).taken)
+        }
+        newest = max(paths, key=lambda p: (bool(wishes.get(p)), times.get(p, 0), natural(p.stem)))
+        plan.skipped |= {
+            p: f"{plain_name(newest.name)} is a retake of it" for p in paths if p != newest
+        }
+        used[newest] = stem
+    return used
+
+
+def _fill(
+    game: PlannedGame, played: PlannedRound, folder: Path, plan: Plan, wishes: Mapping[Path, bool]
+) -> None:
+    photos, deeper = listing(folder)
     if len(photos) > 1 and all(_CAMERA_NAME.match(path.stem) for path in photos):
         raise InputError("the photos are not named by player; rename them, or use --players")
     game.remarks += _left_out(filter(_holds_photos, deeper))
-    for path in photos:
-        _add_named(game, played, path, sides)
+    for path, stem in _newest_takes(photos, plan, wishes).items():
+        try:
+            _add_named(game, played, path, stem)
+        except InputError as error:
+            game.errors.append(f"{played.title}: {error}")
     for path in folder.iterdir():
         if is_unusable_photo(path) and all(path.stem != other.stem for other in photos):
             game.remarks.append(
@@ -102,10 +132,10 @@ def _fill(game: PlannedGame, played: PlannedRound, folder: Path, sides: bool) ->
             )
 
 
-def _game(folder: Path, sides: bool) -> PlannedGame:
-    game = PlannedGame(plain_name(folder.name))
+def _game(folder: Path, rules: Rules, plan: Plan, wishes: Mapping[Path, bool]) -> PlannedGame:
+    game = PlannedGame(plain_name(folder.name), rules)
     try:
-        photos, folders = _listing(folder)
+        photos, folders = listing(folder)
         rounds = []
         if _photos_at(folder, 1) >= len(photos):
             # An empty folder with a number is a round whose photos are missing.
@@ -116,7 +146,7 @@ def _game(folder: Path, sides: bool) -> PlannedGame:
         for source in rounds or [folder]:
             game.rounds.append(played := PlannedRound(plain_name(source.name) if rounds else "1"))
             with within(played.title):
-                _fill(game, played, source, sides)
+                _fill(game, played, source, plan, wishes)
         if not game.players:
             raise InputError("the photos lie deeper than GAME/ROUND/PLAYER.jpg")
     except InputError as error:
@@ -124,46 +154,22 @@ def _game(folder: Path, sides: bool) -> PlannedGame:
     return game
 
 
-def plan_folders(folder: Path, sides: bool) -> list[PlannedGame]:
+def plan_folders(
+    folder: Path,
+    rules: Rules,
+    wishes: Mapping[Path, bool],
+    own_rules: Mapping[tuple[str | int, ...], Rules],
+) -> Plan:
     """The folder is a round, a game or a set of games, by how deep most of its photos lie."""
-    photos, folders = _listing(folder)
+    photos, folders = listing(folder)
     folders = [inner for inner in folders if _holds_photos(inner)]
     if not photos and not folders:
         raise InputError(f"{folder} holds no photos")
     # A folder that has rounds in it is a game, even beside many games of one round.
     has_rounds = any(_photos_at(inner, 1) > _photos_at(inner, 0) for inner in folders)
-    if not has_rounds or len(photos) > _photos_at(folder, 2):
-        return [_game(folder, sides)]
-    games = [_game(inner, sides) for inner in folders]
-    games[0].remarks += _left_out(photos)
-    return games
-
-
-def _taken(path: Path) -> datetime | None:
-    from cardtally.vision.photos import Photo
-
-    with suppress(PhotoError), Photo.at(path) as photo:
-        return photo.taken
-    return None
-
-
-def plan_roll(folder: Path, players: Sequence[str], sides: bool) -> list[PlannedGame]:
-    """Deal a folder's photos out to the players, round after round, as they were taken."""
-    game = PlannedGame(plain_name(folder.name), list(players))
-    photos = _listing(folder)[0]
-    if not photos:
-        raise InputError(f"--players deals out the photos directly in {folder}, and there are none")
-    times = {path: time for path in photos if (time := _taken(path))}
-    if len(times) == len(photos):
-        photos.sort(key=times.__getitem__)
-    else:
-        undated = plain_name(next(path for path in photos if path not in times).name)
-        game.remarks.append(
-            f"{undated} does not say when it was taken, so the photos were dealt out by name"
-        )
-    for place, path in enumerate(photos):
-        number, turn = divmod(place, len(players))
-        if turn == 0:
-            game.rounds.append(PlannedRound(str(number + 1)))
-        add_photo(game.rounds[-1].seats.setdefault(players[turn], Seat()), path, "", sides)
-    return [game]
+    alone, plan = not has_rounds or len(photos) > _photos_at(folder, 2), Plan()
+    for source in [folder] if alone else folders:
+        own = own_rules.get(natural(plain_name(source.name)), rules)
+        plan.games.append(_game(source, own, plan, wishes))
+    plan.games[0].remarks += () if alone else _left_out(photos)
+    return plan

@@ -1,20 +1,23 @@
 """Score a planned game from its readings, and list what a person should look at."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from cardtally.batch.cache import Cache
 from cardtally.batch.folders import plain_name
-from cardtally.batch.plan import Part, PlannedGame, PlannedRound, Seat
+from cardtally.batch.plan import Part, PlannedGame, PlannedHand, PlannedRound
+from cardtally.batch.readings import Readings
 from cardtally.errors import InputError
+from cardtally.hands import format_cards, hand_from, in_game, seated
 from cardtally.notes import note
 from cardtally.scoring.gamefile import parse_players
-from cardtally.scoring.games import Game, GameScore, score
-from cardtally.scoring.hands import Hand, Round
-from cardtally.scoring.rules import Rules
-from cardtally.tally import format_cards, hand_from, in_game, typed_hand
+from cardtally.scoring.games import Game, GameScore, lengths, score
+from cardtally.scoring.hands import Hand, Role, Round
+from cardtally.scoring.rounds import seen_twice
+from cardtally.scoring.typed import swapped, typed_hand
+from cardtally.vision.reading import Reading
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,17 @@ class Item:
     photos: tuple[Path, ...] = ()
     read: str = ""
     question: str = ""
+    table: bool = False
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A photo whose reading stands in a hand as it is."""
+
+    path: Path
+    role: Role
+    reading: Reading
+    accepted: bool
 
 
 @dataclass
@@ -36,14 +50,12 @@ class Outcome:
     scored: GameScore | None = None
     errors: list[str] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
+    seen: dict[tuple[str, str], list[Seen]] = field(default_factory=dict)
+    """By round and player. Only a review needs it."""
 
     @property
     def without_caller(self) -> list[str]:
-        return [
-            played.name
-            for played in self.plan.rounds
-            if played.caller is None and not played.nobody_called
-        ]
+        return [played.name for played in self.plan.rounds if not played.caller_known]
 
     def to_json(self) -> dict[str, Any]:
         if self.scored is None:
@@ -51,101 +63,199 @@ class Outcome:
         data: dict[str, Any] = {"game": self.plan.name} | self.scored.to_json()
         data["warnings"] += self.plan.remarks
         data["needs_review"] |= bool(self.plan.remarks)
-        return data | {"rounds_without_caller": self.without_caller}
+        return data | {"rules": self.plan.rules.name, "rounds_without_caller": self.without_caller}
 
 
-class Scorer:
-    def __init__(self, rules: Rules, cache: Cache, folder: Path, play_on: bool) -> None:
-        self._rules, self._cache, self._folder, self._play_on = rules, cache, folder, play_on
+def name_in(folder: Path, path: Path) -> str:
+    return plain_name(Path(os.path.relpath(path, folder)).as_posix())
 
-    def name_of(self, path: Path) -> str:
-        return plain_name(Path(os.path.relpath(path, self._folder)).as_posix())
 
-    def _part(self, seat: Seat, item: Item, outcome: Outcome) -> Hand:
-        grouped = item.part == "table" or self._rules.game == "skyjo"
-        if item.part in seat.typed:
-            outcome.items.append(item)
-            return typed_hand(seat.typed[item.part], self._rules, item.part == "table")
-        hand, texts, failures = Hand(), [], []
-        for path in seat.photos[item.part]:
-            result = self._cache.get(path)
+class _RoundScorer:
+    """One round's hands, with the errors and the items that arise on the way."""
+
+    def __init__(
+        self, plan: PlannedGame, played: PlannedRound, readings: Readings, folder: Path
+    ) -> None:
+        self._plan, self._played, self._readings, self._folder = plan, played, readings, folder
+        self._rules, self.notes = plan.rules, Outcome(plan)
+        self._at_table = self._table() if played.table else {}
+        hands = {player: self._hand(player) for player in plan.players}
+        for doubt in seen_twice(hands):
+            self.notes.items = [
+                replace(
+                    item,
+                    question="; ".join(
+                        filter(None, (item.question, str(replace(doubt, player=None))))
+                    ),
+                )
+                if item.player == doubt.player and item.photos
+                else item
+                for item in self.notes.items
+            ]
+        if not played.caller_known:
+            self.notes.items.append(
+                Item(played.name, question="who called? Give a name, or nobody")
+            )
+        self.round = Round(hands, played.caller, played.dead_pile_gone)
+
+    def _table(self) -> dict[str, Reading | str]:
+        """For each player who sits at it, their hand's reading or why there is none."""
+        assert self._played.table is not None
+        present = [
+            p for p in self._plan.players if not self._played.seats.get(p, PlannedHand()).absent
+        ]
+        seats, result = (
+            self._played.table_seats or present,
+            self._readings.get(self._played.table, self._rules.deck, True),
+        )
+        try:
             if result.reading is None:
-                failures.append(f"{self.name_of(path)}: {result.error}")
+                raise InputError(result.error)
+            return dict(seated(result.reading, self._rules, seats))
+        except InputError as error:
+            return {name: str(error) for name in seats if name}
+
+    def _read(self, player: str, path: Path) -> Reading | str:
+        if path == self._played.table:
+            return self._at_table[player]
+        result = self._readings.get(path, self._rules.deck, False)
+        return result.reading or result.error
+
+    def _part(self, seat: PlannedHand, item: Item, paths: list[Path]) -> Hand:
+        role: Role = item.part or "table"
+        if item.part in seat.typed:
+            self.notes.items.append(item)
+            return typed_hand(seat.typed[item.part], self._rules, role)
+        hand, texts, failures, seen = Hand(), [], [], []
+        for path in paths:
+            name, reading = name_in(self._folder, path), self._read(item.player, path)
+            if isinstance(reading, str):
+                failures.append(f"{name}: {reading}")
                 continue
-            hand = hand.joined(hand_from(result.reading, self.name_of(path), self._rules, grouped))
-            texts.append(format_cards(in_game(result.reading, self._rules, grouped), grouped))
-        read = (" | " if grouped else " ").join(texts).replace("| |", "|")
-        if item.part in seat.accepted and seat.accepted[item.part].split() in ([], read.split()):
-            hand = replace(hand, doubts=())
+            hand = hand.joined(hand_from(reading, name, self._rules, role))
+            texts.append(format_cards(in_game(reading, self._rules, role)))
+            seen.append((path, reading))
+        read = (" | " if self._rules.hand.grouped(role) else " ").join(texts).replace("| |", "|")
+        if item.part in seat.swaps and not failures:
+            try:
+                hand, seen = (
+                    typed_hand(
+                        swapped(read, seat.swaps[item.part], self._rules), self._rules, role
+                    ),
+                    [],
+                )
+            except InputError as error:
+                failures.append(f"{self._played.title}: {item.player}: {error}")
+        elif item.part in seat.accepted and seat.accepted[item.part].split() in ([], read.split()):
+            hand = replace(hand, doubts=(), sightings=() if hand.unread is None else hand.sightings)
         causes = [
             *failures,
             *filter(None, [hand.unread]),
-            *(str(doubt.values["cause"]) for doubt in hand.doubts),
+            *(str(d.values["cause"]) for d in hand.doubts),
         ]
-        outcome.errors += failures
-        outcome.items.append(
-            replace(
-                item, photos=tuple(seat.photos[item.part]), read=read, question="; ".join(causes)
-            )
+        self.notes.errors += failures
+        self.notes.seen.setdefault((item.round, item.player), []).extend(
+            Seen(path, role, reading, not causes) for path, reading in seen
         )
-        return hand
+        table = paths == [self._played.table]
+        self.notes.items.append(
+            replace(item, photos=tuple(paths), read=read, question="; ".join(causes), table=table)
+        )
+        return replace(hand, unread="; ".join(failures)) if failures else hand
 
-    def _hand(self, played: PlannedRound, player: str, outcome: Outcome) -> Hand:
-        seat = played.seats.get(player, Seat())
+    def _hand(self, player: str) -> Hand:
+        played, shape = self._played, self._rules.hand
+        seat, whole = played.seats.get(player, PlannedHand()), Item(played.name, player)
         if seat.outdated:
-            outcome.plan.remarks.append(
+            self._plan.remarks.append(
                 f"{played.title}: {player}'s photo was replaced after it was corrected; "
                 "check that row of corrections.csv and empty its file cell"
             )
-        if seat.sum is not None:
-            outcome.items.append(Item(played.name, player))
-            return Hand(sum=seat.sum)
-        sides = self._rules.game == "buraco"
-        parts: tuple[Part, ...] = ("table", "hand") if sides else ("",)
-        if not seat.photos and not seat.typed:
-            outcome.errors.append(f"{played.title}: {player}'s hand is missing")
-            outcome.items += (
-                Item(played.name, player, part, question="there is no photo") for part in parts
+        if given := seat.reviewed or seat.given:
+            self.notes.items.append(
+                replace(whole, read="corrected in the page" * bool(seat.reviewed))
+            )
+            return given
+        photos = seat.photos or (
+            {"": [played.table]} if played.table and player in self._at_table else {}
+        )
+        parts: tuple[Part, ...] = ("table", "hand") if shape.side else ("",)
+        if not photos and not seat.typed:
+            self.notes.errors.append(f"{played.title}: {player}'s hand is missing")
+            self.notes.items += (
+                replace(whole, part=part, question="there is no photo") for part in parts
             )
             return Hand(unread="there is no photo")
         hand = Hand(dead_pile=seat.dead_pile)
-        for part in parts:
-            item = Item(played.name, player, part)
-            if part in seat.photos or part in seat.typed:
-                hand = hand.joined(self._part(seat, item, outcome))
-            elif part not in seat.accepted and (part == "table" or player != played.caller):
-                doubt = note("no_melds_given" if part == "table" else "no_cards_left_given")
-                hand = hand.joined(Hand(doubts=(doubt,)))
-                outcome.items.append(replace(item, question=str(doubt)))
-        if sides and seat.dead_pile is None:
-            hand = hand.joined(Hand(unread=str(note("dead_pile_missing"))))
-            outcome.items.append(Item(played.name, player, question=str(note("dead_pile_missing"))))
+        for part in (part for part in parts if part in photos or part in seat.typed):
+            hand = hand.joined(self._part(seat, replace(whole, part=part), photos.get(part, [])))
+        said = {*photos, *seat.typed, *seat.accepted}
+        for doubt in shape.blanks("table" in said, "hand" in said, player == played.caller):
+            hand = hand.joined(Hand(doubts=(doubt,)))
+            blank: Part = "table" if doubt.code == "no_melds_given" else "hand"
+            self.notes.items.append(replace(whole, part=blank, question=str(doubt)))
+        if shape.side and seat.dead_pile is None:
+            question = (
+                f"{note('dead_pile_missing')} dead_pile must be given: used, unused or not_taken"
+            )
+            hand = hand.joined(Hand(unread=question))
+            self.notes.items.append(replace(whole, question=question))
         return hand
 
-    def score(self, plan: PlannedGame) -> Outcome:
-        outcome = Outcome(plan, errors=list(plan.errors))
-        if outcome.errors:
-            return outcome
-        rounds = tuple(
-            Round(
-                {player: self._hand(played, player, outcome) for player in plan.players},
-                played.caller,
-            )
-            for played in plan.rounds
+
+def _outcome(plan: PlannedGame, game: Game, rounds: list[_RoundScorer], review: bool) -> Outcome:
+    outcome = Outcome(
+        plan, replace(game, rounds=tuple(each.round for each in rounds)), errors=list(plan.errors)
+    )
+    for each in rounds:
+        outcome.errors += each.notes.errors
+        outcome.items += each.notes.items
+        outcome.seen |= each.notes.seen if review else {}
+    try:
+        outcome.scored = (
+            None if outcome.errors or not outcome.game else score(outcome.game, keep_late=True)
         )
-        outcome.items += (
-            Item(name, question="who called? Give a name, or nobody")
-            for name in outcome.without_caller
+    except InputError as error:
+        outcome.errors.append(str(error))
+    if outcome.scored and any(warning.code == "after_end" for warning in outcome.scored.warnings):
+        plan.remarks.append("to count rounds after the end, use --play-on")
+    return outcome
+
+
+def score_plan(
+    plan: PlannedGame, readings: Readings, folder: Path, play_on: bool, review: bool
+) -> Iterator[Outcome]:
+    """One game, or several where it is a sitting of a camera roll that the rules divide."""
+    try:
+        game = Game(plan.rules, parse_players(plan.players), (), plan.starter, play_on)
+    except InputError as error:
+        yield Outcome(plan, errors=plan.errors or [str(error)])
+        return
+    rounds = []
+    for played in plan.rounds:
+        rounds.append(scorer := _RoundScorer(plan, played, readings, folder))
+        scorer.notes.seen = scorer.notes.seen if review else {}
+    sizes = (
+        list(lengths(replace(game, rounds=tuple(each.round for each in rounds))))
+        if plan.splits
+        else []
+    )
+    first = 0
+    for number, size in enumerate(sizes or [len(rounds)], 1):
+        own, last = slice(first, first := first + size), number >= len(sizes)
+        name = plan.name + f" #{number}" * (number > 1)
+        part = replace(
+            plan, name=name, sitting=plan.name, rounds=plan.rounds[own], remarks=list(plan.remarks)
         )
-        try:
-            outcome.game = Game(
-                self._rules, parse_players(plan.players), rounds, plan.starter, self._play_on
+        outcome = _outcome(part, game, rounds[own], review)
+        if not last and outcome.without_caller and plan.rules.rounds is None:
+            part.remarks.append(
+                f"the totals end this game after {part.rounds[-1].title}, "
+                "but callers are missing, so it may have ended at another round"
             )
-            outcome.scored = None if outcome.errors else score(outcome.game, keep_late=True)
-        except InputError as error:
-            outcome.errors.append(str(error))
-        if outcome.scored and any(
-            warning.code == "after_end" for warning in outcome.scored.warnings
-        ):
-            plan.remarks.append("to count rounds after the end, use --play-on")
-        return outcome
+        if last and plan.paused and outcome.scored and not outcome.scored.finished and not play_on:
+            part.remarks.append(
+                "a long pause was taken as its end, though the rules would go on; "
+                "if the next game is its second half, raise --pause"
+            )
+        yield outcome

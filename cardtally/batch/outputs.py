@@ -1,66 +1,120 @@
-"""Write a batch's JSON, CSV and HTML report."""
+"""Write a batch's JSON, CSV, game files and HTML report."""
 
 import base64
 import json
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
 from cardtally.batch import corrections
-from cardtally.batch.cache import Cache
-from cardtally.batch.outcomes import Outcome
+from cardtally.batch.outcomes import Item, Outcome, name_in
+from cardtally.batch.readings import Readings
 from cardtally.files import scoresheet
 from cardtally.files.saving import write_atomically
 from cardtally.files.tables import write_table
+from cardtally.games.standings import shares, standings
+from cardtally.scoring.gamefile import game_to_json
 
 VERSION = 1
-NAMES = ("scores.json", "scores.csv", "report.html", corrections.NAME)
+NAMES = ("scores.json", "scores.csv", "standings.csv", "report.html", corrections.NAME)
+STANDING_COLUMNS = ("player", "played", "won", "rounds", "points")
+
+
+@dataclass(frozen=True)
+class Results:
+    folder: Path
+    outcomes: Sequence[Outcome]
+    skipped: Mapping[Path, str]
+    """Photos that count in no game, and why."""
+    opened: Sequence[str] = ()
+    """The ids of the games in the page."""
+
+    @cached_property
+    def standings(self) -> list[dict[str, Any]]:
+        scored = ((each.game, each.scored) for each in self.outcomes if each.game and each.scored)
+        return standings(share for each in scored for share in shares(*each))
+
+    @property
+    def skips(self) -> dict[str, str]:
+        return {name_in(self.folder, path): cause for path, cause in self.skipped.items()}
 
 
 def _rows(outcomes: Sequence[Outcome]) -> Iterator[Sequence[object]]:
     yield scoresheet.COLUMNS
     for outcome in outcomes:
         if outcome.scored is None:
-            yield (
-                outcome.plan.name,
-                *[""] * (len(scoresheet.COLUMNS) - 2),
-                "; ".join(outcome.errors),
-            )
+            cells = {"game": outcome.plan.name, "warnings": "; ".join(outcome.errors)}
+            yield [cells.get(column, "") for column in scoresheet.COLUMNS]
         else:
-            yield from scoresheet.score_rows(
-                outcome.plan.name, outcome.scored, [played.name for played in outcome.plan.rounds]
-            )
+            names = [played.name for played in outcome.plan.rounds]
+            yield from scoresheet.score_rows(outcome.plan.name, outcome.scored, names)
 
 
-def _report(
-    outcomes: Sequence[Outcome], cache: Cache, name_of: Callable[[Path], str]
-) -> Iterator[bytes]:
+def _report(results: Results, readings: Readings) -> Iterator[bytes]:
     """Streamed, so that only one picture is in memory."""
+
+    def picture(outcome: Outcome, item: Item, path: Path) -> str:
+        return base64.b64encode(
+            readings.get(path, outcome.plan.rules.deck, item.table).picture
+        ).decode()
+
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("cardtally.batch", "."), autoescape=True
     )
     hands = [
-        (outcome.plan.name, item) for outcome in outcomes for item in outcome.items if item.player
+        (outcome, item) for outcome in results.outcomes for item in outcome.items if item.player
     ]
     chunks = templates.get_template("report.html").generate(
-        outcomes=outcomes,
+        results=results,
+        columns=STANDING_COLUMNS,
         doubtful=[hand for hand in hands if hand[1].question],
         clear=[hand for hand in hands if not hand[1].question],
-        picture=lambda path: base64.b64encode(cache.get(path).picture).decode(),
-        name_of=name_of,
+        picture=picture,
+        name_of=lambda path: name_in(results.folder, path),
     )
     return (chunk.encode(errors="replace") for chunk in chunks)
 
 
-def write_outputs(
-    out: Path, outcomes: Sequence[Outcome], cache: Cache, name_of: Callable[[Path], str]
-) -> None:
-    scores, table, report, questions = (out / name for name in NAMES)
-    games = {"version": VERSION, "games": [outcome.to_json() for outcome in outcomes]}
+def _write_game_files(folder: Path, outcomes: Sequence[Outcome]) -> None:
+    written: set[str] = set()
+    for outcome in outcomes:
+        if outcome.game and outcome.scored:
+            name = re.sub(r"[^\w #()-]", "_", outcome.plan.name)[:100]
+            while name.casefold() in written:
+                name += "_"
+            written.add(name.casefold())
+            late = sum(warning.code == "after_end" for warning in outcome.scored.warnings)
+            file = game_to_json(outcome.game, len(outcome.game.rounds) - late)
+            text = json.dumps(file | {"name": outcome.plan.name[:60]}, indent=1)
+            write_atomically(folder / f"{name}.game.json", [text.encode()])
+    for path in folder.glob("*.game.json"):
+        if path.name.removesuffix(".game.json").casefold() not in written:
+            path.unlink()
+
+
+def write_outputs(out: Path, results: Results, readings: Readings) -> None:
+    scores, table, ranking, report, questions = (out / name for name in NAMES)
+    everything = {
+        "version": VERSION,
+        "games": [outcome.to_json() for outcome in results.outcomes],
+        "standings": results.standings,
+        "skipped": results.skips,
+    }
     write_atomically(
-        scores, (chunk.encode() for chunk in json.JSONEncoder(indent=1).iterencode(games))
+        scores, (chunk.encode() for chunk in json.JSONEncoder(indent=1).iterencode(everything))
     )
-    write_atomically(table, write_table(_rows(outcomes)))
-    write_atomically(report, _report(outcomes, cache, name_of))
-    corrections.update(questions, outcomes, name_of)
+    write_atomically(table, write_table(_rows(results.outcomes)))
+    rows = (
+        [kind["game"], *(row[column] for column in STANDING_COLUMNS)]
+        for kind in results.standings
+        for row in kind["players"]
+    )
+    write_atomically(ranking, write_table([("game", *STANDING_COLUMNS), *rows]))
+    _write_game_files(out / "games", results.outcomes)
+    write_atomically(report, _report(results, readings))
+    corrections.update(questions, results.outcomes, results.skips, results.folder)

@@ -6,13 +6,15 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from cardtally.errors import InputError
 from cardtally.files.photo_names import natural
 from cardtally.labels import name_key
-from cardtally.scoring.hands import DeadPile
+from cardtally.scoring.hands import DeadPile, Hand
+from cardtally.scoring.rules import Rules
 
 Part = Literal["", "table", "hand"]
 """Buraco has a table and a hand per side; the other games have one part, with no name."""
@@ -30,7 +32,7 @@ def files_stamp(paths: Sequence[Path]) -> str:
 
 
 @dataclass
-class Seat:
+class PlannedHand:
     """One player in one round."""
 
     photos: dict[Part, list[Path]] = field(default_factory=dict)
@@ -40,16 +42,34 @@ class Seat:
     """The reading that somebody marked as right."""
     outdated: bool = False
     """A photo was replaced after its correction was typed."""
-    sum: int | None = None
+    swaps: dict[Part, str] = field(default_factory=dict)
+    """Single cards to change in what was read, as in `7>1`."""
+    given: Hand | None = None
+    """A sum, points or an absence, which stand in for the whole hand."""
+    reviewed: Hand | None = None
+    """As it was corrected in the page."""
     dead_pile: DeadPile | None = None
+
+    @property
+    def absent(self) -> bool:
+        return bool(self.given and self.given.absent)
 
 
 @dataclass
 class PlannedRound:
     name: str
-    seats: dict[str, Seat] = field(default_factory=dict)
+    seats: dict[str, PlannedHand] = field(default_factory=dict)
     caller: str | None = None
     nobody_called: bool = False
+    dead_pile_gone: bool = False
+    table: Path | None = None
+    """One photo of every hand."""
+    table_seats: list[str | None] | None = None
+    taken: datetime | None = None
+
+    @property
+    def caller_known(self) -> bool:
+        return self.caller is not None or self.nobody_called
 
     @property
     def title(self) -> str:
@@ -64,11 +84,26 @@ class PlannedRound:
 @dataclass
 class PlannedGame:
     name: str
+    rules: Rules
     players: list[str] = field(default_factory=list)
     rounds: list[PlannedRound] = field(default_factory=list)
     starter: str | None = None
     errors: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    splits: bool = False
+    """It is a sitting of a camera roll, in which a new game begins whenever the rules end one."""
+    paused: bool = False
+    """Only a pause divides it from the next."""
+    sitting: str = ""
+    """The name of the sitting that it was split from."""
+
+    def use(self, rules: Rules) -> None:
+        """Other rules than were first assumed, with the photos as their parts."""
+        for seat in (seat for played in self.rounds for seat in played.seats.values()):
+            if seat.photos and rules.hand.side != self.rules.hand.side:
+                paths = [path for paths in seat.photos.values() for path in paths]
+                seat.photos = {"table" if rules.hand.side else "": paths}
+        self.rules = rules
 
     def player(self, name: str) -> str:
         """The name as it was first spelt, which a new name becomes."""
@@ -95,5 +130,12 @@ class PlannedGame:
         for played in self.rounds:
             for seat in played.seats.values():
                 for part, paths in seat.photos.items():
-                    if seat.sum is None and part not in seat.typed:
+                    if seat.given is None and part not in seat.typed:
                         yield from paths
+
+
+@dataclass
+class Plan:
+    games: list[PlannedGame] = field(default_factory=list)
+    skipped: dict[Path, str] = field(default_factory=dict)
+    """Photos that count in no game, and why."""

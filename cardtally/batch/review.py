@@ -1,92 +1,174 @@
-"""Put a batch's games into the web page's store."""
+"""One review: a batch's games go into the page's store, and what is corrected there comes back."""
 
-import hashlib
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from cardtally.api.database import Database
-from cardtally.api.records import Records
-from cardtally.api.transfer import ReadPhoto, add_round
-from cardtally.batch.cache import Cache
 from cardtally.batch.outcomes import Outcome
-from cardtally.batch.plan import PlannedRound, Seat
-from cardtally.batch.run import Batch
-from cardtally.models.loader import fingerprint
+from cardtally.batch.plan import PlannedGame, PlannedHand, PlannedRound, files_stamp
+from cardtally.errors import InputError
+from cardtally.games import contents
+from cardtally.games.database import FILE_NAME, Database
+from cardtally.games.editing import RoundEditor
+from cardtally.games.readiness import RoundState
+from cardtally.games.records import Records, derived_id, new_id
+from cardtally.games.state import HandContent, Seat, StoredGame
+from cardtally.games.unread import HAND_SIDES, TABLE_SIDES
 from cardtally.scoring.hands import Hand
-from cardtally.vision.photos import LARGEST, Photo, to_jpeg
+from cardtally.vision.native.photos import PhotoFile
 
 
-def _photos(played: PlannedRound, player: str, outcome: Outcome, cache: Cache) -> list[ReadPhoto]:
-    photos = []
-    for item in outcome.items:
-        for path in item.photos if (item.round, item.player) == (played.name, player) else ():
-            if reading := cache.get(path).reading:
-                with Photo.at(path) as photo:
-                    jpeg = to_jpeg(photo.image(LARGEST))
-                photos.append(
-                    ReadPhoto(item.part or "table", jpeg, reading, checked=not item.question)
-                )
-    return photos
-
-
-def _typed(seat: Seat, whole: Hand) -> Hand:
-    """The part of a hand that did not come from photos."""
-    if not seat.photos or seat.sum is not None:
-        return whole
-    cards = whole.cards if {"hand", ""} & set(seat.typed) else ()
-    groups = whole.groups if {"table", ""} & set(seat.typed) else ()
-    return replace(
-        whole,
-        cards=cards,
-        groups=groups,
-        unread=whole.unread or (None if seat.typed else "photographed"),
+def _round_id(folder: Path, game: PlannedGame, played: PlannedRound) -> str:
+    """It stays the same when a correction moves the round into another game."""
+    return derived_id(
+        str(folder), game.sitting or game.name, game.rules.game, game.players, played.name
     )
 
 
-def open_for_review(batch: Batch, outcomes: Sequence[Outcome], home: Path) -> int:
-    """Clear rounds arrive confirmed. A game that was opened before keeps what was done to it."""
-    opened = 0
-    with closing(Database(home)) as database, closing(batch.cache()) as cache:
-        for outcome in outcomes:
-            if (game := outcome.game) is None:
+def _source(played: PlannedRound, player: str) -> str:
+    """Changes with a hand's photos and with what the sheets say of it."""
+    seat = played.seats.get(player, PlannedHand())
+    photos = [
+        *(path for paths in seat.photos.values() for path in paths),
+        *filter(None, [played.table]),
+    ]
+    said = replace(seat, photos={}, reviewed=None)
+    return derived_id(files_stamp(photos), said, played.table_seats)
+
+
+def _as_left(seat: Seat) -> str:
+    return derived_id(seat.version, seat.photos)
+
+
+def _corrected(seat: Seat, source: str) -> bool:
+    """Somebody changed it in the page, and it still comes from the same photos."""
+    return seat.origin.startswith(f"{source} ") and not seat.origin.endswith(f" {_as_left(seat)}")
+
+
+def take_corrections(folder: Path, games: Sequence[PlannedGame], home: Path) -> None:
+    if not (home / FILE_NAME).exists():
+        return
+    with closing(Database(home)) as database, database.transaction() as records:
+        for game, played in ((each, played) for each in games for played in each.rounds):
+            if (owner := records.game_of(key := _round_id(folder, game, played))) is None:
                 continue
-            photos = [
-                (path, path.stat().st_mtime_ns) for path in outcome.plan.photos() if path.exists()
-            ]
-            key = hashlib.sha256(repr((batch.rules, outcome.plan, photos)).encode()).hexdigest()[
-                :16
-            ]
-            opened += 1
-            with database.transaction() as db:
-                known = key in Records(db).game_ids()
-            if known:
-                continue
-            rounds = [
-                {name: _photos(planned, name, outcome, cache) for name in game.players}
-                for planned in outcome.plan.rounds
-            ]
-            with database.transaction() as db:
-                records = Records(db)
-                stored = records.add_game(
-                    key, game, batch.taught.name if batch.taught else None, outcome.plan.name
-                )
-                for planned, played, read in zip(
-                    outcome.plan.rounds, game.rounds, rounds, strict=True
-                ):
-                    hands = {
-                        name: _typed(planned.seats.get(name, Seat()), hand)
-                        for name, hand in played.hands.items()
-                    }
-                    add_round(
-                        records,
-                        stored,
-                        hands,
-                        played.caller,
-                        planned.name not in outcome.without_caller,
-                        read,
-                        fingerprint(),
+            draft = records.round(owner, key).draft
+            state = RoundState(records, records.game(owner), draft)
+            for player, seat, hand in zip(game.players, draft.seats, state.hands, strict=False):
+                if hand.status == "ready" and _corrected(seat, _source(played, player)):
+                    played.seats.setdefault(player, PlannedHand()).reviewed = contents.to_hand(
+                        hand.content
                     )
-                records.keep_a_round_open(stored)
-    return opened
+            if draft.version and draft.called and (draft.caller or 0) < len(game.players):
+                played.caller = None if draft.caller is None else game.players[draft.caller]
+                played.nobody_called, played.dead_pile_gone = (
+                    draft.caller is None,
+                    draft.dead_pile_gone,
+                )
+
+
+def _typed(hand: Hand, planned: PlannedHand, photographed: bool) -> HandContent:
+    """The part of a hand that did not come from photos."""
+    if not photographed:
+        return contents.from_hand(hand)
+    parts = {*planned.typed, *planned.swaps}
+    typed = replace(
+        hand,
+        cards=hand.cards if {"hand", ""} & parts else (),
+        groups=hand.groups if {"table", ""} & parts else (),
+        unread=hand.unread or (None if parts else "photographed"),
+    )
+    return contents.from_hand(typed)
+
+
+def _fill(editor: RoundEditor, outcome: Outcome, number: int, models: str) -> None:
+    assert outcome.game is not None
+    played, hands, draft = (
+        outcome.plan.rounds[number],
+        outcome.game.rounds[number].hands,
+        editor.stored.draft,
+    )
+    changed = False
+    for player, seat in zip(outcome.plan.players, draft.seats, strict=False):
+        source, seen = _source(played, player), outcome.seen.get((played.name, player), [])
+        origin = f"{source} {derived_id([each.reading for each in seen])}"
+        if _corrected(seat, source) or seat.origin.startswith(origin):
+            continue
+        seat.photos, checked = [], []
+        for each in seen:
+            with PhotoFile.at(each.path) as photo:
+                jpeg = photo.jpeg(TABLE_SIDES if each.path == played.table else HAND_SIDES)
+            editor.store_photo(key := new_id(), each.role, jpeg)
+            editor.records.set_reading(key, each.reading, models)
+            seat.photos.append(key)
+            checked += [key] * each.accepted
+        typed = _typed(hands[player], played.seats.get(player, PlannedHand()), bool(seen))
+        seat.content = replace(typed, checked=checked)
+        seat.changed_by(None)
+        seat.origin, changed = f"{origin} {_as_left(seat)}", True
+    if not draft.version:
+        caller = None if played.caller is None else outcome.plan.players.index(played.caller)
+        changed |= (draft.caller, draft.called) != (caller, played.caller_known)
+        draft.caller, draft.called = caller, played.caller_known
+    if changed:
+        editor.stored.confirmed = None
+        if (state := editor.state()).obstacle is None:
+            editor.settle(state)
+    editor.save()
+
+
+def _game(records: Records, key: str, outcome: Outcome, taught: str | None) -> StoredGame:
+    assert outcome.game is not None
+    plan, setup = outcome.plan, replace(outcome.game, rounds=())
+    taken = next((played.taken for played in plan.rounds), None)
+    game = (
+        records.game(key)
+        if records.has_game(key)
+        else records.add_game(key, setup, taught, plan.name, taken)
+    )
+    if game.extras.origin != (origin := derived_id(setup)):  # else the page's house rules stay
+        game.setup = replace(game.setup, rules=setup.rules, play_on=setup.play_on)
+    game.taught, game.extras.origin = taught or game.taught, origin
+    game.extras.remarks = [*outcome.errors, *plan.remarks]
+    records.save_game(game)
+    return game
+
+
+def open_for_review(
+    folder: Path, outcomes: Sequence[Outcome], home: Path, taught: dict[str, str], models: str
+) -> list[str]:
+    """Return the games' ids. Clear rounds arrive confirmed. `taught` names a deck for each deck."""
+    keys: list[str] = []
+    emptied: set[str] = set()
+    with closing(Database(home)) as database:
+        for outcome in (outcome for outcome in outcomes if outcome.game):
+            plan = outcome.plan
+            keys.append(derived_id(str(folder), plan.name, plan.rules.game, plan.players))
+            with database.transaction() as records:
+                game = _game(records, keys[-1], outcome, taught.get(plan.rules.deck))
+            for number, played in enumerate(plan.rounds):
+                # One round at a time, so that a running page does not wait long for the store.
+                with database.transaction() as records:
+                    if owner := records.game_of(key := _round_id(folder, plan, played)):
+                        emptied.add(owner)
+                        records.move_round(key, game.id)
+                    stored = records.round(game.id, key) if owner else records.add_round(game, key)
+                    if len(stored.draft.seats) != len(game.setup.players):
+                        raise InputError(
+                            f"{plan.name} has other players in the page; delete it there"
+                        )
+                    _fill(RoundEditor(records, game, stored), outcome, number, models)
+            with database.transaction() as records:
+                planned = {_round_id(folder, plan, played) for played in plan.rounds}
+                for stored in records.rounds(game.id):
+                    if stored.id not in planned and stored.draft.blank:
+                        records.delete_round(game.id, stored.id)
+                    elif stored.id not in planned:  # added in the page; it follows the batch's
+                        records.move_round(stored.id, game.id)
+                records.keep_a_round_open(game)
+        with database.transaction() as records:
+            for key in emptied.difference(keys):
+                if all(stored.draft.blank for stored in records.rounds(key)):
+                    records.delete_game(key)
+    return keys

@@ -1,36 +1,38 @@
 """A batch from start to finish: plan, read what is new, score, write."""
 
-import hashlib
 import os
-from collections.abc import Callable
-from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass
+import sys
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 
-from cardtally.batch import corrections, outputs, sheets
+from cardtally.batch import corrections, outputs, review, sheets
 from cardtally.batch.cache import Cache
-from cardtally.batch.folders import plan_folders, plan_roll
-from cardtally.batch.outcomes import Outcome, Scorer
-from cardtally.batch.plan import PlannedGame
-from cardtally.batch.workers import Job, dask_pool, local_pool, read_all
+from cardtally.batch.folders import listing, plan_folders
+from cardtally.batch.manifests import game_notes, plan_manifest
+from cardtally.batch.outcomes import score_plan
+from cardtally.batch.outputs import Results
+from cardtally.batch.plan import Plan, PlannedGame
+from cardtally.batch.readings import Progress, Readings
+from cardtally.batch.rolls import GameNote, Roll, plan_roll
+from cardtally.batch.workers import Pool, dask_pool, local_pool
+from cardtally.decks.archive import TaughtDeck
 from cardtally.errors import InputError
-from cardtally.facade import cores
-from cardtally.files.photo_names import is_photo
-from cardtally.files.saving import home
-from cardtally.models.loader import fingerprint
+from cardtally.files.photo_names import is_photo, natural
+from cardtally.hands import check_table
+from cardtally.machine import cores, home
 from cardtally.scoring.rules import Rules
-from cardtally.taught.archive import TaughtDeck, pack
 
-Progress = Callable[[int, int], AbstractContextManager[Callable[[], None]]]
-"""Given the photos to read and those already read, yields what to call after each."""
+_MOST_WORKERS = 61 if sys.platform == "win32" else 256
 
 
 @dataclass(frozen=True)
 class Batch:
     source: Path
-    rules: Rules
+    rules: tuple[Rules, ...]
+    """At most one for each deck."""
     out: Path | None = None
     manifest: Path | None = None
     players: tuple[str, ...] = ()
@@ -38,25 +40,38 @@ class Batch:
     play_on: bool = False
     workers: int | None = None
     scheduler: str | None = None
+    table: bool = False
+    pause: timedelta = field(default=timedelta(minutes=90))
+    review: bool = False
 
     @property
     def folder(self) -> Path:
         return Path(os.path.abspath(self.source))
 
     @property
-    def job(self) -> Job:
-        return Job(self.rules.deck, fingerprint(), pack(self.taught) if self.taught else None)
+    def answers(self) -> list[Path]:
+        """The corrections file, once there is one."""
+        return [
+            path for out in filter(None, [self.out]) if (path := out / corrections.NAME).exists()
+        ]
 
-    def cache(self) -> Cache:
-        context = hashlib.sha256(repr((version("cardtally"), self.job)).encode()).hexdigest()
-        return Cache(self.out or home() / "cache", context)
+    def pool(self, photos: int) -> Pool:
+        if self.scheduler:
+            return partial(dask_pool, self.scheduler)
+        return partial(local_pool, min(self.workers or cores(), max(1, photos), _MOST_WORKERS))
 
 
 def _named(folder: Path, name: str) -> list[Path]:
     return [path for path in folder.glob("*.[cC][sS][vV]") if path.name.lower() == name]
 
 
-def _check_out(batch: Batch) -> None:
+def _check(batch: Batch) -> None:
+    if not batch.folder.is_dir():
+        raise InputError(f"there is no folder {batch.source}")
+    if batch.table:
+        check_table(batch.rules[0])
+        if not batch.players:
+            raise InputError("--table needs --players: clockwise, from the hand nearest the camera")
     if batch.out is None:
         return
     out, folder = batch.out.resolve(), batch.folder.resolve()
@@ -66,50 +81,83 @@ def _check_out(batch: Batch) -> None:
         raise InputError(f"--out {batch.out} holds the input; name a folder of its own")
 
 
-def plan(batch: Batch) -> list[PlannedGame]:
-    folder, sides = batch.folder, batch.rules.game == "buraco"
-    if not folder.is_dir():
-        raise InputError(f"there is no folder {batch.source}")
-    _check_out(batch)
+def _choose_rules(games: list[PlannedGame], notes: list[GameNote], readings: Readings) -> None:
+    """Those that `games.csv` names, or else those for the deck that the photos show."""
+    named = {natural(note.name): note.rules for note in notes if note.rules}
+    unnamed = [game for game in games if natural(game.name) not in named]
+    readings.find_decks([path for game in unnamed for path in game.photos()], table=False)
+    for game in games:
+        if rules := named.get(natural(game.name)):
+            game.use(rules)
+        else:
+            rules, guessed = readings.rules_for(list(game.photos()), table=False)
+            game.use(rules)
+            game.remarks += filter(None, [guessed])
+
+
+def _plan(batch: Batch, readings: Readings) -> Plan:
+    folder, first, plan = batch.folder, batch.rules[0], Plan()
+    notes = [note for path in _named(folder, "games.csv") for note in game_notes(path)]
+    wishes = {
+        p: use for path in batch.answers for p, use in corrections.wishes(path, folder).items()
+    }
     manifests = [batch.manifest] if batch.manifest else _named(folder, "manifest.csv")
     if manifests and batch.players:
         raise InputError(f"{manifests[0].name} already names the players; leave out --players")
     if manifests:
-        games = sheets.plan_manifest(manifests[0], folder, batch.rules)
-    else:
-        games = (
-            plan_roll(folder, batch.players, sides)
-            if batch.players
-            else plan_folders(folder, sides)
+        plan.games = plan_manifest(
+            manifests[0], folder, partial(_choose_rules, notes=notes, readings=readings), first
         )
-    for game in games:
+    elif batch.players:
+        photos, folders = listing(folder)
+        for source in folders if batch.table and folders and not photos else [folder]:
+            plan_roll(
+                Roll(source, batch.players, batch.pause, batch.table, notes, wishes), readings, plan
+            )
+    else:
+        plan = plan_folders(
+            folder, first, wishes, {natural(n.name): n.rules for n in notes if n.rules}
+        )
+        _choose_rules(plan.games, notes, readings)
+    for game in plan.games:
         game.order_rounds()
     for path in _named(folder, "rounds.csv"):
-        sheets.apply_sheet(path, games, batch.rules)
-    for game in () if manifests else games:
+        sheets.apply_sheet(path, plan.games)
+    for game in () if manifests else plan.games:
         for path in _named(folder / game.name, "rounds.csv"):
             try:
-                sheets.apply_sheet(path, [game], batch.rules)
+                sheets.apply_sheet(path, [game])
             except InputError as error:
                 game.errors.append(str(error))
-    if batch.out and (batch.out / corrections.NAME).exists():
-        sheets.apply_sheet(batch.out / corrections.NAME, games, batch.rules, overrule=True)
-    return games
+    for path in batch.answers:
+        sheets.apply_sheet(path, plan.games, overrule=True)
+    return plan
 
 
-def run_batch(batch: Batch, progress: Progress) -> list[Outcome]:
-    games = plan(batch)
-    with closing(batch.cache()) as cache:
-        paths = dict.fromkeys(path for game in games if not game.errors for path in game.photos())
-        new = [path for path in paths if not cache.has(path)]
-        workers = min(batch.workers or cores(), max(1, len(new)))
-        pool = (
-            partial(dask_pool, batch.scheduler) if batch.scheduler else partial(local_pool, workers)
-        )
-        with progress(len(new), len(paths) - len(new)) as done:
-            read_all(new, pool, batch.job, cache, done)
-        scorer = Scorer(batch.rules, cache, batch.folder, batch.play_on)
-        outcomes = [scorer.score(game) for game in games]
+def run_batch(batch: Batch, progress: Progress) -> Results:
+    _check(batch)
+    with closing(Cache(batch.out or home() / "cache")) as cache:
+        readings = Readings(cache, batch.rules, batch.taught, batch.pool, progress)
+        plan = _plan(batch, readings)
+        review.take_corrections(batch.folder, plan.games, home())
+        for deck in dict.fromkeys(game.rules.deck for game in plan.games):
+            own = [game for game in plan.games if game.rules.deck == deck]
+            readings.read((path for game in own for path in game.photos()), deck, table=False)
+            readings.read(
+                (r.table for game in own for r in game.rounds if r.table), deck, table=True
+            )
+        outcomes = [
+            outcome
+            for game in plan.games
+            for outcome in score_plan(game, readings, batch.folder, batch.play_on, batch.review)
+        ]
+        results = Results(batch.folder, outcomes, plan.skipped)
         if batch.out:
-            outputs.write_outputs(batch.out, outcomes, cache, scorer.name_of)
-    return outcomes
+            outputs.write_outputs(batch.out, results, readings)
+    if not batch.review:
+        return results
+    taught = {batch.taught.deck: batch.taught.name} if batch.taught else {}
+    return replace(
+        results,
+        opened=review.open_for_review(batch.folder, outcomes, home(), taught, readings.models),
+    )

@@ -1,56 +1,24 @@
-"""Typed sheets: a manifest that lists the photos, and sheets of facts and corrections."""
+"""Typed sheets of facts and corrections."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardtally.batch.folders import add_photo, plain_name
-from cardtally.batch.plan import Part, PlannedGame, PlannedRound, Seat, files_stamp
+from cardtally.batch.plan import Part, PlannedGame, PlannedHand, PlannedRound, files_stamp
 from cardtally.errors import InputError, within
-from cardtally.facade import photo_path
 from cardtally.files.photo_names import natural
 from cardtally.files.tables import Row, read_table
 from cardtally.files.text import read_bytes
 from cardtally.labels import name_key, shown, whole_number
-from cardtally.scoring.gamefile import find_player, parse_dead_pile
-from cardtally.scoring.rules import Rules
-from cardtally.tally import parse_cards
+from cardtally.scoring.gamefile import find_player, parse_dead_pile, parse_seats
+from cardtally.scoring.hands import Hand
+from cardtally.scoring.typed import parse_cards
 
-_YES = (
-    "yes",
-    "y",
-    "x",
-    "true",
-    "1",
-    "ja",
-    "oui",
-    "sim",
-    "wahr",
-    "vrai",
-    "sand",
-    "verdadeiro",
-    "✓",
-    "✔",
-    "caller",
-)
-_NO = (
-    "",
-    "no",
-    "n",
-    "false",
-    "0",
-    "-",
-    "nein",
-    "non",
-    "nej",
-    "não",
-    "falsch",
-    "faux",
-    "falsk",
-    "falso",
-)
+_YES = "yes y x true 1 ja oui sim sì si wahr vrai sand verdadeiro vero ✓ ✔ caller".split()
+_NO = ["", *"no n false 0 - nein non nej não falsch faux falsk falso".split()]
 _NOBODY = ("nobody", "none")
-_FACTS = ("caller", "starter", "dead_pile", "correct", "cards", "sum")
+_FACTS = ("caller", "starter", "dead_pile", "correct", "cards", "sum", "seats")
+_Key = tuple[str | int, ...]
 
 
 def rows_of(path: Path, required: Sequence[str]) -> list[Row]:
@@ -58,34 +26,48 @@ def rows_of(path: Path, required: Sequence[str]) -> list[Row]:
         return read_table(read_bytes(path), required)
 
 
-def _round_key(name: str) -> list[str | int]:
+def names_in(cell: str) -> list[str]:
+    return [name.strip() for name in re.split("[,;|]", cell)]
+
+
+def yes_or_no(cell: str) -> bool:
+    if name_key(cell) not in (*_YES, *_NO):
+        raise InputError(f"give yes or no, not {shown(cell)}")
+    return name_key(cell) in _YES
+
+
+def round_key(name: str) -> _Key:
     number = whole_number(name)
     return natural(name if number is None else str(number))
 
 
-def find_round(game: PlannedGame, name: str) -> PlannedRound:
-    """By its name, or by the one number in it: `2` finds `round 02`."""
-    if not name and len(game.rounds) == 1:
-        return game.rounds[0]
-    found = [played for played in game.rounds if _round_key(played.name) == _round_key(name)]
-    found = found or [
-        played for played in game.rounds if natural(played.name)[1::2] == [whole_number(name)]
-    ]
-    if len(found) != 1:
-        raise InputError(
-            f"{game.name} has {'several rounds' if found else 'no round'} {shown(name)}"
+class _Rounds:
+    """Finds a game's rounds by name, or by the one number in it: `2` finds `round 02`."""
+
+    def __init__(self, game: PlannedGame) -> None:
+        self._game = game
+        self._by_key: dict[_Key, list[PlannedRound]] = {}
+        for played in game.rounds:
+            for key in (round_key(played.name), ("#", *natural(played.name)[1::2])):
+                self._by_key.setdefault(key, []).append(played)
+
+    def find(self, name: str) -> PlannedRound:
+        if not name and len(self._game.rounds) == 1:
+            return self._game.rounds[0]
+        number = whole_number(name)
+        found = self._by_key.get(round_key(name)) or self._by_key.get(
+            ("#", "" if number is None else number), []
         )
-    return found[0]
+        if len(found) != 1:
+            raise InputError(
+                f"{self._game.name} has {'several rounds' if found else 'no round'} {shown(name)}"
+            )
+        return found[0]
 
 
-def find_game(games: Sequence[PlannedGame], name: str) -> PlannedGame:
-    found = [game for game in games if natural(game.name) == natural(name) or not name]
-    found = [game for game in found if game.name == name] or found
-    if len(found) != 1:
-        raise InputError(
-            f"the game must be one of {shown([game.name for game in games])}, not {shown(name)}"
-        )
-    return found[0]
+def sitting_of(name: str) -> str:
+    """The games of one sitting share its rounds' numbers."""
+    return re.sub(r" #\d+$", "", name)
 
 
 def part_of(row: Row) -> Part:
@@ -104,13 +86,15 @@ def _marked(row: Row, column: str, game: PlannedGame) -> str | None:
     return find_player(row["player"], game.players, "the player") if mark in _YES else None
 
 
-def _sum(row: Row, text: str, part: Part) -> int:
-    typed = row["sum"] or re.sub(r"(?i)^sum\s*[:=]?", "", text)
-    if (number := whole_number(typed)) is None or (row["sum"] and text):
-        raise InputError(f"give either cards or a whole sum, not {shown(typed)}")
+def _given(row: Row, text: str, part: Part) -> Hand:
     if part:
         raise InputError("a sum is the side's whole round score, so leave part empty")
-    return number
+    if name_key(text) == "absent":
+        return Hand(absent=True)
+    typed = row["sum"] or re.sub(r"(?i)^(sum|points)\s*[:=]?", "", text)
+    if (number := whole_number(typed)) is None or (row["sum"] and text):
+        raise InputError(f"give either cards or a whole sum, not {shown(typed)}")
+    return Hand(points=number) if text.lower().startswith("points") else Hand(sum=number)
 
 
 def _cards(text: str, deck: str) -> list[list[str]]:
@@ -121,29 +105,33 @@ def _cards(text: str, deck: str) -> list[list[str]]:
     return [] if name_key(text) == "none" else parse_cards(text, deck)
 
 
-class _Sheet:
+class Sheet:
     """Applies one sheet's rows. With `overrule` they replace what was said elsewhere."""
 
-    def __init__(self, path: Path, rules: Rules, overrule: bool = False) -> None:
-        self._path, self._rules, self._overrule = path, rules, overrule
+    def __init__(self, path: Path, overrule: bool = False) -> None:
+        self._path, self._overrule = path, overrule
+        self._rounds: dict[int, _Rounds] = {}
         self._lines: dict[tuple[int, Part], int] = {}
 
-    def _hand(self, seat: Seat, row: Row) -> None:
+    def _hand(self, seat: PlannedHand, row: Row, game: PlannedGame, played: PlannedRound) -> None:
         text, part = row["correct"] or row["cards"], part_of(row)
         earlier = self._lines.setdefault((id(seat), part), row.line)
         if earlier != row.line and part != "table":
             raise InputError(f"line {earlier} already gives this hand")
-        if row["sum"] or text.lower().startswith("sum"):
-            seat.sum = _sum(row, text, part)
-        elif (self._rules.game == "buraco") != bool(part):
+        if row["sum"] or text.lower().startswith(("sum", "points", "absent")):
+            seat.given = _given(row, text, part)
+        elif game.rules.hand.side != bool(part):
             raise InputError("part must say table or hand in Buraco, and be empty in other games")
         elif name_key(text) in ("ok", "yes"):
             seat.accepted[part] = row["read"]
             return
+        elif ">" in text:
+            seat.swaps[part] = text
         else:
             before = seat.typed.get(part, []) if earlier != row.line else []
-            seat.typed[part], seat.sum = before + _cards(text, self._rules.deck), None
-        if row["file"] and row["file"] != files_stamp(seat.photos.get(part, ())):
+            seat.typed[part], seat.given = before + _cards(text, game.rules.deck), None
+        photos = seat.photos.get(part, [played.table] if played.table else [])
+        if row["file"] and row["file"] != files_stamp(photos):
             seat.outdated = True
 
     def _caller(self, row: Row, game: PlannedGame, played: PlannedRound) -> None:
@@ -154,7 +142,12 @@ class _Sheet:
             played.caller, played.nobody_called = None if self._overrule else played.caller, True
 
     def _row(self, row: Row, game: PlannedGame) -> None:
-        played = find_round(game, row["round"])
+        if id(game) not in self._rounds:
+            self._rounds[id(game)] = _Rounds(game)
+        played = self._rounds[id(game)].find(row["round"])
+        if row["seats"]:
+            names = [None if name == "-" else name for name in names_in(row["seats"])]
+            played.table_seats = parse_seats(names, game.players)
         gives_hand = any(row[column] for column in ("correct", "cards", "sum"))
         if (
             gives_hand
@@ -168,13 +161,13 @@ class _Sheet:
         game.starter = _marked(row, "starter", game) or game.starter
         if gives_hand or row["dead_pile"]:
             seat = played.seats.setdefault(
-                find_player(row["player"], game.players, "the player"), Seat()
+                find_player(row["player"], game.players, "the player"), PlannedHand()
             )
             seat.dead_pile = (
                 parse_dead_pile(row["dead_pile"]) if row["dead_pile"] else seat.dead_pile
             )
             if gives_hand:
-                self._hand(seat, row)
+                self._hand(seat, row, game, played)
 
     def apply(self, row: Row, game: PlannedGame, alone: bool) -> None:
         """A bad row is refused, or if there are other games spoils only its own."""
@@ -188,49 +181,22 @@ class _Sheet:
             game.errors.append(str(error))
 
 
-def apply_sheet(
-    path: Path, games: Sequence[PlannedGame], rules: Rules, overrule: bool = False
-) -> None:
-    rows, sheet = rows_of(path, ["round"]), _Sheet(path, rules, overrule)
+def apply_sheet(path: Path, games: Sequence[PlannedGame], overrule: bool = False) -> None:
+    rows, sheet = rows_of(path, ["round"]), Sheet(path, overrule)
     if rows and not any(column in row.cells for row in rows for column in _FACTS):
         raise InputError(f"{path}: no column is called {', '.join(_FACTS)}")
-    for row in rows:
-        if any(row[column] for column in _FACTS):
-            with within(f"{path}, line {row.line}"):
-                game = find_game(games, row["game"])
-            sheet.apply(row, game, alone=len(games) == 1)
-
-
-def plan_manifest(path: Path, folder: Path, rules: Rules) -> list[PlannedGame]:
-    """Photos are named relative to the folder."""
-    games: dict[str, PlannedGame] = {}
-    placed = []
-    for row in rows_of(path, ["round", "player", "photo"]):
-        with within(f"{path}, line {row.line}"):
-            for column in ("game", "round", "player"):
-                if column in row.cells and not row[column] and (column != "game" or any(games)):
-                    raise InputError(f"the {column} is empty")
-            if not row["round"] or not row["player"]:
-                raise InputError("the line is cut short; it needs a round and a player")
-            game = games.setdefault(
-                name_key(row["game"]), PlannedGame(row["game"] or plain_name(folder.name))
+    by_name: dict[_Key, list[PlannedGame]] = {natural(""): list(games)}
+    for game in games:
+        by_name.setdefault(natural(game.name), []).append(game)
+    for row in (row for row in rows if any(row[column] for column in _FACTS)):
+        found = by_name.get(natural(row["game"])) or by_name.get(
+            natural(sitting_of(row["game"])), []
+        )
+        found = [game for game in found if game.name == row["game"]] or found
+        if len(found) != 1:
+            names = shown([game.name for game in games])
+            raise InputError(
+                f"{path}, line {row.line}: "
+                f"the game must be one of {names}, not {shown(row['game'])}"
             )
-            if all(_round_key(played.name) != _round_key(row["round"]) for played in game.rounds):
-                game.rounds.append(PlannedRound(row["round"]))
-            player = game.player(plain_name(row["player"]))
-            if row["photo"]:
-                seat = find_round(game, row["round"]).seats.setdefault(player, Seat())
-                part: Part = "hand" if re.search(r"(?i)\.hand\d*\.", row["photo"]) else ""
-                add_photo(
-                    seat,
-                    photo_path(folder, row["photo"]),
-                    part_of(row) or part,
-                    rules.game == "buraco",
-                )
-            placed.append((row, game))
-    if not placed:
-        raise InputError(f"{path} lists no photos")
-    sheet = _Sheet(path, rules)
-    for row, game in placed:
-        sheet.apply(row, game, alone=len(games) == 1)
-    return list(games.values())
+        sheet.apply(row, found[0], alone=len(games) == 1)

@@ -17,54 +17,50 @@ from concurrent.futures import (
     wait,
 )
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-from cardtally.batch.cache import Cache, Result
+from cardtally.batch.cache import Cache, Job, Result, stamp
+from cardtally.decks.archive import unpack
+from cardtally.decks.store import memory_of
 from cardtally.errors import InputError, PhotoError
 from cardtally.files.text import read_bytes
-from cardtally.models.loader import fingerprint
-from cardtally.taught.archive import TaughtDeck, unpack
-from cardtally.vision.annotate import annotate
-from cardtally.vision.photos import MOST_BYTES, Photo, to_jpeg
-from cardtally.vision.scanner import Scanner
+from cardtally.models.network import Networks, fingerprint
+from cardtally.vision.imaging import MOST_BYTES
+from cardtally.vision.native.annotate import annotate
+from cardtally.vision.native.photos import PhotoFile, PillowCodec, to_jpeg
+from cardtally.vision.pipeline import read
+from cardtally.vision.taught.memory import Memory
 
 Pool = Callable[[], AbstractContextManager[tuple[Executor, int]]]
 """Opens an executor, and tells how many photos it reads at once."""
 
 
-@dataclass(frozen=True)
-class Job:
-    """What a worker needs besides a photo. It shares no files with the caller."""
-
-    deck: str
-    models: str
-    taught: bytes | None
-
-
 @cache
-def _scanner() -> Scanner:
+def _networks(models: str) -> Networks:
     import cv2
 
+    from cardtally.models.runtime import load_networks
+
+    if models != fingerprint():
+        raise InputError("a worker has other models; install the same cardtally on every machine")
     cv2.setNumThreads(1)
-    return Scanner(threads=1)
+    return load_networks()
 
 
 @lru_cache(maxsize=1)
-def _taught(archive: bytes) -> TaughtDeck:
-    return unpack(archive)
+def _memory(archive: bytes) -> Memory:
+    return memory_of(unpack(archive), PillowCodec())
 
 
 def read_one(job: Job, data: bytes) -> Result:
-    if job.models != fingerprint():
-        raise InputError("a worker has other models; install the same cardtally on every machine")
+    networks, memory = _networks(job.models), _memory(job.taught) if job.taught else None
     try:
-        photo = Photo(io.BytesIO(data))
-        reading = _scanner().read(
-            photo, job.deck, _taught(job.taught).memory if job.taught else None
+        photo = PhotoFile(io.BytesIO(data))
+        reading = read(networks, photo, job.deck, memory, job.table)
+        picture = annotate(
+            photo.image(1), reading, 1000 if reading.needs_review or job.table else 480
         )
-        picture = annotate(photo.image(1), reading, 1000 if reading.needs_review else 480)
     except PhotoError as error:
         return Result(error=str(error))
     return Result(reading, to_jpeg(picture, quality=70))
@@ -122,14 +118,17 @@ def _drain(
     while waiting or running:
         while waiting and len(running) < window:
             path = waiting[0]
-            stamp = cache.stamp(path)
+            as_read = stamp(path, job)
             try:
                 if path.exists() and (not path.is_file() or path.stat().st_size > MOST_BYTES):
-                    with Photo.at(path):  # refuses it by name, without reading it
+                    with PhotoFile.at(path):  # refuses it by name, without reading it
                         pass
-                running[executor.submit(read_one, job, read_bytes(path, MOST_BYTES))] = path, stamp
+                running[executor.submit(read_one, job, read_bytes(path, MOST_BYTES))] = (
+                    path,
+                    as_read,
+                )
             except InputError as error:
-                cache.put(path, stamp, Result(error=str(error)))
+                cache.put(path, job, as_read, Result(error=str(error)))
                 done()
             except BrokenExecutor:
                 return [path for path, _ in running.values()]
@@ -140,8 +139,11 @@ def _drain(
                 return [path for path, _ in running.values()]
             if isinstance(fault, InputError):
                 raise fault
+            path, as_read = running.pop(future)
             cache.put(
-                *running.pop(future),
+                path,
+                job,
+                as_read,
                 Result(error=f"reading failed ({fault!r})") if fault else future.result(),
             )
             done()
@@ -161,6 +163,7 @@ def read_all(
                 if _drain(deque([path]), executor, 1, job, cache, done):
                     cache.put(
                         path,
+                        job,
                         "",
                         Result(error="reading it crashed the worker, perhaps for lack of memory"),
                     )

@@ -1,7 +1,9 @@
 """`cardtally batch`."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from datetime import timedelta
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,21 +13,23 @@ from cardtally.cli.common import (
     Json,
     Options,
     Taught,
+    WholeTable,
     console,
     parse_options,
     print_json,
     print_standings,
     say,
+    table,
 )
 from cardtally.cli.serve import DEFAULT_PORT, Port, serve
 from cardtally.errors import InputError
-from cardtally.files.saving import home
+from cardtally.public import own_decks
 from cardtally.scoring.gamefile import parse_players
 from cardtally.scoring.presets import rules_for
-from cardtally.taught.shelf import Shelf
 
 if TYPE_CHECKING:
     from cardtally.batch.outcomes import Outcome
+    from cardtally.batch.outputs import Results
 
 
 @contextmanager
@@ -54,6 +58,27 @@ def _describe(outcome: "Outcome") -> None:
             say(f"No caller was given for: {', '.join(outcome.without_caller)}", "yellow")
 
 
+def _print_standings(results: "Results") -> None:
+    for kind in results.standings:
+        columns = [column.capitalize() for column in kind["players"][0]]
+        listing = table(*columns, numbers=columns[1:])
+        for row in kind["players"]:
+            listing.add_row(*map(str, row.values()))
+        console().print()
+        say(f"Standings over all games of {kind['game']}", "bold")
+        console().print(listing)
+
+
+def _shows(port: int, game: str) -> bool:
+    """Whether a page already runs on this machine's port, over the same store."""
+    with closing(HTTPConnection("127.0.0.1", port, timeout=5)) as connection:
+        try:
+            connection.request("GET", f"/api/v1/games/{game}")
+            return connection.getresponse().status == 200
+        except (OSError, HTTPException):
+            return False
+
+
 def batch(
     folder: Annotated[
         Path,
@@ -61,7 +86,7 @@ def batch(
             help="Photos at GAME/ROUND/PLAYER.jpg, one game, one round, or a manifest CSV."
         ),
     ],
-    rules: Annotated[str, typer.Option(help="The preset.")],
+    rules: Annotated[str, typer.Option(help="The preset, or one for each deck, as in skyjo,cabo.")],
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Write JSON, CSV, a report and corrections.csv here."),
@@ -88,11 +113,27 @@ def batch(
         bool, typer.Option("--review", help="Then open the games in the web page.")
     ] = False,
     port: Port = DEFAULT_PORT,
+    whole_table: WholeTable = False,
+    pause: Annotated[
+        int,
+        typer.Option(
+            min=1,
+            max=1_000_000,
+            metavar="MINUTES",
+            help="A longer pause in a camera roll ends a game.",
+        ),
+    ] = 90,
 ) -> None:
     """Score a folder of stored photos."""
     from cardtally.batch.run import Batch, run_batch
 
-    chosen = rules_for(rules, parse_options(option))
+    first, *others = rules.split(",")
+    chosen = (rules_for(first, parse_options(option)), *map(rules_for, others))
+    if len({each.deck for each in chosen}) < len(chosen):
+        raise InputError("--rules takes one preset for each deck; name the others in games.csv")
+    deck = own_decks().get(taught) if taught else None
+    if deck and all(deck.deck != each.deck for each in chosen):
+        own_decks().get(deck.name, chosen[0].deck)  # refuses it
     if folder.is_file():
         if manifest or folder.suffix.lower() not in (".csv", ".tsv", ".txt"):
             raise InputError(f"{folder} is neither a folder nor a manifest")
@@ -103,22 +144,30 @@ def batch(
         out,
         manifest,
         parse_players(players.split(",")) if players is not None else (),
-        Shelf(home()).get(taught, chosen.deck) if taught else None,
+        deck,
         play_on,
         workers,
         scheduler,
+        whole_table,
+        timedelta(minutes=pause),
+        review,
     )
-    outcomes = run_batch(job, _progress)
-    for outcome in outcomes:
+    results = run_batch(job, _progress)
+    for name, cause in results.skips.items():
+        say(f"Skipped {name}: {cause}", errors=True)
+    for outcome in results.outcomes:
         print_json(outcome.to_json()) if as_json else _describe(outcome)
+    if not as_json and len(results.outcomes) > 1:
+        _print_standings(results)
     if out:
         say(
             f"The report is {out / 'report.html'}; corrections go in {out / 'corrections.csv'}",
             errors=True,
         )
     if review:
-        from cardtally.batch.review import open_for_review
-
-        say(f"Games opened in the page: {open_for_review(job, outcomes, home())}", errors=True)
-        serve(port=port)
-    raise typer.Exit(int(any(outcome.errors for outcome in outcomes)))
+        say(f"Games opened in the page: {len(results.opened)}", errors=True)
+        if results.opened and _shows(port, results.opened[0]):
+            say(f"They are in the page that runs at http://127.0.0.1:{port}/", "bold", errors=True)
+        else:
+            serve(port=port)
+    raise typer.Exit(int(any(outcome.errors for outcome in results.outcomes)))

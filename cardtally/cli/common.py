@@ -18,6 +18,9 @@ Deck = Annotated[str, typer.Option("--deck", help="standard, skyjo or cabo.")]
 Taught = Annotated[
     str | None, typer.Option("--taught", metavar="NAME", help="Read with a taught deck.")
 ]
+WholeTable = Annotated[
+    bool, typer.Option("--table", help="Each photo shows the whole table, with every hand.")
+]
 Options = Annotated[
     list[str] | None,
     typer.Option(
@@ -67,6 +70,8 @@ def print_standings(scored: GameScore) -> None:
         standings.add_row(name, str(scored.totals[name]), "wins" if name in scored.winners else "")
     if any(played.counted for played in scored.rounds):
         console().print(standings)
+    if scored.tie and scored.tie not in scored.warnings:
+        say(f"A tie: {scored.tie}.")
     for warning in scored.warnings:
         say(f"Warning: {warning}", "yellow")
     if scored.needs_review:

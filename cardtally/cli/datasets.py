@@ -2,15 +2,16 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from cardtally.cli.common import Deck, Json, Taught, console, print_json, say, table
+from cardtally.cli.common import Deck, Json, Taught, WholeTable, console, print_json, say, table
 from cardtally.errors import InputError, PhotoError
-from cardtally.facade import cores, taught_memory
-from cardtally.files.saving import home, write_atomically
+from cardtally.files.saving import write_atomically
 from cardtally.labels import DECKS, check_deck
+from cardtally.machine import cores, home
+from cardtally.public import taught_memory
 
 app = typer.Typer(help="Make labelled sets of photos.", no_args_is_help=True)
 Data = Annotated[
@@ -22,6 +23,7 @@ Data = Annotated[
     ),
 ]
 _FIGURES = {
+    "exact_tables": "Exact tables",
     "exact_hands": "Exact hands",
     "cards_right": "Cards right",
     "wrong_unflagged": "Wrong and not flagged",
@@ -44,37 +46,45 @@ def evaluate(
     ] = None,
     taught: Taught = None,
     as_json: Json = False,
+    whole_table: WholeTable = False,
 ) -> None:
     """Measure the reader on a labelled set."""
-    from cardtally.datasets.evaluation import Outcome, summarise
+    from cardtally.datasets.evaluation import (
+        Comparison,
+        TableComparison,
+        summarise,
+        summarise_tables,
+    )
     from cardtally.datasets.labelled import load_set
-    from cardtally.models.loader import SHIPPED
-    from cardtally.vision.annotate import annotate
-    from cardtally.vision.photos import Photo, to_jpeg
-    from cardtally.vision.scanner import Scanner
+    from cardtally.models.network import SHIPPED
+    from cardtally.models.runtime import load_networks
+    from cardtally.vision.native.annotate import annotate
+    from cardtally.vision.native.photos import PhotoFile, to_jpeg
+    from cardtally.vision.pipeline import read
 
-    scanner, outcomes, errors = Scanner(min(cores(), 4), models or SHIPPED), [], []
-    for truth in load_set(folder):
+    networks, errors = load_networks(min(cores(), 4), models or SHIPPED), []
+    compared: list[Any] = []
+    for truth in (truth for truth in load_set(folder) if truth.hands or not whole_table):
         # A foreign deck is read as each of ours.
         for name in [check_deck(deck)] if deck else [truth.deck] if truth.deck in DECKS else DECKS:
             try:
-                with Photo.at(truth.photo) as photo:
-                    outcomes.append(
-                        outcome := Outcome(
-                            truth, name, scanner.read(photo, name, taught_memory(taught, name))
-                        )
+                with PhotoFile.at(truth.photo) as photo:
+                    reading = read(networks, photo, name, taught_memory(taught, name), whole_table)
+                    compared.append(
+                        TableComparison(truth, reading)
+                        if whole_table
+                        else Comparison(truth, name, reading)
                     )
-                    if failures and not outcome.exact:
-                        picture = annotate(
-                            photo.image(1400), outcome.reading, caption=outcome.fault
-                        )
+                    if failures and not compared[-1].exact:
+                        picture = annotate(photo.image(1400), reading, caption=compared[-1].fault)
                         write_atomically(
                             failures / f"{truth.photo.stem}.{name}.jpg", [to_jpeg(picture)]
                         )
             except PhotoError as error:
                 errors.append(f"{truth.photo.name}: {error}")
                 say(errors[-1], "red", errors=True)
-    figures, wrong = summarise(outcomes), [outcome for outcome in outcomes if not outcome.exact]
+    figures = summarise_tables(compared) if whole_table else summarise(compared)
+    wrong = [each for each in compared if not each.exact]
     if as_json:
         listed = [
             {"photo": o.truth.photo.name, "fault": o.fault, "needs_review": o.reading.needs_review}
@@ -108,7 +118,10 @@ def generate(
     seed: Annotated[int, typer.Option(min=0)] = 0,
     layout: Annotated[
         list[str] | None,
-        typer.Option(help="single, row, grid, scatter, fan, melds, table, columns or crossed."),
+        typer.Option(
+            help="single, row, grid, scatter, fan, melds, table, columns, crossed, pair, stairs, "
+            "splay, ribbon, backs, piles or whole_table."
+        ),
     ] = None,
     size: Annotated[
         int, typer.Option(min=128, max=6000, help="The longer side, in pixels.")
@@ -142,19 +155,19 @@ def generate(
 @app.command()
 def export(out: Path) -> None:
     """Write the photos of confirmed rounds, with their reviewed cards, as a labelled set."""
-    from cardtally.api.database import Database
-    from cardtally.api.records import Records
-    from cardtally.api.transfer import reviewed_photos
     from cardtally.datasets.labelled import write_labels
+    from cardtally.games.database import Database
+    from cardtally.games.transfer import reviewed_photos
+    from cardtally.games.views import Sheet
 
     _check_new(out)
     lines = []
     with closing(Database(home())) as database:
-        with database.transaction() as db:
-            games = Records(db).game_ids()
+        with database.transaction() as records:
+            games = records.revisions()
         for game in games:
-            with database.transaction() as db:
-                for key, jpeg, line in reviewed_photos(Records(db), Records(db).game(game)):
+            with database.transaction() as records:
+                for key, jpeg, line in reviewed_photos(records, Sheet.load(records, game)):
                     write_atomically(out / f"{key}.jpg", [jpeg])
                     lines.append({"photo": f"{key}.jpg"} | line)
     if not lines:

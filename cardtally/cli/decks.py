@@ -6,13 +6,12 @@ from typing import Annotated
 import typer
 
 from cardtally.cli.common import Deck, Json, console, print_json, say, table
+from cardtally.decks.archive import MOST_BYTES, TaughtDeck, pack
 from cardtally.errors import InputError, within
-from cardtally.facade import shared_scanner
-from cardtally.files.saving import home, write_atomically
+from cardtally.files.saving import write_atomically
 from cardtally.files.text import read_bytes
-from cardtally.labels import DECKS, check_deck
-from cardtally.taught.archive import MOST_BYTES, TaughtDeck, pack
-from cardtally.taught.shelf import Shelf
+from cardtally.labels import check_deck
+from cardtally.public import own_decks, shared_networks
 
 app = typer.Typer(help="List, export, import and delete taught decks.")
 
@@ -36,17 +35,24 @@ def teach(
     as_json: Json = False,
 ) -> None:
     """Teach a deck from pictures of its cards."""
-    from cardtally.taught.lessons import examples_in
+    from cardtally.decks.teaching import Teacher
+    from cardtally.vision.native.photos import PhotoFile, PillowCodec
+    from cardtally.vision.taught.audit import contradictions
 
-    deck = check_deck(deck)
-    taught = Shelf(home()).add(name, deck, examples_in(folder, deck, shared_scanner()))
+    deck, networks, store = check_deck(deck), shared_networks(), own_decks()
+    examples = Teacher(networks, PillowCodec()).examples_in(folder, deck, PhotoFile.at)
+    taught = store.add(name, deck, examples)
+    doubts = contradictions(networks.reader, store.memory(name), deck)
+    for example in taught.examples:
+        if example.id in doubts:
+            say(
+                f"Check the picture of {example.label}: {doubts[example.id]}", "yellow", errors=True
+            )
     if as_json:
         return print_json(_summary(taught))
     say(f"{taught.name} has {len(taught.examples)} examples. Use it with --taught.")
-    if unknown := [
-        label for label in DECKS[deck] if all(e.label != label for e in taught.examples)
-    ]:
-        say(f"It has no picture of: {' '.join(unknown)}")
+    if taught.missing:
+        say(f"It has no picture of: {' '.join(taught.missing)}")
     return None
 
 
@@ -59,7 +65,7 @@ def _list_by_default(context: typer.Context, as_json: Json = False) -> None:
 @app.command("list")
 def list_decks(as_json: Json = False) -> None:
     """List the taught decks."""
-    decks = [_summary(taught) for taught in Shelf(home()).decks()]
+    decks = [_summary(taught) for taught in own_decks().decks()]
     listing = table("Name", "Deck", "Examples", "Corrections", numbers=["Examples", "Corrections"])
     for summary in decks:
         listing.add_row(*map(str, summary.values()))
@@ -73,7 +79,7 @@ def export_deck(name: str, file: Path) -> None:
     """Save a deck and its examples as one file."""
     if file.exists():
         raise InputError(f"{file} exists; name a new file")
-    write_atomically(file, [pack(Shelf(home()).get(name))])
+    write_atomically(file, [pack(own_decks().get(name))])
     say(f"Saved {file}")
 
 
@@ -83,22 +89,22 @@ def import_deck(
 ) -> None:
     """Bring in an exported deck."""
     with within(file):
-        say(f"Imported {Shelf(home()).bring_in(read_bytes(file, MOST_BYTES), name).name}")
+        say(f"Imported {own_decks().bring_in(read_bytes(file, MOST_BYTES), name).name}")
 
 
 @app.command("delete")
 def delete_deck(name: str) -> None:
     """Delete a deck and its examples."""
-    Shelf(home()).delete(name)
+    own_decks().delete(name)
     say(f"Deleted {name}")
 
 
 @app.command("undo")
 def undo(name: str) -> None:
     """Forget the latest correction that a deck learnt."""
-    shelf = Shelf(home())
-    corrections = [example for example in shelf.get(name).examples if example.corrected]
+    store = own_decks()
+    corrections = [example for example in store.get(name).examples if example.corrected]
     if not corrections:
         raise InputError(f"{name} has learnt no correction")
-    shelf.forget(name, lambda example: example.id == corrections[-1].id)
+    store.forget(name, [corrections[-1].id])
     say(f"Forgot the correction to {corrections[-1].label}")

@@ -3,11 +3,11 @@
 import io
 import os
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
+from cardtally import __version__
 from cardtally.cli import batch, datasets, decks, read, score, serve, train
 from cardtally.cli.common import say
 from cardtally.errors import InputError
@@ -36,7 +36,7 @@ def _top(
 ) -> None:
     """Photograph the hands at the end of a round, and keep the score."""
     if show_version or context.invoked_subcommand is None:
-        print(version("cardtally") if show_version else context.get_help())
+        print(__version__ if show_version else context.get_help())
         raise typer.Exit
 
 

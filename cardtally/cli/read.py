@@ -1,28 +1,34 @@
 """`cardtally read`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cardtally.cli.common import Deck, Json, Taught, print_json, say
+from cardtally.cli.common import Deck, Json, Taught, WholeTable, print_json, say
 from cardtally.errors import InputError, PhotoError
-from cardtally.facade import shared_scanner, taught_memory
 from cardtally.files.saving import write_atomically
+from cardtally.hands import format_cards, own_reading
 from cardtally.labels import check_deck
-from cardtally.tally import format_cards
+from cardtally.public import shared_networks, taught_memory
 from cardtally.vision.reading import SURE, Reading
 
 
 def _describe(name: str, reading: Reading) -> None:
     grouped = any(len(group) > 1 for group in reading.groups)
-    say(f"{name}: {format_cards(reading, grouped) or 'no cards'}", "bold")
-    for card in reading.cards:
-        if card.confidence < SURE and card.alternatives:
-            say(f"  {card.label} may be {' or '.join(card.alternatives[:2])}", "yellow")
+    cards = format_cards(reading if grouped else replace(reading, groups=()))
+    if reading.hands:
+        for number in range(len(reading.hands)):
+            _describe(f"{name}, hand {number + 1}", own_reading(reading, number))
+    else:
+        say(f"{name}: {cards or 'no cards'}", "bold")
+        for card in reading.cards:
+            if card.confidence < SURE and card.alternatives:
+                say(f"  {card.label} may be {' or '.join(card.alternatives[:2])}", "yellow")
     if reading.ignored:
         say(f"  left out: {' '.join(card.label for card in reading.ignored)}")
-    if reading.needs_review:
+    if reading.needs_review and not reading.hands:
         say(f"  needs review: {'; '.join(map(str, reading.warnings))}", "yellow")
 
 
@@ -51,18 +57,20 @@ def read(
         typer.Option(metavar="DIR", help="Save each photo here with its reading drawn on it."),
     ] = None,
     taught: Taught = None,
+    table: WholeTable = False,
 ) -> None:
     """Read the cards in photos."""
     deck = check_deck(deck)
-    from cardtally.vision.annotate import annotate as draw
-    from cardtally.vision.photos import Photo, to_jpeg
+    from cardtally.vision import pipeline
+    from cardtally.vision.native.annotate import annotate as draw
+    from cardtally.vision.native.photos import PhotoFile, to_jpeg
 
     memory, failed = taught_memory(taught, deck), False
     targets = _targets(photos, annotate) if annotate else []
     for place, name in enumerate(photos):
         try:
-            with Photo.at(Path(name)) as photo:
-                reading = shared_scanner().read(photo, deck, memory)
+            with PhotoFile.at(Path(name)) as photo:
+                reading = pipeline.read(shared_networks(), photo, deck, memory, table)
                 if annotate:
                     write_atomically(targets[place], [to_jpeg(draw(photo.image(1400), reading))])
         except PhotoError as error:

@@ -21,13 +21,13 @@ from cardtally.cli.common import (
     table,
 )
 from cardtally.errors import InputError, within
-from cardtally.facade import score_game
 from cardtally.files.text import load_json, read_bytes
 from cardtally.labels import shown
+from cardtally.public import score_game
 from cardtally.scoring.games import GameScore
 from cardtally.scoring.presets import PRESETS, rules_for
 from cardtally.scoring.rules import Rules
-from cardtally.tally import parse_cards, typed_hand
+from cardtally.scoring.typed import parse_cards, typed_hand
 
 _HAND = re.compile(r"(.+?)(?:\.(table|hand|dead[_-]pile)\d*)?=(.*)", re.DOTALL | re.IGNORECASE)
 _SAMPLE = Path(__file__).parents[1] / "sample" / "game.json"
@@ -38,13 +38,13 @@ def _is_photo(text: str) -> bool:
 
 
 def _add_to_hand(hand: dict[str, Any], part: str, text: str, rules: Rules) -> None:
-    side = rules.game == "buraco"
-    if text.lower().startswith("sum:"):
+    side = rules.hand.side
+    if number := re.fullmatch("(sum|points):(.*)", text, re.IGNORECASE | re.DOTALL):
         if part:
             raise InputError("a sum is the side's whole round score; give it as NAME=sum:30")
-        fields: dict[str, Any] = {"sum": text[4:]}
-    elif part == "dead_pile" or text.lower() == "kamikaze":
-        fields = {"dead_pile": text} if part else {"kamikaze": True}
+        fields: dict[str, Any] = {number[1]: number[2]}
+    elif part == "dead_pile" or text.lower() in ("kamikaze", "absent"):
+        fields = {"dead_pile": text} if part else {text: True}
     elif _is_photo(text):
         key = f"{part or 'table'}_photos"
         fields = (
@@ -57,7 +57,7 @@ def _add_to_hand(hand: dict[str, Any], part: str, text: str, rules: Rules) -> No
     else:
         groups = [] if text.lower() == "none" else parse_cards(text, rules.deck)
         melded = side and part != "hand"
-        typed = typed_hand(groups, rules, melded)
+        typed = typed_hand(groups, rules, "hand" if side and not melded else "table")
         fields = {"groups": typed.groups} if melded or typed.groups else {"cards": typed.cards}
     if hand.keys() & fields.keys() or (hand and not side):
         raise InputError("the hand is given twice")
@@ -65,14 +65,19 @@ def _add_to_hand(hand: dict[str, Any], part: str, text: str, rules: Rules) -> No
 
 
 def _one_round(
-    hands: list[str], name: str, caller: str | None, options: dict[str, Any]
+    hands: list[str], name: str, caller: str | None, options: dict[str, Any], table: str | None
 ) -> dict[str, Any]:
-    rules, typed = rules_for(name, options), dict[str, dict[str, Any]]()
+    """With a `table` photo, a name alone is a seat at it."""
+    rules, typed, players = rules_for(name, options), dict[str, dict[str, Any]](), list[str]()
     for argument in hands:
+        if table and "=" not in argument:
+            players.append(argument)
+            continue
         if not (match := _HAND.fullmatch(argument)):
             raise InputError(
                 f"a hand is NAME=PHOTO, NAME=3,4,5 or NAME=sum:18, not {shown(argument)}"
             )
+        players += [match[1]] * (match[1] not in typed)
         with within(match[1]):
             if match[1].lower().endswith(".caller"):
                 raise InputError("name the caller with --caller")
@@ -85,8 +90,8 @@ def _one_round(
     return {
         "rules": name,
         "options": options,
-        "players": list(typed),
-        "rounds": [{"caller": caller, "hands": typed}],
+        "players": players,
+        "rounds": [{"caller": caller, "hands": typed, "table": table}],
     }
 
 
@@ -112,7 +117,8 @@ def score(
         list[str],
         typer.Argument(
             metavar="GAME.json | NAME=HAND...",
-            help="A hand is a photo, cards (3,4,5), groups (5,5,5/1,2,3) or sum:18. "
+            help="A hand is a photo, cards (3,4,5), groups (5,5,5/1,2,3), sum:18, "
+            "points:13 or absent. "
             "A Buraco side gives NAME.table=, NAME.hand= and NAME.dead_pile=.",
         ),
     ],
@@ -123,18 +129,32 @@ def score(
     option: Options = None,
     as_json: Json = False,
     taught: Taught = None,
+    starter: Annotated[
+        str | None, typer.Option(help="Who started; in Buraco that wins a tie.")
+    ] = None,
+    table_photo: Annotated[
+        str | None,
+        typer.Option(
+            "--table",
+            metavar="PHOTO",
+            help="One photo of every hand. Give the names clockwise, from the hand nearest to you.",
+        ),
+    ] = None,
 ) -> None:
     """Score a game file, or one round given as arguments."""
     path = Path(inputs[0])
     if rules is None and (len(inputs) > 1 or ("=" in inputs[0] and not os.path.exists(path))):
         raise InputError("give one game file, or --rules and a NAME=HAND for each player")
-    if (rules is None or path.suffix.lower() == ".json") and (rules or caller or option):
+    if (rules is None or path.suffix.lower() == ".json") and (
+        rules or caller or option or starter or table_photo
+    ):
         raise InputError(
             "a game file names its own rules, callers and options; leave out those flags"
         )
     with nullcontext() if rules else within(path):
         game = (
-            _one_round(inputs, rules, caller, parse_options(option))
+            _one_round(inputs, rules, caller, parse_options(option), table_photo)
+            | {"starter": starter}
             if rules
             else load_json(read_bytes(path))
         )

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cardtally.cli.common import say
-from cardtally.files.saving import home
+from cardtally.machine import home
 
 DEFAULT_PORT = 8000
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The page's port; 0 takes any free one.")]
@@ -50,7 +50,7 @@ def serve(
         port, service = listener.getsockname()[1], Service(home())
         key = lan_key(home(), new_key) if shared or new_key else None
         if key and shared:
-            _invite(lan_addresses() if everywhere else [host], port, key)
+            _invite(lan_addresses(ipv6=host == "::") if everywhere else [host], port, key)
         if everywhere or is_loopback(host):
             local = {"0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]"}.get(host, host)
             say(f"cardtally is at http://{local}:{port}/ (Ctrl-C stops it)", "bold", errors=True)

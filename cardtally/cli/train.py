@@ -42,18 +42,32 @@ def train(
     threads: Annotated[
         int, typer.Option(min=1, help="More than one pays only on an idle machine.")
     ] = 1,
+    workers: Annotated[
+        int, typer.Option(min=0, help="Further processes that compose scenes. A GPU needs many.")
+    ] = 0,
+    scenes: Annotated[int, typer.Option(min=1, help="Scenes that the judge learns from.")] = 10_000,
 ) -> None:
     """Train, resume, and export to ONNX."""
     if network not in ("locator", "reader", "both", "judge"):
         raise InputError("the network is locator, reader, both or judge")
     try:
-        from cardtally.models.training.loop import Schedule
-        from cardtally.models.training.run import Run, train_and_export
+        from cardtally.training.loop import Schedule
+        from cardtally.training.run import Run, train_and_export
     except ModuleNotFoundError as error:
         raise InputError(
             f"training needs {error.name}: in the checkout, run pip install '.[train]'"
         ) from None
-    run = Run(out, start, tuple(data or ()), tuple(photos or ()), gather, imagenet, threads)
+    run = Run(
+        out,
+        start,
+        tuple(data or ()),
+        tuple(photos or ()),
+        gather,
+        imagenet,
+        threads,
+        workers,
+        scenes,
+    )
     for name in ("locator", "reader") if network == "both" else (network,):
         train_and_export(
             name, run, Schedule(minutes, rate, final_rate), lambda line: say(line, errors=True)

@@ -284,18 +284,27 @@ def _draw_open_court(face: Pixels, style: _Style, suit: str, art: Pixels, chance
 
 def _draw_joker(face: Pixels, style: _Style, chance: Chance) -> None:
     ink = style.inks[chance.choice("HS")]
-    patterns.scribble(
-        face[70:250, 60:164], [chance.colour() for _ in range(4)] + [ink], 45, 28, chance
-    )
     x, y = style.index_at
-    mark = chance.among({"word": 6, "star": 3, "both": 1})
+    mark = chance.among({"word": 6, "star": 3, "both": 1, "across": 1.2, "figure": 0.8})
+    top, left = chance.randint(30, 80), chance.randint(40, 65)
+    palette = [chance.colour() for _ in range(chance.choice((0, 4, 4)))] + [ink, style.paper]
+    patterns.scribble(face[top:-top, left:-left], palette, 45, 28, chance)
+    if mark == "figure":
+        return
+    if mark == "across":
+        width, height = chance.uniform(0.22, 0.5), chance.uniform(0.05, 0.1)
+        word = bolder(text_mask(chance.choice(("JOKER", "Joker")), style.font), style.weight)
+        for turned in (False, True):
+            stamp(face, word, (x - 0.04 + width / 2, y), (width, height), ink, turned)
+        return
     star: Pixels = np.zeros((64, 64), np.uint8)
     angles = np.arange(10) * np.pi / 5
     tips = np.stack([np.sin(angles), -np.cos(angles)], 1) * np.tile([31, 13], 5)[:, None] + 32
     cv2.fillPoly(star, [tips.astype(np.int32)], 255, cv2.LINE_AA)
     if chance.hit(0.4):
         star = cv2.subtract(cv2.circle(np.zeros_like(star), (32, 32), 31, 255, -1), star)
-    step, name = chance.uniform(0.055, 0.085), chance.choice(("JOKER", "JOKER", "JOKER", "JOLLY"))
+    step = chance.uniform(0.05, 0.085)
+    name = chance.among({"JOKER": 7, "JOLLY": 2, "CURINGA": 0.5})
     for across in (x, 1 - x) if style.four else (x,):
         for turned in (False, True):
             if mark != "word":

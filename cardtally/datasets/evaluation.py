@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from cardtally.datasets.labelled import Labelled
 from cardtally.labels import BACK, RANKS, rank_of
-from cardtally.vision.reading import Reading
+from cardtally.vision.reading import Reading, TableHand
 
 
 def _bags(groups: Sequence[Sequence[str]]) -> Counter[tuple[str, ...]]:
@@ -15,7 +16,7 @@ def _bags(groups: Sequence[Sequence[str]]) -> Counter[tuple[str, ...]]:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Comparison:
     """One photo's truth beside its reading as some deck."""
 
     truth: Labelled
@@ -64,22 +65,84 @@ class Outcome:
         return f"{', '.join(parts) or 'wrong columns, deck or face-down cards'} ({flag})"
 
 
-def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def summarise(compared: Sequence[Comparison]) -> dict[str, Any]:
     """Each figure as [count, out of]."""
-    right = [o for o in outcomes if o.exact and o.truth.face_down == 0]
-    grouped = [o for o in outcomes if o.truth.groups is not None]
-    matched = sum(len(o.truth.cards) - o.missed.total() for o in outcomes)
-    larger = sum(len(o.truth.cards) + max(0, o.extra.total() - o.missed.total()) for o in outcomes)
+    right = [o for o in compared if o.exact and o.truth.face_down == 0]
+    grouped = [o for o in compared if o.truth.groups is not None]
+    matched = sum(len(o.truth.cards) - o.missed.total() for o in compared)
+    larger = sum(len(o.truth.cards) + max(0, o.extra.total() - o.missed.total()) for o in compared)
     return {
-        "exact_hands": [sum(o.exact for o in outcomes), len(outcomes)],
+        "exact_hands": [sum(o.exact for o in compared), len(compared)],
         "cards_right": [matched, larger],
         "wrong_unflagged": [
-            sum(not o.exact and not o.reading.needs_review for o in outcomes),
-            len(outcomes),
+            sum(not o.exact and not o.reading.needs_review for o in compared),
+            len(compared),
         ],
         "right_flagged": [sum(o.reading.needs_review for o in right), len(right)],
         "groups_right": [
             sum(o.groups_right for o in grouped),
             sum(len(o.truth.groups or ()) for o in grouped),
         ],
+    }
+
+
+def _as_labelled(reading: Reading, hand: TableHand, deck: str) -> Counter[tuple[str, ...]]:
+    groups = hand.groups if deck == "skyjo" else [hand.cards]
+    return _bags(
+        [[reading.labels[c] for c in group if reading.labels[c] != BACK] for group in groups]
+    )
+
+
+@dataclass(frozen=True)
+class TableComparison:
+    """A whole table's truth beside its reading. Hands that lie all face down do not count."""
+
+    truth: Labelled
+    reading: Reading
+
+    @cached_property
+    def hands(self) -> list[tuple[TableHand, int | None]]:
+        """Each hand that was read, and the place of the labelled one that it equals."""
+        deck = self.truth.deck
+        left = {
+            place: _bags(hand.groups if deck == "skyjo" else [hand.cards])
+            for place, hand in enumerate(self.truth.hands)
+        }
+        found = []
+        for hand in self.reading.hands or ():
+            if read := _as_labelled(self.reading, hand, deck):
+                found.append((hand, place := next((p for p in left if left[p] == read), None)))
+                left = {other: bags for other, bags in left.items() if other != place}
+        return found
+
+    @property
+    def exact(self) -> bool:
+        order, count = [place for _, place in self.hands], len(self.truth.hands)
+        if len(order) != count or None in order:
+            return False
+        clockwise = [((order[0] or 0) + step) % count for step in range(count)]
+        return order == clockwise or not self.truth.clockwise
+
+    @property
+    def silent(self) -> bool:
+        """A wrong hand has no flag of its own, or the table is wrong and has none at all."""
+        whole = any("hand" not in warning.values for warning in self.reading.warnings)
+        unflagged = any(place is None and not hand.needs_review for hand, place in self.hands)
+        return not self.exact and not whole and (unflagged or not self.reading.needs_review)
+
+    @property
+    def fault(self) -> str:
+        right = sum(place is not None for _, place in self.hands)
+        flag = "NOT FLAGGED" if self.silent else "flagged"
+        return f"{right} of {len(self.truth.hands)} hands right, {len(self.hands)} found ({flag})"
+
+
+def summarise_tables(compared: Sequence[TableComparison]) -> dict[str, list[int]]:
+    """Each figure as [count, out of]."""
+    right = [hand for each in compared for hand, place in each.hands if place is not None]
+    return {
+        "exact_tables": [sum(each.exact for each in compared), len(compared)],
+        "exact_hands": [len(right), sum(len(each.truth.hands) for each in compared)],
+        "wrong_unflagged": [sum(each.silent for each in compared), len(compared)],
+        "right_flagged": [sum(hand.needs_review for hand in right), len(right)],
     }

@@ -62,6 +62,12 @@ def with_margin(deck: Deck, chance: Chance) -> Deck:
     )
 
 
+def with_back(deck: Deck, back: Pixels) -> Deck:
+    return replace(
+        deck, paint=lambda label: back if label == "BACK" else deck.face(label), _painted={}
+    )
+
+
 def pictures_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in PICTURE_SUFFIXES)
 

@@ -15,6 +15,12 @@ LABELS = "labels.jsonl"
 
 
 @dataclass(frozen=True)
+class LabelledHand:
+    cards: tuple[str, ...]
+    groups: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
 class Labelled:
     photo: Path
     deck: str
@@ -27,6 +33,10 @@ class Labelled:
     """A label and left, top, right, bottom in pixels, around a whole card or one index."""
     quads: tuple[tuple[str, Sequence[Sequence[float]]], ...] = ()
     """A label and a card's four corners, in fractions of the photo."""
+    hands: tuple[LabelledHand, ...] = ()
+    """Of a whole table."""
+    clockwise: bool = False
+    """The order of `hands` is known."""
 
 
 def _entry(folder: Path, data: dict[str, Any]) -> Labelled:
@@ -51,6 +61,11 @@ def _entry(folder: Path, data: dict[str, Any]) -> Labelled:
         None if groups is None else tuple(map(labels, groups)),
         tuple(map(tuple, data.get("boxes", ()))),
         tuple(map(tuple, data.get("quads", ()))),
+        tuple(
+            LabelledHand(labels(hand["cards"]), tuple(map(labels, hand.get("groups", ()))))
+            for hand in data.get("hands", ())
+        ),
+        data.get("labelled_by") == "construction",
     )
 
 

@@ -19,6 +19,8 @@ class Place:
     """Radians, clockwise."""
     group: int | None = None
     """None for a card that is no part of the hand."""
+    hand: int | None = None
+    """On a whole table, whose it is."""
 
 
 def _deal(deck: Deck, count: int, chance: Chance) -> list[str]:
@@ -31,7 +33,7 @@ def _deal(deck: Deck, count: int, chance: Chance) -> list[str]:
     return labels
 
 
-def _moved(places: list[Place], x: float, y: float, angle: float = 0.0) -> list[Place]:
+def moved(places: list[Place], x: float, y: float, angle: float = 0.0) -> list[Place]:
     cos, sin = math.cos(angle), math.sin(angle)
     return [
         replace(p, x=x + p.x * cos - p.y * sin, y=y + p.x * sin + p.y * cos, angle=p.angle + angle)
@@ -39,7 +41,7 @@ def _moved(places: list[Place], x: float, y: float, angle: float = 0.0) -> list[
     ]
 
 
-def _lattice(deck: Deck, columns: int, rows: int, chance: Chance) -> list[Place]:
+def lattice(deck: Deck, columns: int, rows: int, chance: Chance) -> list[Place]:
     gap = chance.choice((0.0, 0.03, 0.08, 0.15, 0.25, 0.4))
     untidy = chance.uniform(0.15, 1) * (0.015 + gap / 5)
     labels = iter(_deal(deck, columns * rows, chance))
@@ -64,7 +66,7 @@ def row(deck: Deck, chance: Chance) -> list[Place]:
     columns, rows = chance.choice(
         ((2, 1), (3, 1), (4, 1), (4, 1), (5, 1), (6, 1), (2, 2), (3, 2), (4, 3))
     )
-    return _lattice(deck, columns, rows, chance)
+    return lattice(deck, columns, rows, chance)
 
 
 def _pile(deck: Deck, chance: Chance) -> list[Place]:
@@ -78,14 +80,14 @@ def _pile(deck: Deck, chance: Chance) -> list[Place]:
 def grid(deck: Deck, chance: Chance) -> list[Place]:
     """A Skyjo hand: columns of three, at times with an equal column or a pile beside it."""
     columns = chance.choice((4, 4, 4, 4, 3, 3, 2, 1))
-    places = [replace(p, group=i // 3) for i, p in enumerate(_lattice(deck, columns, 3, chance))]
+    places = [replace(p, group=i // 3) for i, p in enumerate(lattice(deck, columns, 3, chance))]
     if chance.hit(0.25):
         equal, label = chance.randrange(columns), chance.choice(deck.labels)
         places = [replace(p, label=label) if p.group == equal else p for p in places]
     if chance.hit(0.3):
         right, away = max(p.x for p in places), chance.uniform(1.8, 2.6)
         x = right + away if chance.hit(0.5) else -away
-        places += _moved(_pile(deck, chance), x, chance.uniform(0, 3), chance.gauss(0, 0.5))
+        places += moved(_pile(deck, chance), x, chance.uniform(0, 3), chance.gauss(0, 0.5))
     return places
 
 
@@ -110,7 +112,7 @@ def _fanned(labels: list[str], deck: Deck, group: int, chance: Chance) -> list[P
     angle, places = -step * len(labels) / 2, []
     for label in labels:
         card = Place(label, -pivot_x, -pivot_y + chance.gauss(0, 0.02), group=group)
-        places += _moved([card], 0, 0, angle)
+        places += moved([card], 0, 0, angle)
         angle += step * chance.uniform(0.85, 1.3)
     return places
 
@@ -119,7 +121,7 @@ def fan(deck: Deck, chance: Chance) -> list[Place]:
     places = []
     for group in range(chance.choice((1, 1, 2))):
         cards = _fanned(_deal(deck, chance.randint(3, 13), chance), deck, group, chance)
-        places += _moved(cards, group * 4.6, chance.gauss(0, 0.5), chance.gauss(0, 0.3))
+        places += moved(cards, group * 4.6, chance.gauss(0, 0.5), chance.gauss(0, 0.3))
     return places
 
 
@@ -180,7 +182,7 @@ def melds(deck: Deck, chance: Chance, most: int = 40) -> list[Place]:
         margin = 0.25 if abs(meld[-1].angle) > 1 else 0.0
         if left > math.sqrt(wanted) * 1.25:
             left, top = 0.0, bottom + height + chance.uniform(0.3, 0.6)
-        meld = _moved(meld, left + margin, top + chance.gauss(0, 0.06), chance.gauss(0, 0.015))
+        meld = moved(meld, left + margin, top + chance.gauss(0, 0.06), chance.gauss(0, 0.015))
         left = max(p.x for p in meld) + 1 + margin + chance.uniform(0.2, 0.5)
         bottom = max(bottom, *(p.y for p in meld))
         places += meld
@@ -200,8 +202,8 @@ def columns(deck: Deck, chance: Chance) -> list[Place]:
         shown = _deal(deck, chance.randint(1, 6), chance)
         reveal = (2 * deck.index_at[1] + chance.uniform(0.0, 0.16)) / deck.aspect
         column = _spread(["BACK"] * hidden, (0, step), group, chance)
-        column += _moved(_spread(shown, (0, reveal), group, chance), 0, hidden * step * 1.1)
-        places += _moved(column, group * 1.22 + chance.gauss(0, 0.06), chance.gauss(0, 0.1))
+        column += moved(_spread(shown, (0, reveal), group, chance), 0, hidden * step * 1.1)
+        places += moved(column, group * 1.22 + chance.gauss(0, 0.06), chance.gauss(0, 0.1))
     return places
 
 
@@ -223,7 +225,66 @@ def crossed(deck: Deck, chance: Chance) -> list[Place]:
     return [Place(below, 0, 0, group=0), top]
 
 
+def pair(deck: Deck, chance: Chance) -> list[Place]:
+    """Two cards as they land when tossed down together."""
+    below, above = _deal(deck, 2, chance)
+    x, y = chance.uniform(0.22, 0.75), chance.gauss(0.05, 0.15)
+    return [Place(below, 0, 0, group=0), Place(above, x, y, chance.gauss(0.25, 0.25), 0)]
+
+
+def stairs(deck: Deck, chance: Chance) -> list[Place]:
+    """Each card on a corner of the last, as a dealer lays them."""
+    across = chance.uniform(0.3, 0.75) * chance.choice((1, 1, -1))
+    down = chance.uniform(0.35, 0.9) * (chance.choice((1, -1)) if across > 0 else 1)
+    labels = _deal(deck, chance.randint(2, 7), chance)
+    return [
+        Place(
+            label,
+            across * step + chance.gauss(0, 0.06),
+            down * step + chance.gauss(0, 0.06),
+            chance.gauss(0, 0.09),
+            0,
+        )
+        for step, label in enumerate(labels)
+    ]
+
+
+def splay(deck: Deck, chance: Chance) -> list[Place]:
+    """A few cards fanned by an unpractised hand: wide, and at uneven steps."""
+    angle, x, places = chance.uniform(-0.7, 0), 0.0, []
+    for label in _deal(deck, chance.randint(3, 7), chance):
+        places += moved([Place(label, 0.1, -0.55 + chance.gauss(0, 0.06), group=0)], x, 0, angle)
+        angle += chance.uniform(0.04, 0.45)
+        x += deck.index_at[0] * chance.uniform(1.2, 3.5)
+    return places
+
+
+def ribbon(deck: Deck, chance: Chance) -> list[Place]:
+    """A row spread so tightly that little more than the indices shows."""
+    step = deck.index_at[0] * chance.uniform(1.7, 2.3)
+    return _spread(_deal(deck, chance.randint(5, 14), chance), (step, 0), 0, chance)
+
+
+def backs(deck: Deck, chance: Chance) -> list[Place]:
+    """A pair that lies face down, beside a card that does not."""
+    hidden = [replace(place, label="BACK") for place in pair(deck, chance)]
+    return [*hidden, Place(chance.choice(deck.labels), -2, 0, chance.gauss(0, 0.2), 1)]
+
+
+def piles(deck: Deck, chance: Chance) -> list[Place]:
+    """The draw pile and the discard pile."""
+    draw = [replace(place, label="BACK") for place in _pile(deck, chance)]
+    discard = [replace(p, label=chance.choice(deck.labels)) for p in _pile(deck, chance)]
+    apart = chance.uniform(0.65, 0.9) * chance.choice((1, -1))
+    return moved(draw, -apart, 0, chance.gauss(0, 0.1)) + moved(
+        discard, apart, 0, chance.gauss(0, 0.1)
+    )
+
+
 LAYOUTS: dict[str, Callable[[Deck, Chance], list[Place]]] = {
     layout.__name__: layout
-    for layout in (single, row, grid, scatter, fan, melds, table, columns, crossed)
+    for layout in (
+        *(single, row, grid, scatter, fan, melds, table, columns, crossed),
+        *(pair, stairs, splay, ribbon, backs, piles),
+    )
 }

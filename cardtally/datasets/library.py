@@ -1,5 +1,6 @@
 """The decks and backgrounds that scenes are composed from."""
 
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,7 @@ from cardtally.models.spec import DECK_KINDS, NUMBERS
 HELD_OUT_STYLES = range(10**6)
 TRAINING_STYLES = range(10**6, 10**9)
 _DRAWN_SHARE = 0.7
+_RECENT_DECKS = 40
 
 
 class Library:
@@ -33,13 +35,15 @@ class Library:
         folders: Sequence[Path] = (),
         styles: range = TRAINING_STYLES,
         fonts: Sequence[str] | None = None,
+        reuse: int = 1,
     ) -> None:
+        """Painting a deck takes longer than composing with it, so one may serve `reuse` times."""
         for folder in folders:
             if not folder.is_dir():
                 raise InputError(f"{folder} is not a folder")
         self.fonts = fonts or system_fonts()
-        self._styles = styles
-        self._drawn: dict[tuple[str, int], Deck] = {}
+        self._styles, self._reuse = styles, reuse
+        self._recent: dict[str, deque[Deck]] = defaultdict(lambda: deque(maxlen=_RECENT_DECKS))
         self.backgrounds = [
             open_picture(path, 900)
             for folder in folders
@@ -64,9 +68,10 @@ class Library:
         printed = self.printed.get(name, [])
         if printed and name == "standard" and not chance.hit(_DRAWN_SHARE):
             return chance.choice(printed)
+        recent = self._recent[name]
+        if len(recent) == _RECENT_DECKS and not chance.hit(1 / self._reuse):
+            return chance.choice(recent)
         seed = chance.choice(self._styles)
-        if (name, seed) in self._drawn:
-            return self._drawn[name, seed]
         if name == "standard":
             deck = draw_standard_deck(seed, self.fonts, self._courts, self.backgrounds)
         elif printed:
@@ -74,6 +79,6 @@ class Library:
         else:
             labels = DECKS.get(name, NUMBERS)
             deck = draw_number_deck(number_style(seed, self.fonts), labels, self.backgrounds)
-        if len(self._styles) <= 1000:
-            self._drawn[name, seed] = deck
+        if self._reuse > 1:
+            recent.append(deck)
         return deck

@@ -132,9 +132,14 @@ def card_back(pictures: Sequence[Pixels], chance: Chance) -> Pixels:
     style = chance.random()
     if style < 0.12:
         image = flat(WIDTH, HEIGHT, ground)
-    elif style < 0.22:
+    elif style < 0.3:  # print so fine that a photo shows little but its colour
+        fine = tiling(WIDTH * 4, HEIGHT * 4, (ground, paper), chance)
+        image = cv2.resize(fine, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+        if chance.hit(0.6):
+            return image
+    elif style < 0.38:
         image = illustration(WIDTH, HEIGHT, pictures, chance)
-    elif style < 0.42:
+    elif style < 0.53:
         image = _emblems(
             chance.colour(value=(0, 0.2)) if chance.hit(0.4) else ground, paper, chance
         )
@@ -156,4 +161,4 @@ def card_back(pictures: Sequence[Pixels], chance: Chance) -> Pixels:
             stamp(image, name, (0.5, chance.uniform(0.2, 0.5)), (0.7, 0.14), ink)
     if chance.hit(0.5):
         image[HEIGHT // 2 :] = image[: HEIGHT // 2][::-1, ::-1]
-    return framed(image, chance.randint(7, 20), paper) if chance.hit(0.7) else image
+    return framed(image, chance.randint(7, 20), paper) if chance.hit(0.62) else image

@@ -14,7 +14,7 @@ from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import HEIGHT, WIDTH, Deck, rounded_mask
 from cardtally.datasets.layouts import Place
 from cardtally.models.spec import Kind
-from cardtally.vision.crops import UNIT, edge_lengths, on_card, project
+from cardtally.vision.geometry import UNIT, edge_lengths, on_card, project
 
 _PAD = 16
 _FACE_POINTS = np.stack(np.meshgrid(*[np.linspace(0.1, 0.9, 5)] * 2), -1).reshape(-1, 2)
@@ -42,6 +42,7 @@ class SceneCard:
     label: str
     quad: Points
     group: int | None
+    hand: int | None = None
 
 
 @dataclass(frozen=True)
@@ -206,7 +207,7 @@ def compose(
         if (quad.max(axis=0) < 2).any() or (quad.min(axis=0) > np.array(view.size) - 2).any():
             continue
         opacity, region = _lay(image, deck.face(place.label), quad, finish, chance)
-        cards.append(SceneCard(place.label, quad.astype(np.float32), place.group))
+        cards.append(SceneCard(place.label, quad.astype(np.float32), place.group, place.hand))
         owner[region][opacity > 0.5] = len(cards)
     if cards and view.card_width is not None and chance.hit(0.18):
         tip = on_card(chance.choice(cards).quad, chance.arrays.random(2))

@@ -1,24 +1,27 @@
 """Write composed scenes as a labelled set, and in YOLO's format."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from cardtally.datasets import layouts
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import load_deck
 from cardtally.datasets.labelled import write_labels
-from cardtally.datasets.layouts import LAYOUTS
 from cardtally.datasets.library import HELD_OUT_STYLES, Library
-from cardtally.datasets.scenes import Scene, View, compose
+from cardtally.datasets.scenes import Scene, SceneCard, View, compose
+from cardtally.datasets.tables import whole_table
 from cardtally.errors import InputError
 from cardtally.files.saving import write_atomically
 from cardtally.labels import BACK, DECKS, shown
 from cardtally.models.spec import DECK_KINDS
-from cardtally.vision.photos import to_jpeg
+from cardtally.vision.native.photos import to_jpeg
 
+LAYOUTS = layouts.LAYOUTS | {"whole_table": whole_table}
 _USUAL_LAYOUTS = {
     "standard": ("row", "scatter", "fan", "melds", "crossed"),
     "skyjo": ("grid",),
@@ -34,18 +37,29 @@ class Recipe:
     harshness: float = 0.5
     data: tuple[Path, ...] = ()
     faces: Path | None = None
+    fonts: tuple[str, ...] = ()
+    """By default, all of the machine's."""
+
+
+def _hand(cards: Sequence[SceneCard], deck: str) -> dict[str, Any]:
+    face_up = [card for card in cards if card.label != BACK]
+    groups = [
+        [card.label for card in face_up if card.group == group]
+        for group in dict.fromkeys(card.group for card in face_up)
+    ]
+    grouped = deck == "skyjo" or any(len(group) > 1 for group in groups)
+    labels = {"cards": [card.label for card in face_up], "face_down": len(cards) - len(face_up)}
+    return labels | ({"groups": groups} if grouped else {})
 
 
 def describe(scene: Scene, deck: str) -> dict[str, Any]:
     """A scene's line in `labels.jsonl`. A card whose indices are all covered is not in it."""
     shown_cards = [card for place, card in enumerate(scene.cards) if scene.readable(place)]
-    hand = [card for card in shown_cards if card.group is not None]
-    face_up = [card for card in hand if card.label != BACK]
+    held = [card for card in shown_cards if card.group is not None]
     size = np.array(scene.image.shape[1::-1])
     line = {
         "deck": deck,
-        "cards": [card.label for card in face_up],
-        "face_down": len(hand) - len(face_up),
+        **_hand(held, deck),
         "labelled_by": "construction",
         "boxes": [
             [
@@ -59,13 +73,9 @@ def describe(scene: Scene, deck: str) -> dict[str, Any]:
         ],
         "quads": [[card.label, (card.quad / size).round(4).tolist()] for card in shown_cards],
     }
-    groups = [
-        [card.label for card in face_up if card.group == group]
-        for group in dict.fromkeys(c.group for c in face_up)
-    ]
-    return line | (
-        {"groups": groups} if deck == "skyjo" or any(len(group) > 1 for group in groups) else {}
-    )
+    owners = sorted({card.hand for card in held if card.hand is not None})
+    hands = [_hand([card for card in held if card.hand == owner], deck) for owner in owners]
+    return line | ({"hands": hands} if hands else {})
 
 
 def _yolo_boxes(line: dict[str, Any], names: tuple[str, ...], width: int, height: int) -> str:
@@ -81,7 +91,7 @@ def write_set(recipe: Recipe, out: Path, count: int, seed: int, yolo: bool = Fal
     for layout in recipe.layouts:
         if layout not in LAYOUTS:
             raise InputError(f"there is no layout {shown(layout)}; choose {', '.join(LAYOUTS)}")
-    library = Library(recipe.data, HELD_OUT_STYLES)
+    library = Library(recipe.data, HELD_OUT_STYLES, recipe.fonts)
     only = load_deck(recipe.faces, DECK_KINDS[recipe.deck]) if recipe.faces else None
     names, lines = (*DECKS[recipe.deck], BACK), []
     view = View(

@@ -13,7 +13,7 @@ from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.layouts import Place
 from cardtally.datasets.scenes import View, compose
 from cardtally.files.saving import write_atomically
-from cardtally.vision.photos import to_jpeg
+from cardtally.vision.native.photos import to_jpeg
 
 SAMPLE_HANDS = {
     "Ana": ["AS", "10H", "KD", "4C"],

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from cardtally.arrays import Pixels, Points
-from cardtally.datasets import patterns
+from cardtally.datasets import furnishings, patterns
 from cardtally.datasets.chance import Chance
 
 _TILE = 384
@@ -14,9 +14,10 @@ _TILE = 384
 
 def _material(pictures: Sequence[Pixels], chance: Chance) -> Pixels:
     size = (_TILE, _TILE)
-    style = chance.among(
-        {"picture": 6.0 * bool(pictures), "plain": 3, "wood": 1, "cloth": 1.2, "art": 0.4}
-    )
+    styles = {"plain": 3, "wood": 1, "cloth": 1.2, "art": 0.4, "tiles": 0.6}
+    style = chance.among({"picture": 6.0 * bool(pictures)} | styles)
+    if style == "tiles":
+        return furnishings.tiles(*size, chance)
     if style == "picture":
         image = patterns.part_of(chance.choice(pictures), *size, chance)
         if chance.hit(0.25):
@@ -103,6 +104,10 @@ def table_top(
         cv2.copyTo(_spun(_material(pictures, chance), size, chance), mask, image)
     for _ in range(chance.choice((0, 0, 0, 1, 2, 4))):
         _clutter(image, card_width, chance)
+    if chance.hit(0.14):
+        for furnish in (furnishings.felt_print, furnishings.chips, furnishings.rack):
+            if chance.hit(0.6):
+                furnish(image, card_width, chance)
     return image
 
 

@@ -1,7 +1,8 @@
 """Which files in a folder are meant as photos, and their natural order."""
 
+import os
 import re
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from cardtally.labels import name_key
 
@@ -28,7 +29,15 @@ def is_unusable_photo(path: Path) -> bool:
     )
 
 
-def natural(name: str) -> list[str | int]:
+def natural(name: str) -> tuple[str | int, ...]:
     """Sorts `round 2` before `round 10`."""
     parts = re.split(r"([0-9]{1,30})", name_key(name))
-    return [int(part) if place % 2 else part.strip() for place, part in enumerate(parts)]
+    return tuple(int(part) if place % 2 else part.strip() for place, part in enumerate(parts))
+
+
+def photo_path(folder: Path, name: str) -> Path:
+    """A file named in a typed file, which may have been written on Windows."""
+    written = folder / name
+    if os.path.exists(written) or "\\" not in name:
+        return written
+    return folder / PureWindowsPath(name).as_posix()

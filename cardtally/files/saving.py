@@ -1,17 +1,12 @@
-"""Where files live, and writing one so that it is whole or not there."""
+"""Write a file so that it is whole or not there."""
 
 import os
 import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
-import platformdirs
-
-from cardtally.errors import InputError
-
-
-def home() -> Path:
-    return Path(os.environ.get("CARDTALLY_HOME") or platformdirs.user_data_dir("cardtally", False))
+from cardtally.errors import InputError, StorageError
+from cardtally.notes import note
 
 
 def make_folder(path: Path, mode: int = 0o777) -> None:
@@ -31,6 +26,14 @@ def write_atomically(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> 
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
-        raise InputError(f"{path} cannot be written ({error.strerror})") from None
+        raise StorageError(
+            f"{path} cannot be written ({error.strerror})", note("storage_full")
+        ) from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Those that a killed process left. Nobody else may be writing there."""
+    for path in folder.glob(".*.partial"):
+        path.unlink(missing_ok=True)

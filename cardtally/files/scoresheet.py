@@ -2,30 +2,40 @@
 
 from collections.abc import Iterator, Sequence
 
+from cardtally.notes import Note, sentences
 from cardtally.scoring.games import GameScore
 
-COLUMNS = ("game", "round", "player", "caller", "points", "total", "why", "warnings")
+COLUMNS = ("game", "round", "player", "caller", "points", "total", "why", "warnings", "winner")
+
+
+def columns(language: str) -> list[str]:
+    return [sentences(language)[f"column_{name}"] for name in COLUMNS]
+
+
+def delimiter(language: str) -> str:
+    """Spreadsheets expect semicolons wherever the comma marks decimals."""
+    return "," if language == "en" else ";"
 
 
 def score_rows(
-    name: str, scored: GameScore, rounds: Sequence[str] = ()
+    name: str, scored: GameScore, rounds: Sequence[str] = (), language: str = "en"
 ) -> Iterator[tuple[object, ...]]:
+    """A winner is marked in the last round that counts."""
+    yes, last = sentences(language)["yes"], sum(played.counted for played in scored.rounds)
+    warnings: dict[int | None, list[Note]] = {}
+    for warning in scored.warnings:
+        warnings.setdefault(warning.round, []).append(warning)
     for number, played in enumerate(scored.rounds, 1):
         for player, points in played.points.items():
-            warnings = (
-                str(note)
-                for note in scored.warnings
-                if note.round == number and note.player in (player, None)
-            )
-            caller = "yes" if player == played.caller else ""
-            total = played.totals[player] if played.counted else None
+            own = (each for each in warnings.get(number, ()) if each.player in (player, None))
             yield (
                 name,
                 rounds[number - 1] if rounds else number,
                 player,
-                caller,
+                yes * (player == played.caller),
                 points,
-                total,
-                played.why[player],
-                "; ".join(warnings),
+                played.totals[player] if played.counted else None,
+                "; ".join(reason.text(language) for reason in played.reasons[player]),
+                "; ".join(warning.text(language) for warning in own),
+                yes * (player in scored.winners and number == last),
             )

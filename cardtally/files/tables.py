@@ -80,7 +80,7 @@ def read_table(data: bytes, required: Collection[str]) -> list[Row]:
     return rows
 
 
-def write_table(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+def write_table(rows: Iterable[Sequence[object]], delimiter: str = ",") -> Iterator[bytes]:
     """The byte-order mark makes Excel read UTF-8, and an apostrophe keeps text from being run."""
     yield b"\xef\xbb\xbf"
     for row in rows:
@@ -89,5 +89,5 @@ def write_table(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
             f"'{cell}" if isinstance(cell, str) and _UNSAFE.match(cell) else cell for cell in row
         )
         # Quoting all text also protects it where the spreadsheet splits at semicolons.
-        csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
+        csv.writer(line, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
         yield line.getvalue().encode(errors="replace")

@@ -7,6 +7,7 @@ from typing import Any
 
 from cardtally.errors import InputError
 from cardtally.labels import shown
+from cardtally.notes import note
 
 MOST_BYTES = 5_000_000
 _MARKS = (
@@ -57,7 +58,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def load_json(data: bytes) -> Any:
     text = decode(data)
     if not text.strip():
-        raise InputError("the file is empty")
+        raise InputError(note("file_empty"))
     while True:
         try:
             return json.loads(text, object_pairs_hook=_without_repeats)
@@ -67,6 +68,11 @@ def load_json(data: bytes) -> Any:
             plain = {"−": "-", "–": "-", "\xa0": " "}.get(found)
             if plain is None or text.count(found) > 2000:
                 cause = "use straight quotes" if found and found in "“”„‘’'" else error.msg.lower()  # noqa: RUF001
+                if not text.lstrip().startswith(("{", "[")):
+                    raise InputError(
+                        f"line {error.lineno} is not JSON: {note('not_a_game_file')}",
+                        note("not_a_game_file"),
+                    ) from None
                 if found in ("}", "]") and text[: error.pos].rstrip().endswith(","):
                     cause = "remove the comma before this bracket"
                 raise InputError(

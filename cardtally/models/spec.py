@@ -49,12 +49,13 @@ LEGIBLE = 40  # a corner shows its index; a face is mostly uncovered
 TURNED = 41  # the face is upside down
 SHIFT = slice(42, 50)  # from the crop's corners to where they belong, in SHIFT_UNIT crops
 SHIFT_UNIT = 0.1
-READER_COLUMNS = 50
+MIRRORED = 50  # the print is a mirror image, as a front camera saves it
+READER_COLUMNS = 51
 
-# The judge's input has a row for each outline: its own cues, how many rows further on each of its
-# nearest neighbours is, and for each of those the cues of the pair. A pair's first cue is 0 if
-# there is no such neighbour.
-OWN_CUES, NEIGHBOURS, PAIR_CUES = 52, 14, 25
+# The judge's input has a row for each outline: its own features, how many rows further on each of
+# its nearest neighbours is, and for each of those the features of the pair. A pair's first feature
+# is 0 if there is no such neighbour.
+OWN_FEATURES, NEIGHBOURS, PAIR_FEATURES = 52, 14, 25
 
 # The judge's output columns.
 COUNTS = 0  # the outline is a card, and the best outline of that card

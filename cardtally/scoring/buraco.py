@@ -2,20 +2,47 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from cardtally.errors import RuleError
-from cardtally.labels import JOKER
-from cardtally.notes import note
-from cardtally.scoring.hands import Hand, Points, Round
-from cardtally.scoring.melds import Meld, best_meld, card_points
-from cardtally.scoring.rules import Rules, Setting, setting
+from cardtally.labels import JOKER, RANKS
+from cardtally.notes import Note, note
+from cardtally.scoring.hands import Hand, HandShape, Round, Worth
+from cardtally.scoring.melds import Canasta, shapes
+from cardtally.scoring.rules import Rules, Setting, card_value, says, setting
+
+_VALUES = dict.fromkeys(RANKS, 10) | dict.fromkeys("34567", 5) | {"A": 15, JOKER: 20}
+
+
+@dataclass(frozen=True)
+class Meld:
+    kind: Literal["run", "set"]
+    canasta: Canasta | None
+    points: int
+    """Of the cards alone."""
+    bonus: int
 
 
 @dataclass(frozen=True)
 class Buraco(Rules):
     game = "buraco"
     deck = "standard"
+    hand = HandShape("melds", side=True)
     highest_wins = True
+    explained = (
+        says("buraco.cards"),
+        says("buraco.sets", sets=True),
+        says("buraco.runs", sets=False),
+        says("buraco.jokers", jokers=True),
+        says("buraco.canastas"),
+        says("buraco.semi_clean", semi_clean_bonus=True),
+        says("buraco.royal", royal_bonus=True),
+        says("buraco.ace_to_ace", ace_to_ace_bonus=True),
+        says("buraco.out_clean", clean_to_go_out=True),
+        says("buraco.out_any", clean_to_go_out=False),
+        says("buraco.dead_pile", unused_pile_is_hand=False),
+        says("buraco.dead_pile_cards", unused_pile_is_hand=True),
+    )
 
     sets: bool = setting(False, Setting("sets of one rank are melds too", "switch"))
     clean_to_go_out: bool = setting(
@@ -27,47 +54,85 @@ class Buraco(Rules):
         100, Setting("the cost of a dead pile not taken or not used", "number")
     )
     starter_wins_tie: bool = setting(True, Setting("a tie goes to whoever started", "switch"))
+    unused_pile_is_hand: bool = setting(
+        False,
+        Setting("a dead pile taken but not played costs its cards, not the penalty", "switch"),
+    )
+    dirty_bonus: int = setting(100, Setting("for a canasta with a wild", "number"))
+    semi_clean_bonus: int | None = setting(
+        None, Setting("for seven natural cards together, and a wild", "limit")
+    )
+    clean_bonus: int = setting(200, Setting("for a canasta without a wild", "number"))
+    royal_bonus: int | None = setting(500, Setting("for a clean run of 13 cards", "limit"))
+    ace_to_ace_bonus: int | None = setting(1000, Setting("for a clean run of 14 cards", "limit"))
+    values: Mapping[str, int] = setting(
+        _VALUES, Setting("points of a rank, or of one card", "values")
+    )
 
     def copies(self, card: str) -> int:
         return self.jokers if card == JOKER else 2
 
+    def _points(self, cards: Sequence[str]) -> int:
+        return sum(card_value(self.values, card) for card in cards)
+
+    def _paid_as(self, canasta: Canasta | None, dirty: bool) -> tuple[Canasta | None, int]:
+        """A kind of canasta that this table does not pay for counts as the next lower one."""
+        if canasta is None:
+            return None, 0
+        bonus: int | None = getattr(self, f"{'dirty' if dirty else canasta}_bonus")
+        lower: dict[Canasta, Canasta] = {"semi_clean": "dirty", "ace_to_ace": "royal"}
+        if bonus is None:
+            return self._paid_as(lower.get(canasta, "clean"), dirty)
+        return "dirty" if dirty else canasta, bonus
+
+    def meld(self, cards: Sequence[str], dirty: bool = False) -> Meld | None:
+        """The legal reading that scores most; None if there is none."""
+        options = (
+            (shape.kind, *self._paid_as(shape.canasta, dirty)) for shape in shapes(cards, self.sets)
+        )
+        best = max(options, key=lambda option: (option[2], option[1] != "dirty"), default=None)
+        return Meld(best[0], best[1], self._points(cards), best[2]) if best else None
+
+    def melds_legal(self, cards: Sequence[str]) -> bool:
+        return any(shapes(cards, self.sets))
+
     def melds(self, hand: Hand) -> list[Meld]:
         melds = []
         for place, cards in enumerate(hand.groups):
-            meld = best_meld(cards, self.sets, place in hand.dirty)
-            if meld is None:
+            if (meld := self.meld(cards, place in hand.dirty)) is None:
+                if suitless := [card for card in cards if card in RANKS]:
+                    raise RuleError(note("suit_needed", card=suitless[0]))
                 raise RuleError(note("illegal_meld", cards=" ".join(cards) or "an empty group"))
             melds.append(meld)
         return melds
 
-    def value(self, hand: Hand) -> Points:
+    def value(self, hand: Hand) -> Worth:
         if hand.sum is not None:
-            return Points(hand.sum, (note("typed", value=hand.sum),))
+            return Worth(hand.sum, (note("typed", value=hand.sum),))
         melds = self.melds(hand)
         if hand.dead_pile is None:
             raise RuleError(note("dead_pile_missing"))
+        free = hand.dead_pile == "used" or (hand.dead_pile == "unused" and self.unused_pile_is_hand)
         parts = {
             "melded": sum(meld.points for meld in melds),
             "canastas": sum(meld.bonus for meld in melds),
-            "left_in_hand": -sum(map(card_points, hand.cards)),
-            f"dead_pile_{hand.dead_pile}": 0
-            if hand.dead_pile == "used"
-            else -self.dead_pile_penalty,
+            "left_in_hand": -self._points(hand.cards),
+            f"dead_pile_{hand.dead_pile}": 0 if free else -self.dead_pile_penalty,
         }
         reasons = (
             note(code, value=abs(value))
             for code, value in parts.items()
             if value or code == "melded"
         )
-        return Points(sum(parts.values()), tuple(reasons))
+        return Worth(sum(parts.values()), tuple(reasons))
 
-    def settle(self, played: Round, values: Mapping[str, Points]) -> dict[str, Points]:
+    def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         points = dict(values)
         if played.caller is None or (hand := played.hands[played.caller]).sum is not None:
             return points
         canastas = {meld.canasta for meld in self.melds(hand)} - {None}
         warnings = []
-        if not (canastas - {"dirty"} if self.clean_to_go_out else canastas):
+        if not (canastas - {"dirty", "semi_clean"} if self.clean_to_go_out else canastas):
             warnings.append(
                 note("out_without_clean_canasta" if self.clean_to_go_out else "out_without_canasta")
             )
@@ -75,6 +140,8 @@ class Buraco(Rules):
             hand.dead_pile == "not_taken" and not played.dead_pile_gone
         ):
             warnings.append(note("out_without_dead_pile"))
+        if hand.cards:
+            warnings.append(note("out_with_cards"))
         own = values[played.caller]
         reasons = (*own.reasons, note("went_out", value=self.going_out))
         points[played.caller] = replace(
@@ -84,22 +151,41 @@ class Buraco(Rules):
 
     def break_tie(
         self, tied: Sequence[str], last: Round, points: Mapping[str, int], starter: str | None
-    ) -> Sequence[str]:
-        return [name for name in tied if name == starter and self.starter_wins_tie] or tied
+    ) -> tuple[Sequence[str], Note]:
+        if self.starter_wins_tie and starter is None:
+            return tied, note("tie_no_starter")
+        if self.starter_wins_tie and starter in tied:
+            return [name for name in tied if name == starter], note("tie_starter")
+        return super().break_tie(tied, last, points, starter)
 
 
 PRESETS = (
-    Buraco("buraco", "Buraco (open)", 2, rounds=1),
-    Buraco("buraco-closed", "Buraco (closed)", 2, rounds=1),
+    Buraco("buraco", "Buraco (open)", 3, rounds=1),
+    Buraco("buraco-closed", "Buraco (closed)", 3, rounds=1),
     Buraco(
-        "buraco-italian", "Buraco (Italian mode)", 2, rounds=1, sets=True, clean_to_go_out=False
+        "buraco-italian", "Buraco (Italian mode)", 3, rounds=1, sets=True, clean_to_go_out=False
     ),
     Buraco(
         "buraco-brazilian",
         "Buraco (with jokers, to 3000)",
-        2,
+        3,
         target=3000,
         jokers=4,
         starter_wins_tie=False,
+    ),
+    Buraco(
+        "burraco",
+        "Burraco (Italian, to 2005)",
+        3,
+        target=2005,
+        sets=True,
+        clean_to_go_out=False,
+        jokers=4,
+        starter_wins_tie=False,
+        unused_pile_is_hand=True,
+        semi_clean_bonus=150,
+        royal_bonus=None,
+        ace_to_ace_bonus=None,
+        values=_VALUES | {"2": 20, JOKER: 30},
     ),
 )

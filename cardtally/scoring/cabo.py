@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from cardtally.labels import copies_in_deck
 from cardtally.notes import Note, note
-from cardtally.scoring.hands import Hand, Points, Round
-from cardtally.scoring.rules import Rules, Setting, lowest_rival, setting
+from cardtally.scoring.hands import Hand, HandShape, Round, Worth
+from cardtally.scoring.rules import Rules, Setting, lowest_rival, says, setting
 
 _KAMIKAZE = ["12", "12", "13", "13"]
 _KAMIKAZE_POINTS = 50
@@ -16,6 +16,20 @@ _KAMIKAZE_POINTS = 50
 class Cabo(Rules):
     game = "cabo"
     deck = "cabo"
+    hand = HandShape(kamikaze_sum=sum(map(int, _KAMIKAZE)))
+    explained = (
+        says("cabo.cards"),
+        says("cabo.caller_tie", caller_wins_tie=True),
+        says("cabo.caller_strict", caller_wins_tie=False),
+        says("cabo.lowest", lowest_scores_zero=True),
+        says("cabo.kamikaze", kamikaze=True),
+        says("cabo.drop_once", drop="once", rounds=False),
+        says("cabo.drop_always", drop="always", rounds=False),
+    )
+    ending = (
+        says("target", target=True, ends_at_target=True),
+        says("past_target", target=True, ends_at_target=False),
+    )
 
     penalty: int = setting(10, Setting("added to a beaten caller's hand", "number"))
     caller_wins_tie: bool = setting(
@@ -41,12 +55,12 @@ class Cabo(Rules):
     def copies(self, card: str) -> int:
         return copies_in_deck(card, self.deck)
 
-    def value(self, hand: Hand) -> Points:
+    def value(self, hand: Hand) -> Worth:
         value = sum(map(int, hand.all_cards)) if hand.sum is None else hand.sum
         odd = hand.sum is not None and not 0 <= value <= 100
-        return Points(value, (note("hand", value=value),), (note("odd_sum", value=value),) * odd)
+        return Worth(value, (note("hand", value=value),), (note("odd_sum", value=value),) * odd)
 
-    def settle(self, played: Round, values: Mapping[str, Points]) -> dict[str, Points]:
+    def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         points = dict(values)
 
         def award(name: str, value: int, reason: Note) -> None:
@@ -93,9 +107,11 @@ class Cabo(Rules):
 
     def break_tie(
         self, tied: Sequence[str], last: Round, points: Mapping[str, int], starter: str | None
-    ) -> Sequence[str]:
+    ) -> tuple[Sequence[str], Note]:
+        if not self.last_round_breaks_tie or not set(tied) <= set(points):
+            return super().break_tie(tied, last, points, starter)
         best = min(points[name] for name in tied)
-        return [name for name in tied if points[name] == best or not self.last_round_breaks_tie]
+        return [name for name in tied if points[name] == best], note("tie_last_round")
 
 
 PRESETS = (

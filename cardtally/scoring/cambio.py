@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
-from cardtally.errors import InputError
-from cardtally.labels import DECKS, JOKER, RANKS, parse_label, rank_of, shown, whole_number
-from cardtally.notes import note
-from cardtally.scoring.hands import Hand, Points, Round
-from cardtally.scoring.rules import Rules, Setting, lowest_rival, setting
+from cardtally.labels import JOKER, RANKS, rank_of
+from cardtally.notes import Note, note
+from cardtally.scoring.hands import Hand, Round, Worth
+from cardtally.scoring.rules import Rules, Setting, card_value, lowest_rival, says, setting
 
 _FACE_VALUES = {rank: min(place + 1, 10) for place, rank in enumerate(RANKS)} | {JOKER: 0}
 
@@ -18,6 +16,13 @@ _FACE_VALUES = {rank: min(place + 1, 10) for place, rank in enumerate(RANKS)} | 
 class Cambio(Rules):
     game = "cambio"
     deck = "standard"
+    usual_jokers = 2
+    explained = (
+        says("cambio.cards"),
+        says("cambio.pairs", pairs_cancel=True),
+        says("cambio.penalty", penalty=True),
+        says("cambio.tie", rounds=1),
+    )
 
     penalty: int = setting(0, Setting("added to a caller who is not strictly lowest", "number"))
     decks: int = setting(1, Setting("standard decks in play", "number", least=1))
@@ -29,29 +34,13 @@ class Cambio(Rules):
         _FACE_VALUES, Setting("points of a rank, or of one card", "values")
     )
 
-    def with_options(self, options: Mapping[str, object]) -> Self:
-        """Given values are laid over the preset's. Giving a joker a value puts two in the deck."""
-        rules = super().with_options(options)
-        given = {}
-        for typed, value in rules.values.items():
-            key, number = str(typed).strip().upper(), whole_number(value)
-            key = key if key in RANKS else parse_label(key, "standard")
-            if number is None or key not in RANKS + DECKS["standard"]:
-                raise InputError(
-                    f"the option values cannot give {shown(typed)} {shown(value)} points"
-                )
-            given[key] = number
-        named = JOKER in given and rules.values is not self.values and "jokers" not in options
-        kept = {key: value for key, value in self.values.items() if key[:-1] not in given}
-        return replace(rules, values=kept | given, jokers=rules.jokers or 2 * named)
-
     def copies(self, card: str) -> int:
         return self.decks * (self.jokers if card == JOKER else 1)
 
-    def value(self, hand: Hand) -> Points:
+    def value(self, hand: Hand) -> Worth:
         if hand.sum is not None:
             odd = (note("odd_sum", value=hand.sum),) * (not -20 <= hand.sum <= 150)
-            return Points(hand.sum, (note("hand", value=hand.sum),), odd)
+            return Worth(hand.sum, (note("hand", value=hand.sum),), odd)
         cards = hand.all_cards
         counts = Counter(map(rank_of, cards))
         cancelled = [
@@ -61,17 +50,15 @@ class Cambio(Rules):
         ]
         struck = tuple(place for place, card in enumerate(cards) if rank_of(card) in cancelled)
         value = sum(
-            self.values.get(card, self.values[rank_of(card)])
-            for card in cards
-            if rank_of(card) not in cancelled
+            card_value(self.values, card) for card in cards if rank_of(card) not in cancelled
         )
         pairs = (
             note("cancelled", cards=" ".join(card for card in cards if rank_of(card) == rank))
             for rank in cancelled
         )
-        return Points(value, (note("hand", value=value), *pairs), struck=struck)
+        return Worth(value, (note("hand", value=value), *pairs), struck=struck)
 
-    def settle(self, played: Round, values: Mapping[str, Points]) -> dict[str, Points]:
+    def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         points = dict(values)
         if (
             self.penalty
@@ -93,8 +80,10 @@ class Cambio(Rules):
 
     def break_tie(
         self, tied: Sequence[str], last: Round, points: Mapping[str, int], starter: str | None
-    ) -> Sequence[str]:
-        return [name for name in tied if name != last.caller] if self.rounds == 1 else tied
+    ) -> tuple[Sequence[str], Note]:
+        if self.rounds != 1:
+            return super().break_tie(tied, last, points, starter)
+        return [name for name in tied if name != last.caller], note("tie_caller")
 
 
 PRESETS = (

@@ -2,39 +2,50 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any, NoReturn, Protocol, get_args
 
 from cardtally.errors import InputError, within
-from cardtally.labels import name_key, parse_label, shown, whole_number
-from cardtally.notes import Note, note
+from cardtally.labels import UNREAD, name_key, parse_card, shown, whole_number
+from cardtally.notes import note
 from cardtally.scoring.games import Game
-from cardtally.scoring.hands import DeadPile, Hand, Round
+from cardtally.scoring.hands import DeadPile, Hand, Role, Round
 from cardtally.scoring.presets import rules_for
 from cardtally.scoring.rules import Rules
 
 VERSION = 1
 MOST_PLAYERS, MOST_ROUNDS, MOST_CARDS, LONGEST_NAME, LARGEST_SUM = 24, 1000, 150, 60, 100_000
 
-PhotoHand = Callable[[str, Rules, bool], Hand]
-"""Reads the photo of a name under some rules; the flag asks for its cards as groups."""
 
-_GAME_KEYS = (
-    "version",
-    "name",
-    "rules",
-    "options",
-    "players",
-    "rounds",
-    "later_rounds",
-    "starter",
-    "play_on",
-    "ended",
+class Photos(Protocol):
+    """Reads the photos that a game file names."""
+
+    def hand(self, name: str, rules: Rules, role: Role) -> Hand: ...
+
+    def table(self, name: str, rules: Rules, seats: Sequence[str | None]) -> dict[str, Hand]: ...
+
+
+class _NoPhotos:
+    def hand(self, name: str, rules: Rules, role: object) -> NoReturn:
+        raise InputError(note("no_photos_here"))
+
+    def table(self, name: str, rules: Rules, seats: object) -> NoReturn:
+        raise InputError(note("no_photos_here"))
+
+
+GAME_KEYS = (
+    *("version", "name", "created", "rules", "options", "players", "start", "starter"),
+    *("rounds", "later_rounds", "play_on", "ended"),
 )
-_ROUND_KEYS = ("caller", "hands", "dead_pile_gone")
-_HAND_KEYS = ("cards", "groups", "sum", "photo", "kamikaze")
-_SIDE_KEYS = ("cards", "groups", "sum", "table_photos", "hand_photos", "dead_pile", "dirty")
+ROUND_KEYS = ("caller", "hands", "table", "seats", "dead_pile_gone")
+_TYPED_KEYS = ("cards", "groups", "sum", "points", "absent")
+HAND_KEYS = (*_TYPED_KEYS, "photo", "kamikaze")
+SIDE_KEYS = (*_TYPED_KEYS, "table_photos", "hand_photos", "dead_pile", "dirty")
+_PHOTO_ROLES: dict[str, Role] = {"photo": "table", "table_photos": "table", "hand_photos": "hand"}
+_ALONE = ("absent", "points", "sum", "photo")
+MOST_PHOTOS = 20
+"""For one side in one round."""
 
 
 def _fields(data: object, what: str, known: Sequence[str]) -> dict[str, Any]:
@@ -71,15 +82,14 @@ def parse_players(typed: object) -> tuple[str, ...]:
     players: dict[str, str] = {}
     for name in _list(typed, "players", MOST_PLAYERS):
         if not isinstance(name, str) or not name_key(name):
-            raise InputError(f"a player needs a name, not {shown(name)}")
+            raise InputError(f"{note('no_name')}, not {shown(name)}", note("no_name"))
         if len(name) > LONGEST_NAME or any(
             unicodedata.category(c) in ("Cc", "Cs") for c in name.strip()
         ):
-            raise InputError(
-                f"{shown(name)}: a name is one line of at most {LONGEST_NAME} characters"
-            )
+            cause = note("bad_name", most=LONGEST_NAME)
+            raise InputError(f"{shown(name)}: {cause}", cause)
         if name_key(name) in players:
-            raise InputError(f"two players are called {name}")
+            raise InputError(note("same_name", name=name))
         players[name_key(name)] = name.strip()
     if not players:
         raise InputError("a game needs players")
@@ -102,75 +112,69 @@ def parse_dead_pile(typed: object) -> DeadPile:
 
 
 def _cards(data: object, rules: Rules) -> tuple[str, ...]:
-    return tuple(parse_label(card, rules.deck) for card in _list(data, "cards", MOST_CARDS))
+    return tuple(parse_card(card, rules.deck) for card in _list(data, "cards", MOST_CARDS))
 
 
-def _with_photos(
-    hand: Hand, fields: Mapping[str, Any], rules: Rules, read: PhotoHand | None
-) -> Hand:
-    for key, grouped in (
-        ("photo", rules.game == "skyjo"),
-        ("table_photos", True),
-        ("hand_photos", False),
-    ):
-        names = fields.get(key, [])
-        for name in _list(
-            [names] if isinstance(names, str) else names, key, 1 if key == "photo" else 20
-        ):
-            if read is None:
-                raise InputError("photos cannot be named here; give cards or a sum")
-            if not isinstance(name, str):
-                raise InputError(f"{key} must name a file, not {shown(name)}")
-            hand = hand.joined(read(name, rules, grouped))
+def _number(typed: object, what: str) -> int:
+    value = whole_number(typed)
+    if value is None or abs(value) > LARGEST_SUM:
+        raise InputError(f"{what} must be a whole number within ±{LARGEST_SUM}, not {shown(typed)}")
+    return value
+
+
+def _file_name(typed: object, key: str) -> str:
+    if not isinstance(typed, str):
+        raise InputError(f"{key} must name a file, not {shown(typed)}")
+    return typed
+
+
+def _with_photos(hand: Hand, fields: Mapping[str, Any], rules: Rules, photos: Photos) -> Hand:
+    for key, role in _PHOTO_ROLES.items():
+        names, most = fields.get(key, []), 1 if key == "photo" else MOST_PHOTOS
+        for name in _list([names] if isinstance(names, str) else names, key, most):
+            hand = hand.joined(photos.hand(_file_name(name, key), rules, role))
     return hand
 
 
-def _left_blank(sources: Sequence[str], went_out: bool) -> tuple[Note, ...]:
-    """What a Buraco side left out is scored as nothing, but not silently."""
-    parts = {"no_melds_given": {"groups", "table_photos"}}
-    parts |= {} if went_out else {"no_cards_left_given": {"cards", "hand_photos"}}
-    return tuple(note(code) for code, keys in parts.items() if keys.isdisjoint(sources))
-
-
-def _hand(data: object, rules: Rules, went_out: bool, read: PhotoHand | None) -> Hand:
-    side = rules.game == "buraco"
-    fields = _fields(data, "a hand", _SIDE_KEYS if side else _HAND_KEYS)
-    sources = [
-        key
-        for key in ("sum", "photo", "table_photos", "hand_photos", "groups", "cards")
-        if key in fields
+def _hand(data: object, rules: Rules, went_out: bool, photos: Photos) -> Hand:
+    shape = rules.hand
+    fields = _fields(data, "a hand", SIDE_KEYS if shape.side else HAND_KEYS)
+    if not _switch(fields, "absent"):
+        fields.pop("absent", None)
+    given = [
+        key for key in (*_ALONE, "table_photos", "hand_photos", "groups", "cards") if key in fields
     ]
-    kamikaze = _switch(fields, "kamikaze")
-    if kamikaze and (
-        rules.game != "cabo"
-        or sources not in ([], ["sum"])
-        or whole_number(fields.get("sum", 50)) != 50
-    ):
-        raise InputError("only a Cabo hand given as a sum of 50 can be marked as a kamikaze")
-    if not sources and not kamikaze:
+    if kamikaze := _switch(fields, "kamikaze"):
+        typed = fields.setdefault("sum", shape.kamikaze_sum)
+        shape.check_kamikaze(whole_number(typed) if given in ([], ["sum"]) else None)
+    elif not given:
+        parts = "groups and cards" if shape.side else "cards, a photo"
+        raise InputError(f"the hand is missing; give {parts} or a sum", note("hand_missing"))
+    if len(given) > 1 and given[0] in _ALONE:
+        raise InputError(f"a hand takes {given[0]} or {given[1]}, not both")
+    if "absent" in fields:
+        return Hand(absent=True)
+    if "points" in fields:
+        return Hand(points=_number(fields["points"], "points"))
+    if "sum" in fields:
+        return Hand(sum=_number(fields["sum"], "sum"), kamikaze=kamikaze)
+    if shape.side and "dead_pile" not in fields:
         raise InputError(
-            f"the hand is missing; give {'groups and cards' if side else 'cards, a photo'} or a sum"
+            "dead_pile must be given: used, unused or not_taken", note("dead_pile_missing")
         )
-    if len(sources) > 1 and sources[0] in ("sum", "photo"):
-        raise InputError(f"a hand takes {sources[0]} or {sources[1]}, not both")
-    if "sum" in fields or kamikaze:
-        value = whole_number(fields.get("sum", 50))
-        if value is None or abs(value) > LARGEST_SUM:
-            raise InputError(
-                f"sum must be a whole number within ±{LARGEST_SUM}, not {shown(fields['sum'])}"
-            )
-        return Hand(sum=value, kamikaze=kamikaze)
-    if side and "dead_pile" not in fields:
-        raise InputError(str(note("dead_pile_missing")))
     hand = Hand(
         cards=_cards(fields.get("cards", []), rules),
         groups=tuple(
             _cards(group, rules) for group in _list(fields.get("groups", []), "groups", 40)
         ),
-        dead_pile=parse_dead_pile(fields["dead_pile"]) if side else None,
-        doubts=_left_blank(sources, went_out) if side else (),
+        dead_pile=parse_dead_pile(fields["dead_pile"]) if shape.side else None,
+        doubts=shape.blanks(
+            melds="groups" in fields or "table_photos" in fields,
+            cards="cards" in fields or "hand_photos" in fields,
+            went_out=went_out,
+        ),
     )
-    hand = _with_photos(hand, fields, rules, read)
+    hand = _with_photos(hand, fields, rules, photos)
     dirty = _list(fields.get("dirty", []), "dirty", 40)
     if hand.unread is None and any(
         type(place) is not int or not 0 <= place < len(hand.groups) for place in dirty
@@ -179,30 +183,55 @@ def _hand(data: object, rules: Rules, went_out: bool, read: PhotoHand | None) ->
     return replace(hand, dirty=frozenset(place for place in dirty if type(place) is int))
 
 
-def _round(data: object, game: Game, read: PhotoHand | None) -> Round:
-    fields = _fields(data, "a round", _ROUND_KEYS)
-    caller = (
-        find_player(fields["caller"], game.players, "the caller") if "caller" in fields else None
-    )
-    if not isinstance(fields.get("hands"), Mapping):
+def parse_seats(typed: object, players: Sequence[str]) -> list[str | None]:
+    """Whose each hand of a table photo is, clockwise. None dismisses a hand."""
+    seats = [
+        None if name is None else find_player(name, players, "the seat of")
+        for name in _list(typed, "seats", 2 * MOST_PLAYERS)
+    ]
+    if twice := [name for name in players if seats.count(name) > 1]:
+        raise InputError(f"seats names {twice[0]} twice")
+    return seats
+
+
+def _round(data: object, game: Game, photos: Photos) -> Round:
+    fields, players = _fields(data, "a round", ROUND_KEYS), game.players
+    caller = find_player(fields["caller"], players, "the caller") if "caller" in fields else None
+    typed_hands = fields.get("hands", {} if "table" in fields else None)
+    if not isinstance(typed_hands, Mapping):
         raise InputError("hands must be an object with a hand for each player")
     hands: dict[str, Hand] = {}
-    for typed, hand in fields["hands"].items():
-        name = find_player(typed, game.players, "the hand of")
+    for typed, hand in typed_hands.items():
+        name = find_player(typed, players, "the hand of")
         with within(name):
             if name in hands:
                 raise InputError("the hand is given twice")
-            hands[name] = _hand({} if hand is None else hand, game.rules, name == caller, read)
+            hands[name] = _hand({} if hand is None else hand, game.rules, name == caller, photos)
+    if "table" in fields:
+        present = [name for name in players if name not in hands or not hands[name].absent]
+        seats = parse_seats(fields.get("seats", present), players)
+        hands = photos.table(_file_name(fields["table"], "table"), game.rules, seats) | hands
+    elif "seats" in fields:
+        raise InputError("seats says whose the hands in a table photo are; give table too")
     return Round(hands, caller, _switch(fields, "dead_pile_gone"))
 
 
-def parse_game(data: object, read: PhotoHand | None = None, with_later: bool = False) -> Game:
-    """Without `read`, a hand that names a photo is refused.
+def _start(typed: object, players: Sequence[str]) -> dict[str, int]:
+    if not isinstance(typed, Mapping):
+        raise InputError(f"start must be an object of players and totals, not {shown(typed)}")
+    return {
+        find_player(name, players, "the start of"): _number(total, f"the start of {name}")
+        for name, total in typed.items()
+    }
+
+
+def parse_game(data: object, photos: Photos | None = None, with_later: bool = False) -> Game:
+    """Without `photos`, a hand that names a photo is refused.
 
     `with_later` appends the `later_rounds`, which were played after the end and do not count.
     """
-    fields = _fields(data, "a game", _GAME_KEYS)
-    if fields.get("version", VERSION) != VERSION:
+    fields = _fields(data, "a game", GAME_KEYS)
+    if whole_number(fields.get("version", VERSION)) != VERSION:
         raise InputError(
             f"this game file has version {shown(fields['version'])}; this cardtally reads {VERSION}"
         )
@@ -219,6 +248,7 @@ def parse_game(data: object, read: PhotoHand | None = None, with_later: bool = F
         else None,
         play_on=_switch(fields, "play_on"),
         ended=_switch(fields, "ended"),
+        start=_start(fields.get("start", {}), players),
     )
     rounds = []
     keys = ("rounds", "later_rounds")[: 1 + with_later]
@@ -226,17 +256,23 @@ def parse_game(data: object, read: PhotoHand | None = None, with_later: bool = F
         (r for key in keys for r in _list(fields.get(key, []), key, MOST_ROUNDS)), 1
     ):
         with within(f"round {number}"):
-            rounds.append(_round(played, game, read))
+            rounds.append(_round(played, game, photos or _NoPhotos()))
     return replace(game, rounds=tuple(rounds))
 
 
 def hand_to_json(hand: Hand, rules: Rules) -> dict[str, Any]:
+    if hand.unread is not None:
+        return {"cards": [UNREAD]} | (
+            {"dead_pile": hand.dead_pile or "used"} if rules.hand.side else {}
+        )
+    if not hand.compared:
+        return {"absent": True} if hand.absent else {"points": hand.points}
     if hand.sum is not None:
         return {"sum": hand.sum} | ({"kamikaze": True} if hand.kamikaze else {})
     data: dict[str, Any] = {"groups": [list(group) for group in hand.groups]} if hand.groups else {}
-    if hand.cards or not data or rules.game == "buraco":
+    if hand.cards or not data or rules.hand.side:
         data["cards"] = list(hand.cards)
-    if rules.game == "buraco":
+    if rules.hand.side:
         data |= {"dead_pile": hand.dead_pile} | (
             {"dirty": sorted(hand.dirty)} if hand.dirty else {}
         )
@@ -254,6 +290,7 @@ def game_to_json(game: Game, counted: int) -> dict[str, Any]:
         for played in game.rounds
     ]
     optional = {
+        "start": dict(game.start),
         "starter": game.starter,
         "play_on": game.play_on,
         "ended": game.ended,

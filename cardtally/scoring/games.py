@@ -1,7 +1,7 @@
 """From rounds to totals, the end of the game and its winners."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from cardtally.errors import InputError, RuleError
@@ -19,6 +19,8 @@ class Game:
     starter: str | None = None
     play_on: bool = False
     ended: bool = False
+    start: Mapping[str, int] = field(default_factory=dict)
+    """The totals that players begin with."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class GameScore:
     winners: tuple[str, ...]
     warnings: tuple[Note, ...]
     needs_review: bool
+    tie: Note | None = None
+    """How equal best totals were settled."""
 
     def to_json(self) -> dict[str, Any]:
         """What `cardtally score --json` prints."""
@@ -58,6 +62,7 @@ class GameScore:
             "warnings": [str(warning) for warning in self.warnings],
             "notes": [asdict(warning) for warning in self.warnings],
             "needs_review": self.needs_review,
+            "tie": asdict(self.tie) if self.tie else None,
         }
 
 
@@ -66,14 +71,16 @@ class _Tally:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self.totals = dict.fromkeys(game.players, 0)
+        self.totals = {name: game.start.get(name, 0) for name in game.players}
+        self._played: set[str] = set()
         self._drops = dict.fromkeys(game.players, 0)
         self.counted = 0
         self._last: tuple[Round, Mapping[str, int]] | None = None
 
     def add(self, played: Round, points: Mapping[str, int]) -> dict[str, Note]:
         """Count a round, and return a note for each total that drops."""
-        drops = {}
+        drops, points = {}, {n: value for n, value in points.items() if not played.hands[n].absent}
+        self._played.update(points)
         for name, value in points.items():
             total = self.totals[name] + value
             self.totals[name] = self._game.rules.carry(total, self._drops[name])
@@ -87,25 +94,27 @@ class _Tally:
     @property
     def over(self) -> bool:
         rules = self._game.rules
-        reached = any(map(rules.reached, self.totals.values()))
+        reached = any(rules.reached(self.totals[name]) for name in self._played)
         return not self._game.play_on and (reached or self.counted == rules.rounds)
 
     def standings(self) -> list[str]:
-        return sorted(
-            self.totals, key=self.totals.__getitem__, reverse=self._game.rules.highest_wins
-        )
+        sign = -1 if self._game.rules.highest_wins else 1
+        return sorted(self.totals, key=lambda n: (n not in self._played, sign * self.totals[n]))
 
-    def winners(self) -> tuple[str, ...]:
+    def winners(self) -> tuple[Sequence[str], Note | None]:
+        """With the reason, if the best totals are equal."""
         if self._last is None:
-            return ()
+            return (), None
         best = self.totals[self.standings()[0]]
-        tied = [name for name, total in self.totals.items() if total == best]
+        tied = [n for n, total in self.totals.items() if total == best and n in self._played]
+        if len(tied) < 2:
+            return tied, None
         rules = self._game.rules
         if rules.rounds == 1 and self.counted > 1:  # playing on has made it a match
             rules = replace(rules, rounds=self.counted)
-        return tuple(
-            tied if len(tied) == 1 else rules.break_tie(tied, *self._last, self._game.starter)
-        )
+        winners, reason = rules.break_tie(tied, *self._last, self._game.starter)
+        undecided = len(winners) == len(tied) and reason.code != "tie_no_starter"
+        return winners, note("tie_shared") if undecided else reason
 
 
 def score(game: Game, keep_late: bool = False) -> GameScore:
@@ -122,9 +131,7 @@ def score(game: Game, keep_late: bool = False) -> GameScore:
     for number, played in enumerate(game.rounds, 1):
         late = tally.over
         if late and not keep_late:
-            raise InputError(
-                f"round {number}: the game ended in round {tally.counted}; set play_on to go on"
-            )
+            raise InputError(Note("game_over", {"last": tally.counted}, number))
         try:
             result = score_round(game.rules, game.players, played)
         except RuleError as error:
@@ -148,14 +155,36 @@ def score(game: Game, keep_late: bool = False) -> GameScore:
             )
         )
     finished = (tally.over or game.ended) and not stalled
-    winners = tally.winners() if finished else ()
+    winners, tie = tally.winners() if finished else ((), None)
+    warnings += [tie] if tie and tie.code == "tie_no_starter" else []
     standings = sorted(tally.standings(), key=lambda name: name not in winners)
     return GameScore(
         tuple(rounds),
         tally.totals,
         tuple(standings),
         finished,
-        winners,
+        tuple(winners),
         tuple(warnings),
         needs_review,
+        tie,
     )
+
+
+def lengths(game: Game) -> Iterator[int]:
+    """The rounds of each game, if a new one begins whenever the rules end one."""
+    tally, count, stalled = _Tally(game), 0, False
+    for played in game.rounds:
+        count += 1
+        try:
+            points = score_round(game.rules, game.players, played).points
+        except RuleError:
+            points = None
+        stalled |= points is None
+        tally.add(
+            played, {name: each.value for name, each in (points or {}).items() if not stalled}
+        )
+        if tally.over:
+            yield count
+            tally, count, stalled = _Tally(game), 0, False
+    if count:
+        yield count

@@ -1,27 +1,84 @@
 """What was on the table at the end of a round."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from cardtally.errors import RuleError
 from cardtally.notes import Note, note
 
 DeadPile = Literal["used", "unused", "not_taken"]
+Role = Literal["table", "hand"]
+"""What a photo shows: the cards laid on the table, or those that a side has left in hand."""
+_NO_COINCIDENCE = 3
+"""So many equal cards in two photos are more likely the same cards."""
+
+
+@dataclass(frozen=True)
+class HandShape:
+    """What a game's hand consists of. Files, the page and the batch all go by this."""
+
+    groups: Literal["columns", "melds"] | None = None
+    side: bool = False
+    """Melds and cards in hand come from several photos, and a dead pile is accounted for."""
+    group_size: int | None = None
+    kamikaze_sum: int | None = None
+    """The sum of the one hand that may be marked as a kamikaze."""
+
+    def grouped(self, role: Role) -> bool:
+        return self.groups is not None and role == "table"
+
+    def check_kamikaze(self, total: int | None) -> None:
+        if total is None or total != self.kamikaze_sum:
+            raise RuleError(note("no_kamikaze"))
+
+    def blanks(self, melds: bool, cards: bool, went_out: bool) -> tuple[Note, ...]:
+        """What a side has said nothing about. It must not silently count as nothing."""
+        given = {"no_melds_given": melds, "no_cards_left_given": cards or went_out}
+        return tuple(note(code) for code, said in given.items() if self.side and not said)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """The cards of a hand that one photo shows."""
+
+    photo: str
+    groups: tuple[tuple[str, ...], ...]
+    """Loose cards are one group."""
+    mark: int | None = None
+    """Equal for two readings of the same cards in the same picture."""
+
+    def shares_a_group(self, other: "Sighting") -> bool:
+        return any(
+            (Counter(own) & Counter(theirs)).total()
+            >= min(_NO_COINCIDENCE, max(len(own), len(theirs)))
+            for own in filter(None, self.groups)
+            for theirs in other.groups
+        )
+
+    def same_cards(self, other: "Sighting") -> bool:
+        own, theirs = (sorted(sum(each.groups, ())) for each in (self, other))
+        same_picture = self.mark is not None and self.mark == other.mark
+        return bool(own) and (same_picture or (own == theirs and len(own) >= _NO_COINCIDENCE))
 
 
 @dataclass(frozen=True)
 class Hand:
-    """One player's cards, or their typed sum."""
+    """One player's cards, their typed sum, their points from paper, or their absence."""
 
     cards: tuple[str, ...] = ()
     groups: tuple[tuple[str, ...], ...] = ()
     """Skyjo's columns or Buraco's melds. No card is both here and in `cards`."""
     sum: int | None = None
+    points: int | None = None
+    """The round's final score, to which no rule applies."""
+    absent: bool = False
     kamikaze: bool = False
     dead_pile: DeadPile | None = None
     dirty: frozenset[int] = frozenset()
     """The places in `groups` of canastas that count as dirty whatever they hold."""
-    photos: tuple[str, ...] = ()
+    sightings: tuple[Sighting, ...] = ()
     """Where the cards were read from."""
     doubts: tuple[Note, ...] = ()
     unread: str | None = None
@@ -31,21 +88,19 @@ class Hand:
     def all_cards(self) -> tuple[str, ...]:
         return (*(card for group in self.groups for card in group), *self.cards)
 
+    @property
+    def compared(self) -> bool:
+        """Whether the rules weigh it against the other hands."""
+        return self.points is None and not self.absent
+
     def joined(self, part: "Hand") -> "Hand":
         """This hand with the cards and doubts of one more photo."""
-        seen = [sorted(cards) for cards in (*self.groups, self.cards) if cards and self.photos]
-        again = part.photos and any(sorted(cards) in seen for cards in (*part.groups, part.cards))
-        repeats = (
-            note("doubtful", photo=photo, cause=str(note("repeated")))
-            for photo in part.photos
-            if again
-        )
         return replace(
             self,
             cards=self.cards + part.cards,
             groups=self.groups + part.groups,
-            photos=self.photos + part.photos,
-            doubts=(*self.doubts, *part.doubts, *repeats),
+            sightings=self.sightings + part.sightings,
+            doubts=self.doubts + part.doubts,
             unread="; ".join(filter(None, (self.unread, part.unread))) or None,
         )
 
@@ -59,7 +114,7 @@ class Round:
 
 
 @dataclass(frozen=True)
-class Points:
+class Worth:
     """A number and how it came about."""
 
     value: int

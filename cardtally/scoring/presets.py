@@ -1,6 +1,7 @@
 """Every rule set by name."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from cardtally.errors import InputError
 from cardtally.labels import name_key, shown
@@ -10,6 +11,11 @@ from cardtally.scoring.rules import Rules
 PRESETS: dict[str, Rules] = {
     rules.name: rules for rules in (*cabo.PRESETS, *skyjo.PRESETS, *cambio.PRESETS, *buraco.PRESETS)
 }
+
+
+def presets() -> list[dict[str, Any]]:
+    """Every preset with its options, as `cardtally rules --json` prints them."""
+    return [preset.to_json() for preset in PRESETS.values()]
 
 
 def rules_for(name: str, options: Mapping[str, object] | None = None) -> Rules:

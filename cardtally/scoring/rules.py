@@ -5,10 +5,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, ClassVar, Literal, Self
 
-from cardtally.errors import InputError
-from cardtally.labels import DECKS, name_key, shown, whole_number
-from cardtally.notes import Note
-from cardtally.scoring.hands import Hand, Points, Round
+from cardtally.errors import InputError, RuleError
+from cardtally.labels import (
+    BACK,
+    DECKS,
+    JOKER,
+    RANKS,
+    SUITS,
+    UNREAD,
+    name_key,
+    parse_card,
+    rank_of,
+    shown,
+    whole_number,
+)
+from cardtally.notes import Note, note
+from cardtally.scoring.hands import Hand, HandShape, Round, Worth
 
 _LARGEST = 100_000
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -33,7 +45,7 @@ class Setting:
         if self.kind == "limit" and word in ("none", "null"):
             return None
         if self.kind == "values" and isinstance(typed, Mapping):
-            return typed
+            return dict(_card_value(name, *entry) for entry in typed.items())
         number = whole_number(typed)
         if (
             self.kind in ("number", "limit")
@@ -41,12 +53,47 @@ class Setting:
             and self.least <= number <= _LARGEST
         ):
             return number
+        if self.kind in ("number", "limit"):
+            cause = note("bad_number", option=name, least=self.least, most=_LARGEST)
+            raise InputError(f"{cause}, not {shown(typed)}", cause)
         wanted = {
             "switch": "true or false",
             "choice": " or ".join(self.choices),
             "values": 'card values, as in {"J": 11, "KH": -2}',
-        }.get(self.kind, f"a whole number from {self.least} to {_LARGEST}")
+        }[self.kind]
         raise InputError(f"the option {name} must be {wanted}, not {shown(typed)}")
+
+
+def _card_value(option: str, card: object, points: object) -> tuple[str, int]:
+    label, number = parse_card(card, "standard"), whole_number(points)
+    if number is None or label in (BACK, UNREAD):
+        raise InputError(f"the option {option} cannot give {shown(card)} {shown(points)} points")
+    return label, number
+
+
+def card_value(values: Mapping[str, int], card: str) -> int:
+    """Raises `RuleError` for a rank alone, if its suit could change the answer."""
+    if card in RANKS:
+        first, *others = {card_value(values, card + suit) for suit in SUITS}
+        if others:
+            raise RuleError(note("suit_needed", card=card))
+        return first
+    return values.get(card, values[rank_of(card)])
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A line of the page's "How is this scored?", and the settings under which it holds.
+
+    True and False stand for any setting that is on or off, such as a number and none.
+    """
+
+    key: str
+    when: Mapping[str, object] = field(default_factory=dict)
+
+
+def says(key: str, **when: object) -> Sentence:
+    return Sentence(key, when)
 
 
 def setting(default: object, described: Setting) -> Any:
@@ -59,7 +106,11 @@ class Rules(ABC):
 
     game: ClassVar[str]
     deck: ClassVar[str]
+    hand: ClassVar[HandShape] = HandShape()
+    explained: ClassVar[tuple[Sentence, ...]]
+    ending: ClassVar[tuple[Sentence, ...]] = (says("target", target=True),)
     highest_wins: ClassVar[bool] = False
+    usual_jokers: ClassVar[int] = 0
 
     name: str
     title: str
@@ -74,12 +125,21 @@ class Rules(ABC):
         """How many of a card are in play."""
 
     @abstractmethod
-    def value(self, hand: Hand) -> Points:
+    def value(self, hand: Hand) -> Worth:
         """What a hand is worth before any caller rule."""
 
     @abstractmethod
-    def settle(self, played: Round, values: Mapping[str, Points]) -> dict[str, Points]:
+    def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         """Each player's points for a round, given the value of every hand."""
+
+    def in_play(self, card: str) -> int:
+        """As `copies`, for a rank alone too."""
+        suitless = self.deck == "standard" and card in RANKS
+        return sum(self.copies(card + suit) for suit in SUITS) if suitless else self.copies(card)
+
+    def melds_legal(self, cards: Sequence[str]) -> bool:
+        """Whether cards may lie together as one group."""
+        return True
 
     def check(self, played: Round) -> tuple[Note, ...]:
         """Warnings about a round as a whole."""
@@ -94,15 +154,23 @@ class Rules(ABC):
 
     def break_tie(
         self, tied: Sequence[str], last: Round, points: Mapping[str, int], starter: str | None
-    ) -> Sequence[str]:
-        """Those of the players with the best total who win."""
-        return tied
+    ) -> tuple[Sequence[str], Note]:
+        """Those of the players with the best total who win, and why.
+
+        `points` are those of the last round, for whoever played it.
+        """
+        return tied, note("tie_shared")
 
     def described(self) -> dict[str, Setting]:
         return {item.name: item.metadata["setting"] for item in fields(self) if item.metadata}
 
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.described()}
+
+    def _sentences(self) -> tuple[Sentence, ...]:
+        rounds = (says("one_round", rounds=1), says("rounds", rounds=True))
+        best = says("highest" if self.highest_wins else "lowest")
+        return (*self.explained, *rounds, *self.ending, best)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -113,6 +181,8 @@ class Rules(ABC):
             "most_players": self.most_players,
             "highest_wins": self.highest_wins,
             "labels": [label for label in DECKS[self.deck] if self.copies(label)],
+            "hand": asdict(self.hand),
+            "explained": [asdict(sentence) for sentence in self._sentences()],
             "settings": {
                 name: {"value": getattr(self, name)} | asdict(about)
                 for name, about in self.described().items()
@@ -130,13 +200,26 @@ class Rules(ABC):
                 )
             changes[name] = described[name].parse(name, value)
         # Naming one way to end the game replaces the preset's way.
-        for given, other in (("rounds", "target"), ("target", "rounds")):
-            if changes.get(given) is not None:
+        for named, other in (("rounds", "target"), ("target", "rounds")):
+            if changes.get(named) is not None:
                 changes.setdefault(other, None)
+        if given := changes.get("values"):
+            # Given values are laid over the preset's. A joker's value puts jokers in the deck.
+            own = self.settings()
+            kept = {
+                card: value
+                for card, value in own["values"].items()
+                if card[:-1] not in given or card in RANKS
+            }
+            changes["values"] = kept | given
+            if JOKER in given and not own["jokers"]:
+                changes.setdefault("jokers", self.usual_jokers)
+        elif "values" in changes:
+            del changes["values"]
         return replace(self, **changes)
 
 
-def lowest_rival(caller: str, values: Mapping[str, Points]) -> tuple[str, int] | None:
+def lowest_rival(caller: str, values: Mapping[str, Worth]) -> tuple[str, int] | None:
     """The other player with the lowest hand, if that hand is as low as the caller's or lower."""
     rivals = [(name, points.value) for name, points in values.items() if name != caller]
     rival = min(rivals, key=lambda pair: pair[1], default=None)

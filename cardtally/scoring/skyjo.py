@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from cardtally.labels import copies_in_deck
 from cardtally.notes import Note, note
-from cardtally.scoring.hands import Hand, Points, Round
-from cardtally.scoring.rules import Rules, Setting, lowest_rival, setting
+from cardtally.scoring.hands import Hand, HandShape, Round, Worth
+from cardtally.scoring.rules import Rules, Setting, lowest_rival, says, setting
 
 _POSSIBLE_SUMS = range(-17, 143)
 
@@ -15,6 +15,13 @@ _POSSIBLE_SUMS = range(-17, 143)
 class Skyjo(Rules):
     game = "skyjo"
     deck = "skyjo"
+    hand = HandShape("columns", group_size=3)
+    explained = (
+        says("cabo.cards"),
+        says("skyjo.columns", columns_leave=True),
+        says("skyjo.double_tie", double_on_tie=True),
+        says("skyjo.double", double_on_tie=False),
+    )
 
     columns_leave: bool = setting(
         True, Setting("three equal cards in a column leave the hand", "switch")
@@ -26,10 +33,10 @@ class Skyjo(Rules):
     def copies(self, card: str) -> int:
         return copies_in_deck(card, self.deck)
 
-    def value(self, hand: Hand) -> Points:
+    def value(self, hand: Hand) -> Worth:
         if hand.sum is not None:
             odd = (note("odd_sum", value=hand.sum),) * (hand.sum not in _POSSIBLE_SUMS)
-            return Points(hand.sum, (note("hand", value=hand.sum),), odd)
+            return Worth(hand.sum, (note("hand", value=hand.sum),), odd)
         struck: list[int] = []
         left: list[Note] = []
         place = 0
@@ -42,11 +49,11 @@ class Skyjo(Rules):
         broken = len(hand.all_cards) > 12 or any(
             len(column) not in (0, 3) for column in hand.groups
         )
-        return Points(
+        return Worth(
             value, (note("hand", value=value), *left), (note("odd_grid"),) * broken, tuple(struck)
         )
 
-    def settle(self, played: Round, values: Mapping[str, Points]) -> dict[str, Points]:
+    def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         points = dict(values)
         if played.caller is None:
             return points
@@ -63,7 +70,9 @@ class Skyjo(Rules):
         return points
 
     def check(self, played: Round) -> tuple[Note, ...]:
-        return (note("no_finisher"),) * (played.caller is None)
+        return (note("no_finisher"),) * (
+            played.caller is None and any(hand.compared for hand in played.hands.values())
+        )
 
 
 PRESETS = (Skyjo("skyjo", "Skyjo", 8, target=100),)

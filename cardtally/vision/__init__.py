@@ -1,1 +1,1 @@
-"""Photo bytes to located, read and grouped cards."""
+"""From a photo to its cards. `pipeline.py` shows the stages in order."""

@@ -1,6 +1,6 @@
 """What was read from one photo."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -35,12 +35,62 @@ class Card:
 
 
 @dataclass(frozen=True)
+class Place:
+    """Where a warning arose that is about no card that was found."""
+
+    code: str
+    at: tuple[float, float]
+    """Fractions of the upright photo's size."""
+
+
+def _doubts_to_json(warnings: Sequence[Note], places: Sequence[Place]) -> dict[str, Any]:
+    return {
+        "needs_review": bool(warnings),
+        "warnings": [str(warning) for warning in warnings],
+        "notes": [asdict(warning) for warning in warnings],
+        "places": [{"code": place.code, "at": list(place.at)} for place in places],
+    }
+
+
+def _doubts_from_json(data: Mapping[str, Any]) -> tuple[tuple[Note, ...], tuple[Place, ...]]:
+    places = (Place(place["code"], tuple(place["at"])) for place in data.get("places", ()))
+    return tuple(Note(**warning) for warning in data["notes"]), tuple(places)
+
+
+@dataclass(frozen=True)
+class TableHand:
+    """One player's cards in a photo of the whole table."""
+
+    cards: tuple[int, ...]
+    groups: tuple[tuple[int, ...], ...]
+    """Like `cards`, places in the reading's cards."""
+    warnings: tuple[Note, ...] = ()
+    places: tuple[Place, ...] = ()
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(self.warnings)
+
+    def to_json(self) -> dict[str, Any]:
+        cards = {"cards": list(self.cards), "groups": [list(group) for group in self.groups]}
+        return cards | _doubts_to_json(self.warnings, self.places)
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "TableHand":
+        groups = tuple(map(tuple, data["groups"]))
+        return cls(tuple(data["cards"]), groups, *_doubts_from_json(data))
+
+
+@dataclass(frozen=True)
 class Reading:
     cards: tuple[Card, ...]
     groups: tuple[tuple[int, ...], ...]
     """Places in `cards`: a Skyjo column, a fan, a meld, or a lone card."""
     ignored: tuple[Card, ...] = ()
     warnings: tuple[Note, ...] = ()
+    places: tuple[Place, ...] = ()
+    hands: tuple[TableHand, ...] | None = None
+    """Clockwise, if the photo was read as a whole table."""
 
     @property
     def needs_review(self) -> bool:
@@ -52,14 +102,13 @@ class Reading:
 
     def to_json(self) -> dict[str, Any]:
         """What `cardtally read --json` prints, less the photo's name."""
-        return {
-            "needs_review": self.needs_review,
-            "warnings": [str(warning) for warning in self.warnings],
-            "notes": [asdict(warning) for warning in self.warnings],
+        hands = {} if self.hands is None else {"hands": [hand.to_json() for hand in self.hands]}
+        cards = {
             "cards": [card.to_json() for card in self.cards],
             "groups": [list(group) for group in self.groups],
             "ignored": [card.to_json() for card in self.ignored],
         }
+        return _doubts_to_json(self.warnings, self.places) | cards | hands
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Reading":
@@ -67,5 +116,6 @@ class Reading:
             tuple(map(Card.from_json, data["cards"])),
             tuple(map(tuple, data["groups"])),
             tuple(map(Card.from_json, data["ignored"])),
-            tuple(Note(**warning) for warning in data["notes"]),
+            *_doubts_from_json(data),
+            tuple(map(TableHand.from_json, data["hands"])) if "hands" in data else None,
         )

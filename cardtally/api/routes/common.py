@@ -3,9 +3,12 @@
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import Depends, Request, Response
+from fastapi import Depends, Query, Request, Response
 
+from cardtally.api.schemas import ID_PATTERN
 from cardtally.api.service import Service
+from cardtally.games.changes import Sender
+from cardtally.games.transfer import Download
 
 
 async def _service(request: Request) -> Service:
@@ -27,25 +30,33 @@ def file_body(media_type: str, schema: dict[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}}
 
 
-GAME_FILE = file_body(
-    "application/json",
-    {
-        "type": "object",
-        "description": "A game file, as `cardtally score` takes it, without photos.",
-        "required": ["rules", "players"],
-        "properties": {
-            "rules": {"type": "string"},
-            "options": {"type": "object"},
-            "players": {"type": "array", "items": {"type": "string"}},
-            "rounds": {"type": "array", "items": {"type": "object"}},
-            "starter": {"type": ["string", "null"]},
-            "play_on": {"type": "boolean"},
-            "ended": {"type": "boolean"},
-        },
-    },
-)
+GAME_FILE = file_body("application/json", {"$ref": "#/components/schemas/GameFile"})
 
 
-def download(data: bytes, name: str, media_type: str) -> Response:
-    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-    return Response(data, media_type=media_type, headers={"Content-Disposition": disposition})
+async def _sender(
+    change: Annotated[
+        str | None,
+        Query(
+            pattern=ID_PATTERN,
+            description="Names this change, so that it applies once and can be undone.",
+        ),
+    ] = None,
+    device: Annotated[
+        str | None,
+        Query(
+            pattern=ID_PATTERN,
+            description="Names the client, whose own changes then never conflict.",
+        ),
+    ] = None,
+) -> Sender:
+    return Sender(change, device)
+
+
+Sent = Annotated[Sender, Depends(_sender)]
+
+
+def download(file: Download) -> Response:
+    disposition = f"attachment; filename*=UTF-8''{quote(file.name, safe='')}"
+    return Response(
+        file.data, media_type=file.media_type, headers={"Content-Disposition": disposition}
+    )

@@ -4,37 +4,34 @@ from fastapi import APIRouter, UploadFile
 
 from cardtally.api.routes.common import GAME_FILE, Body, Running
 from cardtally.api.schemas import ReadOut, RulesOut, ScoreOut
-from cardtally.facade import score_game
 from cardtally.files.text import load_json
 from cardtally.labels import check_deck
-from cardtally.scoring.presets import PRESETS
-from cardtally.vision.photos import Photo
+from cardtally.public import score_game
+from cardtally.scoring.presets import presets
+from cardtally.vision.native.photos import PhotoFile
 
 router = APIRouter(tags=["stateless"])
 
 
-@router.post("/read")
+@router.post("/read", response_model=ReadOut, response_model_exclude_unset=True)
 async def read(
-    service: Running, deck: str, photo: UploadFile, taught: str | None = None
-) -> ReadOut:
+    service: Running, deck: str, photo: UploadFile, taught: str | None = None, table: bool = False
+) -> object:
     """Read the cards in a photo, as `cardtally read` does. Nothing is stored."""
     name = check_deck(deck)
-
-    def work() -> ReadOut:
-        memory = None if taught is None else service.shelf.get(taught, name).memory
-        reading = service.scanner.read(Photo(photo.file), name, memory)
-        return ReadOut.model_validate({"photo": photo.filename or ""} | reading.to_json())
-
-    return await service.off_loop(work)
+    reading = await service.off_loop(
+        lambda: service.library.read(PhotoFile(photo.file), name, taught, table)
+    )
+    return {"photo": photo.filename or ""} | reading.to_json()
 
 
-@router.post("/score", openapi_extra=GAME_FILE)
-def score(body: Body) -> ScoreOut:
+@router.post("/score", response_model=ScoreOut, openapi_extra=GAME_FILE)
+def score(body: Body) -> object:
     """Score a game file, as `cardtally score` does. It may name no photos."""
-    return ScoreOut.model_validate(score_game(load_json(body)).to_json())
+    return score_game(load_json(body)).to_json()
 
 
-@router.get("/rules")
-def rules() -> list[RulesOut]:
+@router.get("/rules", response_model=list[RulesOut])
+def rules() -> object:
     """The presets and their settings."""
-    return [RulesOut.model_validate(preset.to_json()) for preset in PRESETS.values()]
+    return presets()

@@ -1,0 +1,87 @@
+"""Tell which files are one photo: an edited copy, a second download, or a retake."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from pathlib import Path
+
+from cardtally.batch.plan import files_stamp
+from cardtally.errors import PhotoError
+from cardtally.labels import name_key
+from cardtally.vision.native.photos import PhotoFile
+from cardtally.vision.reading import Reading
+
+_DOWNLOADED = re.compile(
+    r"(?: ?\(\d{1,3}\)|(?: -)? (?:copy|kopie|copie|kopi|copia|cópia)(?: ?\(?\d+\)?)?)$"
+)
+_EDITED = re.compile(
+    r"(?:[-_ ](?:edited|edit|bearbeitet|modifié|modificato|editado|redigeret|effects)|~\d{1,2})$"
+)
+_IPHONE_EDIT = re.compile(r"^img_e(?=\d)")
+_NUMBERED = re.compile(r"(?<=\d{4})(?: |[-_]0*)\d$")
+_RETAKE_WITHIN = timedelta(minutes=2)
+_NO_COINCIDENCE = 3
+
+
+@dataclass(frozen=True)
+class Shot:
+    path: Path
+    taken: datetime | None
+
+    @classmethod
+    def at(cls, path: Path) -> "Shot":
+        with suppress(PhotoError), PhotoFile.at(path) as photo:
+            return cls(path, photo.taken)
+        return cls(path, None)
+
+    @cached_property
+    def edited(self) -> bool:
+        name = without_download_mark(self.path.stem)
+        return bool(_EDITED.search(name) or _IPHONE_EDIT.match(name))
+
+    @cached_property
+    def original(self) -> str:
+        """The name that the camera gave it."""
+        name = without_download_mark(_EDITED.sub("", without_download_mark(self.path.stem)))
+        return _IPHONE_EDIT.sub("img_", name)
+
+
+def without_download_mark(stem: str) -> str:
+    return _DOWNLOADED.sub("", name_key(stem))
+
+
+def copies(shots: Sequence[Shot]) -> dict[Path, Shot]:
+    """For each file, the one that is used for its photo: an edit, if there is one.
+
+    Two phones give out the same names, so a copy must also have the same time, or none.
+    """
+    times = {shot.original: shot.taken for shot in shots if shot.taken}
+    alike: dict[object, Shot] = {}
+    found = {}
+    for shot in sorted(shots, key=lambda shot: (not shot.edited, len(shot.path.name))):
+        taken = shot.taken or times.get(shot.original)
+        name = _NUMBERED.sub("", shot.original) if shot.taken else shot.original
+        moment = taken and taken.replace(microsecond=0, tzinfo=None)
+        # With no name or time to go by, equal files are a mistake that the round must show.
+        keys = [(name, moment), *([(files_stamp([shot.path]), taken)] if shot.taken else [])]
+        kept = next((alike[key] for key in keys if key in alike), Shot(shot.path, taken))
+        alike.update(dict.fromkeys(keys, kept))
+        found[shot.path] = kept
+    return found
+
+
+def is_retake(first: Shot, second: Shot, before: Reading, after: Reading) -> bool:
+    """The same cards again soon after, or most of them where one photo was poor."""
+    if first.taken and second.taken and second.taken - first.taken > _RETAKE_WITHIN:
+        return False
+    shared = (Counter(before.labels) & Counter(after.labels)).total()
+    most = max(len(before.labels), len(after.labels))
+    poor = before.needs_review or after.needs_review
+    # Two large hands share many values by chance, but not in the same order.
+    in_order = sum(a == b for a, b in zip(before.labels, after.labels, strict=False))
+    nearly = shared >= most - 1 or in_order > most * 0.6
+    return shared >= _NO_COINCIDENCE and (shared == most or (poor and nearly))

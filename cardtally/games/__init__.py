@@ -1,0 +1,1 @@
+"""Keeping games, whatever carries the requests. `keeper.py` is the way in."""

@@ -1,0 +1,215 @@
+"""Derive what the page shows from what is stored. The API's schemas describe each field."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+
+from cardtally.games import contents
+from cardtally.games.readiness import OPEN, HandState, RoundState, as_round
+from cardtally.games.records import Records, derived_id
+from cardtally.games.state import Json, StoredGame, StoredPhoto, StoredRound
+from cardtally.notes import Note
+from cardtally.scoring.buraco import Buraco
+from cardtally.scoring.games import Game, GameScore, score
+from cardtally.scoring.hands import Round
+from cardtally.scoring.rules import Rules
+from cardtally.vision.reading import SURE
+
+
+def rematch_id(game: str) -> str:
+    return derived_id("again", game)
+
+
+def setup_stamp(game: StoredGame) -> str:
+    return derived_id(game.name, game.setup, game.taught)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A game with all its rounds."""
+
+    game: StoredGame
+    rounds: Sequence[StoredRound]
+
+    @classmethod
+    def load(cls, records: Records, key: str) -> "Sheet":
+        return cls(records.game(key), records.rounds(key))
+
+    @cached_property
+    def played(self) -> Game:
+        """The rounds up to the last confirmed one. An open round among them holds up the totals."""
+        states, players = [stored.confirmed for stored in self.rounds], self.game.setup.players
+        while states and states[-1] is None:
+            states.pop()
+        rounds = (
+            as_round(state, players, [contents.to_hand(seat.content) for seat in state.seats])
+            if state
+            else Round(dict.fromkeys(players, OPEN))
+            for state in states
+        )
+        return replace(self.game.setup, rounds=tuple(rounds))
+
+    @cached_property
+    def scored(self) -> GameScore:
+        return score(self.played, keep_late=True)
+
+    def _waiting(self, records: Records) -> list[Json]:
+        """The rounds that were begun and do not count yet, and why."""
+        return [
+            {
+                "id": stored.id,
+                "number": number,
+                "cause": _note(RoundState(records, self.game, stored.draft).obstacle),
+            }
+            for number, stored in enumerate(self.rounds, 1)
+            if not stored.confirmed and not stored.draft.blank
+        ]
+
+    def _heading(self, records: Records) -> Json:
+        game = self.game
+        return {
+            "id": game.id,
+            "name": game.name,
+            "created": game.created,
+            "players": list(game.setup.players),
+            "waiting": self._waiting(records),
+            "remarks": game.extras.remarks,
+        }
+
+    def view(self, records: Records, deck_gone: bool = False) -> Json:
+        game, setup = self.game, self.game.setup
+        open_rounds = (
+            each.id for each in self.rounds if not each.confirmed and not self.scored.finished
+        )
+        return self._heading(records) | {
+            "stamp": setup_stamp(game),
+            "rules": setup.rules.to_json(),
+            "start": dict(setup.start),
+            "starter": setup.starter,
+            "taught": game.taught,
+            "deck_gone": deck_gone,
+            "play_on": setup.play_on,
+            "ended": setup.ended,
+            "seated": any(way is not None for way in game.extras.seating),
+            "rounds": [
+                {"id": r.id, "confirmed": r.confirmed is not None, "edited": r.edited}
+                for r in self.rounds
+            ],
+            "open_round": next(open_rounds, None),
+            "score": self.scored.to_json(),
+        }
+
+    def brief(self, records: Records) -> Json:
+        return self._heading(records) | {
+            "rules": self.game.setup.rules.name,
+            "taught": self.game.taught,
+            "rounds": len(self.scored.rounds),
+            "finished": self.scored.finished,
+            "winners": list(self.scored.winners),
+        }
+
+
+def _note(cause: Note | None) -> Json | None:
+    return asdict(cause) if cause else None
+
+
+def _melds(hand: HandState, rules: Rules) -> list[Json]:
+    melds = []
+    for group, places in contents.layout(hand.content)[0].items():
+        if isinstance(rules, Buraco):
+            cards = [hand.content.entries[place].label for place in places]
+            meld = rules.meld(cards, group in hand.content.dirty)
+            melds.append(
+                {
+                    "group": group,
+                    "kind": meld.kind,
+                    "canasta": meld.canasta,
+                    "points": meld.points + meld.bonus,
+                }
+                if meld
+                else {"group": group, "kind": "illegal", "canasta": None, "points": 0}
+            )
+    return melds
+
+
+def _photo(photo: StoredPhoto) -> Json:
+    reading = photo.reading.to_json() if photo.reading else None
+    return {
+        "id": photo.id,
+        "image": photo.image,
+        "role": photo.role,
+        "status": photo.status,
+        "reading": reading,
+    }
+
+
+def _unsure(hand: HandState) -> list[int]:
+    return [
+        place
+        for place, entry in enumerate(hand.content.entries)
+        if not entry.ignored and entry.photo not in hand.content.checked
+        if (read := contents.read_card(entry, hand.photos)) and read.confidence < SURE
+    ]
+
+
+def _hand(state: RoundState, place: int, game: StoredGame) -> Json:
+    hand, name = state.hands[place], game.setup.players[place]
+    groups, loose = contents.layout(hand.content)
+    places = [*(place for group in groups.values() for place in group), *loose]
+    points = state.points.points[name] if state.points.points and not state.needs_caller else None
+    held = contents.to_hand(hand.content).all_cards
+    warnings = [
+        asdict(replace(warning, player=None))
+        for warning in state.points.warnings
+        if warning.code != "unread"
+        and (warning.player == name or warning.values.get("card") in held)
+    ]
+    shown = points or hand.worth
+    return {
+        "player": name,
+        "version": state.draft.seats[place].version,
+        "content": asdict(hand.content),
+        "photos": list(map(_photo, hand.photos)),
+        "status": hand.status,
+        "problem": _note(hand.problem),
+        "doubts": list(map(asdict, hand.doubts)),
+        "warnings": warnings,
+        "unsure": _unsure(hand),
+        "value": hand.worth.value if hand.worth else None,
+        "points": points.value if points else None,
+        "reasons": list(map(asdict, shown.reasons)) if shown else [],
+        "struck": [places[at] for at in hand.worth.struck] if hand.worth else [],
+        "melds": _melds(hand, game.setup.rules),
+    }
+
+
+def round_view(records: Records, game: StoredGame, stored: StoredRound) -> Json:
+    draft, state = stored.draft, RoundState(records, game, stored.draft)
+    hidden = ("unread",) if draft.called else ("unread", "no_finisher")
+    table = (
+        draft.table
+        and state.table
+        and {
+            "photo": _photo(state.table),
+            "hands": [
+                {"cards": part.cards, "player": part.player} for part in draft.table.parts or ()
+            ],
+            "settled": draft.table.settled,
+        }
+    )
+    return {
+        "id": stored.id,
+        "number": records.number_of(game.id, stored.id),
+        "version": draft.version,
+        "caller": draft.caller,
+        "called": draft.called,
+        "needs_caller": state.needs_caller,
+        "dead_pile_gone": draft.dead_pile_gone,
+        "confirmed": stored.confirmed is not None,
+        "edited": stored.edited,
+        "ready": state.obstacle is None,
+        "stamp": state.stamp,
+        "table": table,
+        "hands": [_hand(state, place, game) for place in range(len(state.hands))],
+        "notes": [asdict(each) for each in state.points.warnings if each.code not in hidden],
+    }

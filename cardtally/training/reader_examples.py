@@ -1,0 +1,164 @@
+"""Cut the reader's examples from a scene: true corners and faces, and false ones."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardtally.arrays import Floats, Pixels, Points
+from cardtally.datasets.chance import Chance
+from cardtally.datasets.scenes import Scene
+from cardtally.models import spec
+from cardtally.models.network import Network
+from cardtally.models.spec import Kind
+from cardtally.vision import imaging
+from cardtally.vision.classify.crops import CROP, corner_window, face_window
+from cardtally.vision.geometry import (
+    UNIT,
+    as_complex,
+    card_width,
+    mapping,
+    on_card,
+    overlap,
+    project,
+)
+from cardtally.vision.join import Outline
+from cardtally.vision.locate.corners import survey
+from cardtally.vision.native.pictures import ArrayPicture
+
+UNKNOWN = -1
+
+
+@dataclass(frozen=True)
+class Example:
+    """A crop and what is known of it. A field left at its default teaches nothing."""
+
+    crop: Pixels
+    kind: Kind
+    label: str = ""
+    legible: int = UNKNOWN
+    turned: int = UNKNOWN
+    shift: Floats | None = None
+    mirrored: bool = False
+
+    def targets(self) -> list[float]:
+        rank, suit = (
+            (self.label, "") if self.label == "JOKER" else (self.label[:-1], self.label[-1:])
+        )
+        standard = self.kind is Kind.STANDARD
+        choices = (
+            (rank if standard else "", spec.RANKS),
+            (suit if standard else "", spec.SUITS),
+            ("" if standard else self.label, spec.NUMBERS),
+        )
+        classes = [names.index(name) if name in names else UNKNOWN for name, names in choices]
+        shift = [math.nan] * 8 if self.shift is None else self.shift.ravel().tolist()
+        mirrored = self.mirrored if self.label or self.mirrored else UNKNOWN
+        return [self.kind, *classes, self.legible, self.turned, mirrored, *shift]
+
+    def in_a_mirror(self) -> "Example":
+        return Example(self.crop[:, ::-1], self.kind, mirrored=True)
+
+
+def _cut(picture: ArrayPicture, window: Points) -> Pixels:
+    """`window` is in pixels."""
+    return np.asarray(imaging.cut(picture, [window / max(picture.size)], CROP)[0])
+
+
+def misplaced(
+    picture: ArrayPicture, window: Points, whole: bool, chance: Chance
+) -> tuple[Pixels, Floats]:
+    """Cut a window as far off as the locator may put it; return the crop and the way back."""
+    slack = chance.choice((0.5, 1, 1, 1.8))
+    if whole:
+        places = UNIT + chance.noise(4, 2) * 0.022 * slack + chance.noise(2) * 0.012 * slack
+    else:
+        stretch = (
+            np.eye(2) * math.exp(chance.gauss(0, 0.07 * slack)) + chance.noise(2, 2) * 0.05 * slack
+        )
+        places = (UNIT - 0.3) @ stretch + 0.3 + chance.noise(2) * (0.04, 0.025) * slack
+    used = on_card(window, places)
+    back = project(window, mapping(used, UNIT)) - UNIT
+    return _cut(picture, used), back / spec.SHIFT_UNIT
+
+
+def card_examples(
+    scene: Scene, picture: ArrayPicture, number: int, chance: Chance
+) -> Iterator[Example]:
+    card, deck = scene.cards[number], scene.deck
+    kind = Kind.BACK if card.label == "BACK" else deck.kind
+    pictured = kind in (Kind.SKYJO, Kind.CABO)
+    insets = np.abs(UNIT - (spec.INSET, spec.INSET * deck.aspect))
+    for corner in range(4):
+        legible = scene.index_shown(number, corner)
+        share = 0.35 if kind is Kind.BACK else (0.55 if pictured else 0.9) if legible else 0.2
+        if scene.shown(number, insets[corner]) and chance.hit(share):
+            crop, shift = misplaced(picture, corner_window(card.quad, corner), False, chance)
+            yield Example(crop, kind, card.label if legible else "", legible, shift=shift)
+    shown = scene.face_shown(number)
+    if shown > 0.6 and chance.hit(0.7 if kind is Kind.STANDARD else 1):
+        turned = chance.randrange(2)
+        crop, shift = misplaced(
+            picture, face_window(np.roll(card.quad, 2 * turned, axis=0)), True, chance
+        )
+        upright_shows = kind not in (Kind.BACK, Kind.STANDARD)
+        yield Example(crop, kind, card.label, 1, turned if upright_shows else UNKNOWN, shift)
+    elif 0.15 < shown < 0.5 and chance.hit(0.08):
+        yield Example(_cut(picture, face_window(card.quad)), kind, legible=0)
+
+
+def false_poses(
+    picture: ArrayPicture, quads: list[Points], count: int, chance: Chance
+) -> Iterator[Example]:
+    """Crops of cards that are not there: sideways, inside a card, between cards, on the table."""
+    tips = np.concatenate(quads)
+    for _ in range(count):
+        quad = chance.choice(quads)
+        width = float(np.linalg.norm(quad[1] - quad[0]))
+        whole = chance.hit(0.3)
+        if chance.hit(0.45):
+            false = np.roll(quad, chance.choice((1, 3)), axis=0)
+            false = false if whole or chance.hit(0.6) else on_card(false, UNIT * (0.7, 1.43))
+        else:
+            turn = (
+                chance.randrange(4) * math.pi / 2
+                if chance.hit(0.7)
+                else chance.uniform(0, math.tau)
+            )
+            spin = np.array([[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]])
+            start = on_card(
+                quad,
+                chance.arrays.uniform(-0.6, 1.6, 2) if chance.hit(0.5) else chance.arrays.random(2),
+            )
+            if np.linalg.norm(tips - start, axis=1).min() < 0.17 * width:
+                continue
+            false = (quad - quad[0]) @ spin * chance.scale(0.35, 1.3) + start
+        if not ((false[0] > 0).all() and (false[0] < picture.size).all()):
+            continue
+        window = face_window(false) if whole else corner_window(false, 0)
+        if not whole and chance.hit(0.3):
+            window = corner_window(np.roll(on_card(false, UNIT * (1.43, 0.7)), 1, axis=0), 1)
+        yield Example(_cut(picture, window), Kind.NOTHING, legible=0)
+
+
+def locator_slips(
+    picture: ArrayPicture, quads: list[Points], locator: Network, chance: Chance
+) -> Iterator[Example]:
+    """Crops at the corners that the locator imagines, which the reader must learn to refuse."""
+    longest, width = max(picture.size), card_width(quads)
+    tips = as_complex(np.concatenate(quads))
+    aheads = as_complex(np.concatenate([np.roll(quad, -1, axis=0) - quad for quad in quads]))
+    side = longest / width * chance.scale(40, 80)
+    for corner in survey(locator, imaging.View(picture), side).corners:
+        slot = int(corner.leads < 0)
+        close = np.abs(tips - corner.tip * longest) < 0.15 * width
+        close &= np.cos(np.angle(aheads / corner.ahead)) > 0.8
+        if close[slot::2].any():
+            continue
+        quad = Outline.lone(corner, slot).quad * longest
+        yield Example(_cut(picture, corner_window(quad, slot)), Kind.NOTHING, legible=0)
+        if chance.hit(0.4) and all(
+            min(overlap(quad, true), overlap(true, quad)) < 0.62 for true in quads
+        ):
+            yield Example(_cut(picture, face_window(quad)), Kind.NOTHING, legible=0)

@@ -1,0 +1,1 @@
+"""Classify: read the index or the face of each card."""

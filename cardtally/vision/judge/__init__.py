@@ -1,0 +1,1 @@
+"""Judge: decide which outlines are cards, and how sure each label is."""

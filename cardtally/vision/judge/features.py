@@ -1,0 +1,177 @@
+"""Describe each outline, and how it lies to its neighbours, in numbers for the judge.
+
+No feature names a label or a direction, so the judge can learn nothing about particular decks.
+The factors only bring each feature to about the size of 1; the judge was fitted to them.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from cardtally.arrays import Floats, Points
+from cardtally.labels import DECKS, JOKER
+from cardtally.models import spec
+from cardtally.models.spec import DECK_KINDS, Kind
+from cardtally.vision.classify.evidence import Evidence, log_odds
+from cardtally.vision.classify.reader import Prediction
+from cardtally.vision.geometry import as_complex, depths
+from cardtally.vision.locate.corners import Corner, Survey
+
+_ACROSS, _DOWN = (grid.ravel() for grid in np.meshgrid(*[np.linspace(0.125, 0.875, 4)] * 2))
+_SPREAD = np.stack(
+    [(1 - _ACROSS) * (1 - _DOWN), _ACROSS * (1 - _DOWN), _ACROSS * _DOWN, (1 - _ACROSS) * _DOWN], 1
+)
+"""Times a quad, points spread evenly over it."""
+_FAR = 3.0
+
+
+def _odds(probability: float) -> float:
+    return log_odds(probability, 6) / 4
+
+
+def _of_predictions(reads: Sequence[Prediction], best: int) -> list[float]:
+    if not reads:
+        return [0.0] * 7
+    return [
+        len(reads),
+        _odds(max(read.real for read in reads)),
+        _odds(min(read.real for read in reads)),
+        _odds(max(read.weight for read in reads)),
+        _odds(max(read.clarity for read in reads)),
+        _odds(max(read.weight * read.labels[best] for read in reads)),
+        min(read.shift for read in reads) * 20,
+    ]
+
+
+def _of_corners(sightings: Sequence[tuple[Corner, Prediction | None]], best: int) -> list[float]:
+    heats = [corner.heat for corner, _ in sightings] or [0.0]
+    leads = sum(min(max(corner.leads, -4), 4) for corner, _ in sightings) / 4
+    reads = [read for _, read in sightings if read]
+    return [len(sightings), 2 * max(heats), 2 * min(heats), leads, *_of_predictions(reads, best)]
+
+
+def _of_reading(card: Evidence) -> list[float]:
+    best = card.best
+    label = DECKS[card.deck][best]
+    sides: tuple[list[tuple[Corner, Prediction | None]], ...] = ([], [])
+    for (slot, _), sighting in zip(card.outline.found, card.sightings, strict=True):
+        sides[slot % 2].append(sighting)
+    return [
+        *(float(card.deck == deck) for deck in DECKS),
+        *_of_corners(sides[0], best),
+        *_of_corners(sides[1], best),
+        *_of_predictions([card.face] if card.face else [], best),
+        *(_odds(card.kinds[kind]) for kind in (Kind.BACK, DECK_KINDS[card.deck], Kind.OTHER)),
+        *(_odds(share) for share in np.sort(card.labels)[-2:]),
+        card.dissent,
+        label == JOKER,
+        card.presence / 10,
+    ]
+
+
+def _near(gaps: Floats) -> Floats:
+    """Spreads out the small distances, which matter most."""
+    return np.asarray(np.log(np.minimum(gaps, _FAR) + 0.04) / 2)
+
+
+def _deep(inside: Floats) -> Floats:
+    return np.asarray(np.arcsinh(np.clip(inside, -_FAR, _FAR) * 10) / 2)
+
+
+def _read_at(card: Evidence) -> Points:
+    """The middle of the index that was read best."""
+    return np.asarray(max(card.corners, key=lambda read: read.weight).better_window.mean(axis=0))
+
+
+class _Layout:
+    """All outlines as arrays. `others` holds the nearest neighbours of each, and then itself."""
+
+    def __init__(self, cards: Sequence[Evidence]) -> None:
+        self.cards = cards
+        self.points = np.array([card.outline.quad for card in cards], float)
+        self.quads = as_complex(self.points)
+        self.found = np.array([[slot is not None for slot in card.outline.slots] for card in cards])
+        self.edges = np.roll(self.quads, -1, axis=1) - self.quads + 1e-9
+        self.sides = np.abs(self.edges).reshape(-1, 2, 2).mean(axis=1)
+        self.sizes = np.sqrt(self.sides.prod(axis=1) * 0.7)
+        self.rows = np.arange(len(cards))[:, None]
+        middles = self.quads.mean(axis=1)
+        self.apart = np.abs(middles - middles[:, None])
+        order = np.argsort(np.where(self.rows == self.rows.T, np.inf, self.apart), axis=1)
+        self.others = order[:, np.minimum(np.arange(spec.NEIGHBOURS), len(cards) - 1)]
+
+    def _towards(self, own: Floats, other: Floats) -> list[Floats]:
+        """How the corners that were found of one outline lie to another outline."""
+        size, found = self.sizes[other][..., None], self.found[own]
+        gaps = np.abs(self.quads[own][..., None] - self.quads[other][..., None, :])
+        gaps /= size[..., None]
+        theirs = self.found[other][..., None, :]
+        columns = []
+        for wanted in (theirs, ~theirs):
+            least = np.where(wanted, gaps, _FAR).min(axis=-1)
+            columns += [np.where(found, least, _FAR).min(-1), np.where(found, least, 0).max(-1)]
+        inside = depths(self.quads[own], self.quads[other]) / size
+        return [
+            *map(_near, columns),
+            _deep(np.where(found, inside, _FAR).min(axis=-1)),
+            _deep(np.where(found, inside, -_FAR).max(axis=-1)),
+            ((inside > 0) & ~found).sum(axis=-1) / 2,
+            (depths(self.quads[own] @ _SPREAD.T, self.quads[other]) > 0).mean(axis=-1) * 2,
+        ]
+
+    def pairs(self) -> Floats:
+        own, other = np.broadcast_arrays(self.rows, self.others)
+        labels = np.array([card.labels for card in self.cards])
+        alike = (labels @ labels.T)[own, other]
+        presence = np.array([card.presence for card in self.cards])
+        tones = np.array([card.tone for card in self.cards])
+        indices = as_complex(np.array([_read_at(card) for card in self.cards]))
+        axes = self.edges[:, 1] - self.edges[:, 3] + 1e-9
+        turn = np.angle(axes[own] / axes[other])
+        columns = [
+            own != other,
+            _near(self.apart[own, other] / self.sizes[own]),
+            _near(np.abs(indices[own] - indices[other]) / self.sizes[own]),
+            np.log(self.sizes[own] / self.sizes[other]) * 3,
+            _near(np.abs(np.sin(turn))),
+            alike * 2,
+            np.log(alike + 1e-3) / 4,
+            np.tanh((presence[own] - presence[other]) / 2),
+            np.abs(tones[own] - tones[other]).max(axis=-1) * 2,
+            *self._towards(own, other),
+            *self._towards(other, own),
+        ]
+        return np.stack(columns, axis=-1)
+
+    def places(self, survey: Survey) -> Floats:
+        margins = survey.view.margins(self.points) / self.sizes[:, None]
+        spread = _SPREAD @ self.points
+        covered = survey.covers(self.points * 0.85 + self.points.mean(axis=1)[:, None] * 0.15)
+        columns = [
+            np.log(self.sizes / (survey.card_width or np.median(self.sizes))) * 3,
+            np.log(self.sides[:, 0] / self.sides[:, 1] / 0.7) * 3,
+            np.abs(np.angle(self.edges / np.roll(self.edges, 1, axis=1) / 1j)).max(axis=1) * 3,
+            np.log(self.sizes * spec.STRIDE / survey.cell / 70),
+            _deep(np.where(self.found, margins, _FAR).min(axis=1)),
+            ((margins < 0) & ~self.found).sum(axis=1) / 2,
+            (survey.view.margins(spread) > 0).mean(axis=1) * 2,
+            survey.covers(spread).mean(axis=1) * 2,
+            np.where(self.found, 1 - covered, 0).sum(axis=1),
+            np.where(self.found, 0, 1 - covered).sum(axis=1) / 2,
+            np.array([max(c.looks for _, c in card.outline.found) - 1 for card in self.cards]),
+            np.full(len(spread), math.log(len(spread)) / 2),
+        ]
+        return np.stack(columns, axis=1)
+
+
+def features(cards: Sequence[Evidence], survey: Survey) -> Floats:
+    """The judge's input, laid out as `spec` says."""
+    layout = _Layout(cards)
+    parts = [
+        np.array([_of_reading(card) for card in cards]),
+        layout.places(survey),
+        layout.others - layout.rows,
+        layout.pairs().reshape(len(cards), -1),
+    ]
+    return np.hstack(parts).astype(np.float32)

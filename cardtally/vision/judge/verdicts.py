@@ -1,0 +1,99 @@
+"""Give a card its label and confidence, from the reader and from a user's examples."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cardtally.arrays import Points
+from cardtally.labels import BACK, DECKS, UNREAD
+from cardtally.models.spec import DECK_KINDS, Kind
+from cardtally.vision.classify.evidence import Evidence
+from cardtally.vision.judge.selection import Candidate
+from cardtally.vision.reading import SURE
+from cardtally.vision.taught.memory import Recollection
+
+_HOPELESS, _ILLEGIBLE = 0.15, 0.1
+_FAMILIAR = 0.8
+_DOUBTFUL, _CONFIRMED = 0.6, 0.97
+"""The confidence of a card that needs a look, and of one that an example leaves no doubt about."""
+_CLEAR_NUMERAL, _AN_OPINION = 0.9, 0.6
+"""How strongly the reader must speak for a label to vote for it: fully, or as a doubt."""
+
+# Each example is one vote. One of them loses to a clear reading and two win; a lead of _DECISIVE
+# needs no review. So a slip of the finger neither changes a label nor goes unnoticed.
+_CLEAR_VOTE, _OPINION_VOTE, _DECISIVE = 1.5, 0.5, 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    label: str
+    confidence: float
+    alternatives: tuple[str, ...]
+    quad: Points
+    kind: Kind
+    familiar: bool
+    remembered: bool = False
+    """A correction, not yet confirmed by another, bears on the label."""
+
+    @property
+    def doubtful(self) -> bool:
+        """Another look might help. It would not make unfamiliar art familiar."""
+        return self.label == UNREAD or (self.confidence < SURE and not self.remembered)
+
+
+def opinion(card: Evidence) -> tuple[str, float]:
+    """The reader's label, whatever the art, and how strongly it speaks for it."""
+    if card.kind is Kind.BACK:
+        return BACK, float(card.kinds[Kind.BACK]) * _AN_OPINION
+    return DECKS[card.deck][card.best], float(card.labels[card.best]) * card.legible - card.dissent
+
+
+def _from_reader(card: Candidate) -> Verdict:
+    read = card.evidence
+    if read.kind is Kind.BACK:
+        confidence = float(read.kinds[Kind.BACK]) * card.counts
+        return Verdict(BACK, confidence, (), card.quad, read.kind, True)
+    label, *others = (DECKS[read.deck][place] for place in np.argsort(-read.labels)[:5])
+    confidence = card.counts * card.right
+    familiar = bool(read.kinds[DECK_KINDS[read.deck]] >= _FAMILIAR)
+    if not familiar:  # the judge has had to learn that the labels of another deck mean little
+        confidence = min(max(confidence, card.counts * opinion(read)[1]), _DOUBTFUL)
+    if confidence < _HOPELESS or read.legible < _ILLEGIBLE:
+        label, others, confidence = UNREAD, [label, *others[:3]], 0.0
+    return Verdict(label, confidence, tuple(others), card.quad, read.kind, familiar)
+
+
+def _with_examples(read: Verdict, card: Evidence, recalled: Recollection) -> Verdict:
+    said, strength = opinion(card)
+    clear = read.confidence >= SURE or strength >= _CLEAR_NUMERAL
+    taught = Counter(template.label for template in recalled.templates)
+    if said not in taught and recalled.differs and strength >= _AN_OPINION:
+        return read  # none of these: a kindred card, such as another numeral on the same art
+    votes = {label: float(count) for label, count in taught.items()}
+    if strength >= _AN_OPINION or read.confidence >= SURE:
+        # In a deck whose 1 is known, a 7 that the reader takes for a 1 is the reader's slip.
+        slip = not read.familiar and said in recalled.other_labels and not recalled.ambiguous
+        votes[said] = votes.get(said, 0) + (_CLEAR_VOTE if clear and not slip else _OPINION_VOTE)
+    # `templates` has the newest first, so that a correction wins a tie.
+    label, *others = sorted(votes, key=votes.__getitem__, reverse=True)
+    decisive = not others or votes[label] - votes[others[0]] >= _DECISIVE
+    # Like art alone is no proof: the numeral must match too, to the eye or to the reader.
+    seconded = said == label and strength >= _AN_OPINION
+    unproven = recalled.differs or recalled.rivals or (recalled.ambiguous and taught[label] < 2)
+    corrected = [template.corrected for template in recalled.templates]
+    sure = decisive and (seconded or not (unproven or corrected == [True]))
+    alternatives = dict.fromkeys((*others, *recalled.rivals, said, *read.alternatives))
+    return replace(
+        read,
+        label=label,
+        confidence=max(_CONFIRMED, read.confidence * seconded) if sure else _DOUBTFUL,
+        alternatives=tuple(other for other in alternatives if other != label)[:4],
+        familiar=True,
+        remembered=not sure and any(corrected),
+    )
+
+
+def verdict_on(card: Candidate) -> Verdict:
+    read = _from_reader(card)
+    return _with_examples(read, card.evidence, card.recalled) if card.recalled else read

@@ -1,0 +1,1 @@
+"""Locate: find the corners of cards."""

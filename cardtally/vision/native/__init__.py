@@ -1,0 +1,1 @@
+"""What a computer supplies to the pipeline, with Pillow and OpenCV."""

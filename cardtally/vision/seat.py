@@ -1,0 +1,174 @@
+"""Seat: divide the cards of a whole table into hands, clockwise, and set the piles aside."""
+
+import cmath
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardtally.arrays import Floats, Points
+from cardtally.vision import geometry
+from cardtally.vision.geometry import as_complex, connected, overlaps
+from cardtally.vision.group import MOST_COLUMNS
+
+_HEIGHT = 1.45
+"""Of a card, in card widths, which is the unit of all gaps here."""
+_LAID_ON = 0.03
+"""Cards that share more than this were put down together."""
+_SPREAD = 0.12
+"""Cards that share more than this were spread, and did not merely slip in a row."""
+_HEAPED = 0.25
+_PARALLEL = 0.45
+"""The sine of the angle up to which two cards lie the same way."""
+_LEVEL, _IN_LINE = 0.5, 0.42
+"""How far neighbours may be from lying in one row, and in one column."""
+_NEIGHBOUR, _ACROSS_A_HOLE = 0.75, 1.9
+"""The gap between neighbours in a hand, and across the place of a card or column that left."""
+_TOUCHING = 0.45
+"""Piles are sought among cards this close, since they may lie as near to a hand as its cards do."""
+_LOOSE = 0.55
+"""The gap across which a lone card joins a hand, however it lies."""
+_CLOSE = 0.6
+"""Hands with a smaller gap may be one."""
+_BESIDE_THE_PILE = 1.6
+_CENTRAL = 0.62
+"""The piles are nearer to the middle than this share of the hands' usual distance from it."""
+_STACK = 3
+"""So many face-down cards on one another are a pile wherever they lie."""
+_GRID_WIDTH = 6.2
+_GRID_CARDS = 3 * MOST_COLUMNS
+
+
+@dataclass(frozen=True)
+class Seating:
+    hands: list[list[int]]
+    """Clockwise from the one that lies lowest in the picture."""
+    piles: list[int]
+    unclear: list[int]
+    """The places in `hands` of those that may be parts of one, or may be a pile."""
+
+
+class _Table:
+    """How each card lies to each other one."""
+
+    def __init__(self, quads: Sequence[Points], deck: str) -> None:
+        stack = as_complex(np.array(quads))
+        self.middles, self.shares = stack.mean(axis=1), overlaps(quads)
+        # The cards of other decks are laid out singly, so there what overlaps is a pile.
+        self.spread = (self.shares.max(axis=1) > _SPREAD) & (deck == "standard")
+        offsets = np.abs(geometry.offsets(quads)) * (1, _HEIGHT)
+        self.across, self.down = np.moveaxis((offsets + offsets.transpose(1, 0, 2)) / 2, 2, 0)
+        axes = stack[:, 3] - stack[:, 0] + stack[:, 2] - stack[:, 1]
+        sines = np.abs(np.sin(np.angle(axes[:, None] / axes)))
+        self.parallel = sines < _PARALLEL
+        turned = (_HEIGHT - 1) * sines / 2
+        self.gaps = np.hypot(
+            np.maximum(0, self.across - 1 - turned), np.maximum(0, self.down - _HEIGHT + turned)
+        )
+
+    def gap(self, first: Sequence[int], second: Sequence[int]) -> float:
+        return float(self.gaps[np.ix_(first, second)].min())
+
+    def heaps(self, cards: Sequence[int]) -> list[list[int]]:
+        links = np.argwhere(self.shares[np.ix_(cards, cards)] > _HEAPED).tolist()
+        return [[cards[place] for place in heap] for heap in connected(len(cards), links)]
+
+    def aligned(self, gap: float) -> Floats:
+        """Two spreads stay two hands, however close, and a card above a spread is not of it."""
+        loose = ~self.spread
+        in_a_row = (self.down < _LEVEL) & (loose[:, None] | loose)
+        lined_up = in_a_row | ((self.across < _IN_LINE) & np.outer(loose, loose))
+        return np.asarray(self.parallel & lined_up & (self.gaps < gap))
+
+    def off_centre(self, cluster: list[int], others: Sequence[list[int]]) -> float:
+        """0 in the middle of the others, and about 1 among them."""
+        if len(others) < 2:
+            return math.inf
+        places = np.array([self.middles[other].mean() for other in others])
+        reach = np.abs(places - places.mean()).mean()
+        return float(abs(self.middles[cluster].mean() - places.mean()) / reach)
+
+
+def _clusters(table: _Table, cards: Sequence[int], gap: float, deck: str) -> list[list[int]]:
+    """Cards that overlap, or lie side by side."""
+    links = np.argwhere(table.aligned(gap) | (table.shares > _LAID_ON))
+    links = links[np.isin(links, cards).all(axis=1)]
+    owners = {card: [card] for card in cards}
+    for first, second in links[np.argsort(table.gaps[*links.T], kind="stable")].tolist():
+        own, other = owners[first], owners[second]
+        crowded = deck == "skyjo" and len(own) + len(other) > _GRID_CARDS
+        if own is not other and not (crowded and table.shares[first, second] <= _LAID_ON):
+            own += other
+            owners.update(dict.fromkeys(other, own))
+    return list({id(cluster): cluster for cluster in owners.values()}.values())
+
+
+def _piles(table: _Table, clusters: list[list[int]], backs: Sequence[bool]) -> list[list[int]]:
+    """The draw pile and the discard pile, which are one cluster or two."""
+
+    def off_centre(cluster: list[int]) -> float:
+        others = [o for o in clusters if table.gap(cluster, o) > _BESIDE_THE_PILE or len(o) > 2]
+        return table.off_centre(cluster, [other for other in others if other is not cluster])
+
+    def draw_pile(cluster: list[int]) -> bool:
+        heaps = table.heaps(cluster)
+        hidden = max(sum(backs[card] for card in heap) for heap in heaps)
+        return len(heaps) <= 2 and hidden >= (1 if off_centre(cluster) < _CENTRAL else _STACK)
+
+    draw = min(filter(draw_pile, clusters), key=off_centre, default=None)
+    if draw is None or len(table.heaps(draw)) == 2:
+        return [draw] if draw else []
+    single = (c for c in clusters if c is not draw and len(table.heaps(c)) == 1)
+    discard = min(single, key=lambda cluster: table.gap(draw, cluster), default=None)
+    return [draw, discard] if discard and table.gap(draw, discard) < _BESIDE_THE_PILE else [draw]
+
+
+def _one_hand(table: _Table, first: list[int], second: list[int], deck: str) -> bool:
+    """Parts on either side of a hole, or a card that lies askew beside a hand."""
+    both, pairs = [*first, *second], np.ix_(first, second)
+    if deck == "skyjo" and (
+        len(both) > _GRID_CARDS or table.across[np.ix_(both, both)].max() + 1 > _GRID_WIDTH
+    ):
+        return False
+    if table.spread[both].any():
+        return False
+    in_a_row = table.aligned(_ACROSS_A_HOLE)[pairs] & (table.down[pairs] < _LEVEL)
+    fewer = min(len(first), len(second))
+    rows = fewer >= 3 if deck == "skyjo" else len(both) <= MOST_COLUMNS
+    return bool(in_a_row.any() and rows) or (fewer == 1 and table.gap(first, second) < _LOOSE)
+
+
+def seat(quads: Sequence[Points], backs: Sequence[bool], deck: str) -> Seating:
+    """`backs` tells of each card whether it is face down."""
+    if not quads:
+        return Seating([], [], [])
+    table = _Table(quads, deck)
+    piles = _piles(table, _clusters(table, range(len(quads)), _TOUCHING, deck), backs)
+    held = [card for card in range(len(quads)) if all(card not in pile for pile in piles)]
+    hands = _clusters(table, held, _NEIGHBOUR, deck)
+    unclear = {hand[0] for hand in hands for pile in piles if table.gap(hand, pile) < _CLOSE}
+    for first, second in sorted(itertools.combinations(hands, 2), key=lambda two: table.gap(*two)):
+        own, other = (next(h for h in hands if part[0] in h) for part in (first, second))
+        if own is not other and _one_hand(table, own, other, deck):
+            if deck != "skyjo" and table.gap(own, other) > _NEIGHBOUR:
+                unclear.add(own[0])
+            hands = [h + other if h is own else h for h in hands if h is not other]
+    for first, second in itertools.combinations(hands, 2):
+        if table.gap(first, second) < _CLOSE:
+            unclear |= {first[0], second[0]}
+    for hand in hands:
+        others = [other for other in hands if other is not hand]
+        if len(table.heaps(hand)) <= 2 and table.off_centre(hand, others) < _CENTRAL:
+            unclear.add(hand[0])
+    middle = np.mean([table.middles[hand].mean() for hand in hands or piles])
+    places = [table.middles[hand].mean() - middle for hand in hands]
+    nearest = max(places, key=lambda place: place.imag, default=0)  # to the photographer
+    turns = [(cmath.phase(place) - cmath.phase(nearest)) % math.tau for place in places]
+    hands = [hand for _, hand in sorted(zip(turns, hands, strict=True))]
+    return Seating(
+        hands,
+        list(itertools.chain(*piles)),
+        [place for place, hand in enumerate(hands) if unclear.intersection(hand)],
+    )

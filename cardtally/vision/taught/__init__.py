@@ -1,0 +1,1 @@
+"""Recognise cards by the pictures that a user taught."""
