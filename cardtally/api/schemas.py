@@ -103,6 +103,7 @@ class RulesOut(BaseModel):
     most_players: int
     highest_wins: bool
     labels: list[str] = Field(description="The cards in play.")
+    suitless: list[str] = Field(description="Ranks whose suit cannot change their value.")
     hand: HandShape
     explained: list[Sentence]
     settings: dict[str, SettingOut]
@@ -112,6 +113,7 @@ class NewGame(Request):
     id: Id | None = Field(
         default=None, description="Chosen by the client, so that a repeated request makes one game."
     )
+    round: Id | None = Field(default=None, description="An id for its first round.")
     rules: str
     options: dict[str, Any] = {}
     players: list[str]
@@ -265,6 +267,11 @@ class HandContent(Request):
 class HandChange(Request):
     version: int = Field(description="The version that was edited. Any other gives 409.")
     content: HandContent
+    photos: list[Id] | None = Field(
+        default=None,
+        max_length=200,
+        description="Those that were seen. A sum that would hide another gives 409.",
+    )
 
 
 class PhotoOut(BaseModel):

@@ -170,6 +170,15 @@ class DeckStore:
                 raise ConflictError(note("deck_name_taken", name=taught.name))
             return self._save(taught)
 
+    def merge(self, taught: TaughtDeck) -> None:
+        """Examples that are here already keep their labels."""
+        here = self.find(taught.name)
+        if here and here.deck != taught.deck:
+            return self.merge(replace(taught, name=f"{taught.name[:48]} ({taught.deck})"))
+        known = {example.id for example in here.examples} if here else set()
+        self.add(taught.name, taught.deck, [e for e in taught.examples if e.id not in known])
+        return None
+
     def delete(self, name: str) -> None:
         """Also one whose file is damaged."""
         if not self._path(name).exists():

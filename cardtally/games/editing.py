@@ -1,7 +1,7 @@
 """Changes to one round. Each can be sent twice and has the effect of once."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -44,11 +44,16 @@ class RoundEditor:
             draft.changed_by(self.device)
         self.save()
 
-    def set_hand(self, player: int, version: int, content: HandContent) -> None:
+    def set_hand(
+        self, player: int, version: int, content: HandContent, seen: Collection[str] | None = None
+    ) -> None:
+        """A side's photos arrive without a new version, so `seen` names those that were known."""
         seat, draft = self.stored.seat(player), self.stored.draft
         if version == seat.version - 1 and content == seat.content:
             return  # the answer to the first try was lost
         seat.check(self.device, version)
+        if seen is not None and not content.has_cards and set(seat.photos) - set(seen):
+            raise ConflictError(note("hand_changed"))
         seat.content = contents.validated(content, self.records.photos(seat.photos), self.rules)
         seat.changed_by(self.device)
         if content.absent and draft.caller == player:

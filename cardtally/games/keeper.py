@@ -94,7 +94,9 @@ class Keeper:
         )
         with self.database.transaction() as records:
             if not records.has_game(key):
-                records.keep_a_round_open(records.add_game(key, setup, taught, name))
+                if records.round_row(first := new.get("round") or new_id()):
+                    raise ConflictError("another round has this id")
+                records.add_round(records.add_game(key, setup, taught, name), first)
         return self.game(key)
 
     def play_again(self, key: str) -> Json:
@@ -240,3 +242,8 @@ class Keeper:
     def image(self, key: str) -> bytes:
         with self.database.transaction() as records:
             return records.image(key)
+
+    def images_of(self, round_id: str = "", change: str = "") -> set[str]:
+        """Those that confirming a round, or undoing a change, may learn from."""
+        with self.database.transaction() as records:
+            return records.image_ids([round_id, *changes.rounds_of(records, change)])

@@ -272,6 +272,13 @@ class Records:
             raise NotFoundError("there is no such photo")
         return jpeg
 
+    def image_ids(self, rounds: Iterable[str] | None = None) -> set[str]:
+        """Of the photos that have a picture of their own."""
+        query = "SELECT id FROM photos WHERE part_of IS NULL"
+        if rounds is None:
+            return {key for (key,) in self.db.execute(query)}
+        return {key for each in rounds for (key,) in self.db.execute(f"{query} AND round = ?", (each,))}
+
     def waiting(self) -> list[tuple[str, str, str]]:
         """Each photo that is not read yet, its round and its game, oldest first."""
         query = (

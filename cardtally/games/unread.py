@@ -12,6 +12,7 @@ from cardtally.games.state import StoredGame
 from cardtally.games.tables import TableEditor
 from cardtally.notes import note
 from cardtally.vision.imaging import Photo
+from cardtally.vision.reading import Reading
 
 MOST_WAITING = 64
 HAND_SIDES, TABLE_SIDES = (2000, 3000), (2700, 4096)
@@ -55,6 +56,10 @@ class Queue:
             reading = library.read(opened(), deck, name if taught else None, job.table)
         except Exception:
             logging.getLogger(__name__).exception("photo %s could not be read", job.photo)
+        self.keep(job, reading)
+
+    def keep(self, job: Unread, reading: Reading | None) -> None:
+        """None says that the photo cannot be read."""
         with self.keeper.database.transaction() as records:
             if (job.photo, job.round, job.game.id) not in records.waiting():
                 return

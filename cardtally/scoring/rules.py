@@ -86,6 +86,7 @@ class Sentence:
     """A line of the page's "How is this scored?", and the settings under which it holds.
 
     True and False stand for any setting that is on or off, such as a number and none.
+    "several" stands for any number above 1.
     """
 
     key: str
@@ -168,9 +169,21 @@ class Rules(ABC):
         return {name: getattr(self, name) for name in self.described()}
 
     def _sentences(self) -> tuple[Sentence, ...]:
-        rounds = (says("one_round", rounds=1), says("rounds", rounds=True))
+        rounds = (
+            says("one_round", rounds=1),
+            says("rounds", rounds="several"),
+            says("endless", rounds=False, target=False),
+        )
         best = says("highest" if self.highest_wins else "lowest")
         return (*self.explained, *rounds, *self.ending, best)
+
+    def _suitless(self) -> list[str]:
+        values = self.settings().get("values")
+        return [
+            rank
+            for rank in RANKS
+            if values and len({card_value(values, rank + suit) for suit in SUITS}) == 1
+        ]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -181,6 +194,7 @@ class Rules(ABC):
             "most_players": self.most_players,
             "highest_wins": self.highest_wins,
             "labels": [label for label in DECKS[self.deck] if self.copies(label)],
+            "suitless": self._suitless(),
             "hand": asdict(self.hand),
             "explained": [asdict(sentence) for sentence in self._sentences()],
             "settings": {

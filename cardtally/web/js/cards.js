@@ -19,35 +19,36 @@ function colour(label, deck) {
 }
 
 /** With `onclick` it is a button. */
-export function card(label, deck, { unsure, struck, likely, onclick, pressed } = {}) {
+export function card(label, deck, options) {
+  const { unsure, struck, likely, onclick, pressed } = options ?? {};
   const name = [cardName(label), unsure && t("card.unsure"), struck && t("card.struck")]
     .filter(Boolean)
     .join(", ");
-  const classes = [colour(label, deck), unsure && "unsure", struck && "struck", likely && "likely"];
+  const classes = [label === "BACK" && options?.worded && "worded", colour(label, deck), unsure && "unsure", struck && "struck", likely && "likely"];
   const attributes = onclick
     ? { type: "button", onclick, ...(pressed && { pressed }) }
     : { role: "img" };
   return h(
     onclick ? "button.card" : "span.card",
     { ...attributes, class: classes, "aria-label": name },
-    cardText(label),
+    label === "BACK" && options?.worded ? cardName(label) : cardText(label),
   );
 }
 
-/** Every card of a deck, one tap each. */
-export function choices({ labels, deck }, choose, current) {
+export const smallCards = (labels, deck) =>
+  h("div.mini", null, h("span", null, labels.map((label) => card(label, deck))));
+
+/** Every card of a deck, one tap each. `ranks` may be chosen without a suit. */
+export function choices({ labels, deck }, choose, current, ranks = []) {
   const option = (label) =>
-    card(label, deck, { onclick: () => choose(label), pressed: label === current });
+    card(label, deck, { onclick: () => choose(label), pressed: label === current, worded: true });
   if (deck !== "standard") return h("div.choices", null, labels.map(option));
-  const others = labels.filter((label) => !/^(\d+|[AJQK])[CDHS]$/.test(label));
-  return [..."SHCD"].map((suit, row) =>
-    h(
-      "div.choices.suit",
-      null,
-      labels
-        .filter((label) => label.endsWith(suit))
-        .concat(others[row] ?? [])
-        .map(option),
-    ),
-  );
+  const row = (some) => h("div.choices.suit", null, some.map(option));
+  const suit = (letter) => labels.filter((label) => label.endsWith(letter));
+  return [
+    ranks.length > 0 && [h("h3", null, t("add.any_suit")), row(ranks), h("h3", null, t("add.with_suit"))],
+    row([...suit("S"), ...labels.filter((label) => label === "JOKER")]),
+    [..."HCD"].map((letter) => row(suit(letter))),
+    labels.includes("BACK") && h("div.choices", null, option("BACK")),
+  ];
 }

@@ -1,69 +1,93 @@
-// Taught decks: the list, and teaching one from photos.
+// The taught decks and their examples.
 
-import { API, photoForm, request, send } from "./api.js";
-import { card, choices } from "./cards.js";
-import { button, chooseFiles, h, icon, iconButton, select, toast } from "./dom.js";
-import { confirmed, frame, go, sheet } from "./frame.js";
-import { busy } from "./hand.js";
-import { cardName, cardText, t } from "./i18n.js";
+import { answerTo, ask, redrawView, refresh, watch } from "./answers.js";
+import { choices, smallCards } from "./cards.js";
+import { button, chooseFiles, h, toast } from "./dom.js";
+import { download, image } from "./files.js";
+import { confirmed, frame, sheet } from "./frame.js";
+import { cardName, cardText, noteText, t } from "./i18n.js";
+import { request } from "./transport.js";
 
-const face = (src, label, onclick) =>
+export const labelsOf = (presets, deck) => [
+  ...new Set(presets.filter((preset) => preset.deck === deck).flatMap((preset) => preset.labels)),
+  "BACK",
+];
+
+export const faceButton = (picture, label, onclick, doubted = false) =>
   h(
     "button.button",
-    { type: "button", "aria-label": cardName(label), onclick },
-    h("img", { src, alt: "", loading: "lazy" }),
-    cardText(label),
+    { type: "button", class: [doubted && "unsure"], "aria-label": cardName(label), onclick },
+    picture,
+    label === "BACK" ? h("small", null, cardName(label)) : cardText(label),
   );
 
-function deckPanel(deck, refresh) {
+const change = (...asked) => request(...asked).then(refresh);
+
+/** `shelf` holds the decks that are open, with their doubts once those are known. */
+function deckPanel(deck, shelf) {
   const path = `/decks/${deck.id}`;
-  const ask = (question, url) => async () =>
-    (await confirmed(question, t("delete"))) && send("DELETE", url).then(refresh);
-  const faces = (corrected) =>
-    h(
-      "div.faces",
-      null,
-      deck.examples
-        .filter((example) => example.corrected === corrected)
-        .map(({ id, label }) => {
-          const url = `${path}/examples/${encodeURIComponent(id)}`;
-          return face(
-            API + url,
-            label,
-            ask(t("example.forget.ask", { card: cardText(label) }), url),
-          );
-        }),
-    );
-  const name =
-    deck.name === `${deck.deck} corrections`
-      ? t("decks.corrections", { deck: t(`deck.${deck.deck}`) })
-      : deck.name;
+  const doubts = shelf.get(deck.id);
+  const audit = async () => {
+    shelf.set(deck.id, doubts ?? {});
+    redrawView();
+    shelf.set(deck.id, await request("GET", `${path}/doubts`).catch(() => ({})));
+    redrawView();
+  };
+  const face = ({ id, label }) => {
+    const url = `${path}/examples/${encodeURIComponent(id)}`;
+    const mend = async () => {
+      const chosen = await sheet(t("fix"), (close) => [
+        h("div.row", null, image("img.face", url), button(".danger.grow", () => close(null), t("example.forget"))),
+        doubts[id] && h("p.doubt", null, noteText(doubts[id])),
+        choices({ deck: deck.deck, labels: labelsOf(answerTo("/rules"), deck.deck) }, close, label),
+      ]);
+      if (chosen === undefined) return;
+      await (chosen ? change("PATCH", url, { label: chosen }) : change("DELETE", url));
+      await audit();
+    };
+    return faceButton(image("img", url), label, mend, id in doubts);
+  };
+  const faces = (heading, wanted) => {
+    const examples = deck.examples.filter(wanted);
+    return examples.length > 0 && [heading, h("div.faces", null, examples.map(face))];
+  };
+  const learnt = deck.name === `${deck.deck} corrections`;
+  const name = learnt ? t("decks.corrections", { deck: t(`deck.${deck.deck}`) }) : deck.name;
+  const remove = async () => {
+    const [games] = await ask("/games?limit=200");
+    const users = games.filter((game) => game.taught === deck.name && !game.finished);
+    const named = users.map((game) => game.name || t(`preset.${game.rules}`)).join(", ");
+    if (await confirmed(t("decks.delete.ask", { name }), t("delete"), named && t("decks.in_use", { games: named })))
+      await change("DELETE", path);
+  };
   return h(
     "details.panel",
-    null,
-    h("summary", null, `${name} (${deck.examples.length})`),
-    h(
-      "div.stack",
-      null,
-      faces(false),
-      deck.examples.some((example) => example.corrected) && [
-        h("h3", null, t("decks.learnt")),
-        faces(true),
-      ],
-      h("p.soft", null, t("example.hint")),
+    { ontoggle: ({ target }) => target.open && !shelf.has(deck.id) && audit() },
+    h("summary", null, `${name} (${deck.examples.length})`, !learnt && h("span.soft", null, ` · ${t(`deck.${deck.deck}`)}`)),
+    doubts &&
       h(
-        "div.wrap",
+        "div.stack",
         null,
-        h("a.button", { href: `${API}${path}/export.zip`, download: true }, t("decks.export")),
-        button(".danger", ask(t("decks.delete.ask", { name }), path), t("delete")),
+        faces(h("p.doubt", null, t("decks.doubts")), ({ id }) => id in doubts),
+        faces(null, ({ id, corrected }) => !corrected && !(id in doubts)),
+        faces(h("h3", null, t("decks.learnt")), ({ id, corrected }) => corrected && !(id in doubts)),
+        !learnt && deck.missing.length > 0 && [h("h3", null, t("teach.missing")), smallCards(deck.missing, deck.deck)],
+        h("p.soft", null, t("example.hint")),
+        h(
+          "div.wrap",
+          null,
+          !learnt && h("a.button.tinted", { href: `#/teach/${deck.id}` }, t("add")),
+          button("", () => download(`${path}/export.zip`), t("decks.export")),
+          button(".danger", remove, t("delete")),
+        ),
       ),
-    ),
   );
 }
 
 async function importDeck(file, name) {
   try {
-    await send("POST", `/decks/import${name ? `?name=${encodeURIComponent(name)}` : ""}`, file);
+    const query = name ? `?name=${encodeURIComponent(name)}` : "";
+    toast(t("decks.saved", await request("POST", `/decks/import${query}`, file)));
   } catch (error) {
     if (error.status !== 409) throw error;
     const input = h("input", {
@@ -74,17 +98,16 @@ async function importDeck(file, name) {
     });
     const renamed = await sheet(t("decks.rename"), (close) => [
       input,
-      button(".primary", () => close(input.value.trim()), t("save")),
+      button(".primary", () => (input.value.trim() ? close(input.value.trim()) : toast(t("teach.unnamed"))), t("save")),
     ]);
     if (renamed) await importDeck(file, renamed);
   }
 }
 
-export async function decksView(view) {
-  async function refresh() {
-    const decks = await request("GET", "/decks");
-    const bringIn = () =>
-      chooseFiles({ accept: ".zip" }, ([file]) => importDeck(file).then(refresh));
+export function decksView(view) {
+  const shelf = new Map();
+  const bringIn = () => chooseFiles({ accept: ".zip" }, ([file]) => importDeck(file).then(refresh));
+  return watch(view, ["/decks", "/rules"], () =>
     view.draw(
       frame(
         {
@@ -93,132 +116,11 @@ export async function decksView(view) {
           footer: h("a.button.primary", { href: "#/teach" }, t("teach")),
         },
         h("p.soft", null, t("decks.about")),
-        decks.map((deck) => deckPanel(deck, refresh)),
+        answerTo("/decks")
+          .filter((deck) => deck.examples.length > 0)
+          .map((deck) => deckPanel(deck, shelf)),
         button("", bringIn, t("decks.import")),
       ),
-    );
-  }
-  await refresh();
-}
-
-export async function teachView(view) {
-  const presets = await request("GET", "/rules");
-  const labelsOf = (deck) => [
-    ...new Set(presets.filter((preset) => preset.deck === deck).flatMap((preset) => preset.labels)),
-  ];
-  const lesson = { name: "", deck: "cabo", faces: [] };
-  const source = ({ jpeg }) => `data:image/jpeg;base64,${jpeg}`;
-  let reading = 0;
-
-  const add = (gallery) =>
-    chooseFiles(
-      { accept: "image/*", capture: !gallery && "environment", multiple: gallery },
-      async (files) => {
-        for (const file of files) {
-          draw((reading += 1));
-          try {
-            const found = await send("POST", `/decks/faces?deck=${lesson.deck}`, photoForm(file));
-            if (!found.length) toast(t("note.no_cards"));
-            lesson.faces.push(...found);
-          } finally {
-            draw((reading -= 1));
-          }
-        }
-      },
-    );
-  const relabel = async (one) => {
-    const label = await sheet(t("fix"), (close) => [
-      h("img.closeup", { src: source(one), alt: "" }),
-      choices({ deck: lesson.deck, labels: [...labelsOf(lesson.deck), "BACK"] }, close, one.label),
-      button(".danger", () => close(null), t("fix.remove")),
-    ]);
-    if (label === null) lesson.faces.splice(lesson.faces.indexOf(one), 1);
-    else if (label) one.label = label;
-    draw();
-  };
-  const save = async () => {
-    const unread = lesson.faces.find(({ label }) => label === "?");
-    if (!lesson.faces.length) return add(false);
-    if (unread) return relabel(unread);
-    if (!lesson.name.trim()) return document.querySelector("input[type=text]").reportValidity();
-    await send("POST", "/decks", lesson);
-    return go("/decks");
-  };
-
-  const changeDeck = (deck) => {
-    lesson.deck = deck;
-    for (const one of lesson.faces)
-      if (![...labelsOf(deck), "BACK"].includes(one.label)) one.label = "?";
-    draw();
-  };
-
-  function draw() {
-    const { deck, faces } = lesson;
-    const counts = labelsOf(deck).map((label) => [
-      label,
-      faces.filter((one) => one.label === label).length,
-    ]);
-    const list = (text, wanted) => {
-      const labels = counts.filter(([, count]) => wanted(count));
-      return (
-        faces.length > 0 &&
-        labels.length > 0 && [
-          h("h3", null, text),
-          h(
-            "div.mini",
-            null,
-            h(
-              "span",
-              null,
-              labels.map(([label]) => card(label, deck)),
-            ),
-          ),
-        ]
-      );
-    };
-    const kinds = ["cabo", "skyjo", "standard"].map((kind) => [kind, t(`deck.${kind}`)]);
-    view.draw(
-      frame(
-        {
-          title: t("teach"),
-          back: "/decks",
-          footer: button(".primary", save, t(faces.length ? "teach.save" : "photo")),
-        },
-        h(
-          "section.panel",
-          null,
-          h("input", {
-            type: "text",
-            required: true,
-            maxlength: 60,
-            value: lesson.name,
-            placeholder: t("teach.name"),
-            "aria-label": t("teach.name"),
-            oninput: ({ target }) => (lesson.name = target.value),
-          }),
-          select(t("deck"), kinds, deck, changeDeck),
-        ),
-        h(
-          "section.panel",
-          null,
-          h("p", null, t(faces.length ? "teach.confirm" : "teach.how")),
-          h(
-            "div.faces",
-            null,
-            faces.map((one) => face(source(one), one.label, () => relabel(one))),
-          ),
-          reading > 0 && busy(t("reading")),
-          list(t("teach.twice"), (count) => count > 1),
-          list(t("teach.missing"), (count) => count === 0),
-          h(
-            "div.row",
-            null,
-            button(".tinted.grow", () => add(false), icon("camera"), t("photo")),
-            iconButton("gallery", t("gallery"), () => add(true)),
-          ),
-        ),
-      ),
-    );
-  }
-  draw();
+    ),
+  );
 }

@@ -8,6 +8,7 @@ const SVG_TAGS = new Set([
   "polyline",
   "line",
   "rect",
+  "circle",
   "text",
   "image",
 ]);
@@ -42,6 +43,9 @@ const ICONS = {
   gallery: "M4 5h16v14H4zM4 16l5-5 4 4 2-2 5 5M15.5 9h.01",
   sheet: "M4 4h16v16H4zM4 10h16M4 15h16M10 4v16",
   sum: "M18 5H6l7 7-7 7h12",
+  turn: "M20 12a8 8 0 1 1-3-6.2M18 2v5h-5",
+  settings: "M4 7h16M4 17h16M9 4v6M15 14v6",
+  edit: "M4 20h4L19 9l-4-4L4 16z",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
 };
 
@@ -106,6 +110,8 @@ export function redraw(root, children) {
       : controls()
           .filter((other) => name(other) === name(focused))
           .indexOf(focused);
+  const caret = place < 0 ? null : focused.selectionStart;
+  const scrolled = [...root.querySelectorAll(".scroll")].map((box) => [box.scrollLeft, box.scrollTop]);
   const onTitle = focused?.tagName === "H1";
   const open = [...root.querySelectorAll("details[open] > summary")].map(name);
   root.replaceChildren(...nodes(children));
@@ -116,6 +122,8 @@ export function redraw(root, children) {
       ? null
       : (controls().filter((other) => name(other) === name(focused))[twin] ?? controls()[place]);
   (onTitle ? root.querySelector("h1") : again)?.focus({ preventScroll: true });
+  if (caret != null && again?.type === "text") again.setSelectionRange(caret, caret);
+  root.querySelectorAll(".scroll").forEach((box, at) => box.scrollTo(...(scrolled[at] ?? [0, 0])));
 }
 
 let toastTimer;

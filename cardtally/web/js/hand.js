@@ -2,9 +2,12 @@
 
 import { button, h, icon, iconButton, toggle } from "./dom.js";
 import { t } from "./i18n.js";
-import { dropUpload } from "./uploads.js";
 
-const SURE = 0.9;
+/** Its cards and photos count, and nothing stands in for them. */
+export const hasCards = ({ sum, points, absent }) => sum === null && points === null && !absent;
+
+/** No card of its photo is of any use. */
+export const needsRetake = ({ problem }) => ["no_cards", "photo_failed"].includes(problem?.code);
 
 /** What the model read where an entry's card lies, if it came from a photo. */
 export function readCard(hand, entry) {
@@ -15,11 +18,8 @@ export function readCard(hand, entry) {
 export function isUnsure(hand, entry) {
   if (entry.ignored) return false;
   if (["?", "BACK"].includes(entry.label)) return true;
-  const read = readCard(hand, entry);
-  const open = hand.status !== "ready" && !hand.content.checked.includes(entry.photo);
-  return (
-    Boolean(read) && open && read.confidence < SURE && !hand.looked?.has(entry.place + entry.photo)
-  );
+  const open = hand.status !== "ready" && !hand.looked?.has(entry.place + entry.photo);
+  return open && hand.unsure.includes(hand.content.entries.indexOf(entry));
 }
 
 /** The places in `entries` of each group, in order, and of the loose cards. */
@@ -39,36 +39,14 @@ export const nextGroup = ({ entries }) =>
 
 export const busy = (text) => h("p.row.soft", null, h("span.spinner"), text);
 
-export function uploadStates(live, player) {
-  return live.uploadsOf(player).map((upload) => {
-    if (!upload.refusal) return busy(t("uploading"));
-    const conflict = upload.refusal.status === 409;
-    const insist = () =>
-      dropUpload(upload).then(() => live.upload(player, upload.role, upload.file));
-    return h(
-      "div.stack",
-      { role: "alert" },
-      h(
-        "p.doubt",
-        null,
-        conflict ? t("upload.conflict") : t("upload.refused", { cause: upload.refusal.message }),
-      ),
-      h(
-        "div.wrap",
-        null,
-        ![413, 422].includes(upload.refusal.status) &&
-          button("", insist, t(conflict ? "upload.insist" : "upload.retry")),
-        button("", () => dropUpload(upload), t("upload.drop")),
-      ),
-    );
-  });
-}
+export const progress = ({ status }) =>
+  ["saving", "sending", "reading"].includes(status) && busy(t(status));
 
 export function shootButtons(live, player, role, text) {
   const name = live.game.players[player];
   const shoot = button(".tinted.grow", () => live.shoot(player, { role }), icon("camera"), text);
   shoot.setAttribute("aria-label", `${text}: ${name}`);
-  const gallery = [t("gallery"), live.rules.game === "buraco" && text, name]
+  const gallery = [t("gallery"), live.rules.hand.side && text, name]
     .filter(Boolean)
     .join(": ");
   return [
@@ -99,6 +77,7 @@ export function deadPile(live, player) {
         ),
       ),
     ),
-    content.dead_pile === "unused" && h("p.soft", null, t("dead_pile.hint")),
+    content.dead_pile === "unused" &&
+      h("p.soft", null, t(live.rules.settings.unused_pile_is_hand.value ? "dead_pile.hint.cards" : "dead_pile.hint")),
   );
 }

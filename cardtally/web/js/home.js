@@ -1,21 +1,29 @@
 // The list of games.
 
-import { newId, request, send } from "./api.js";
+import { answerTo, forget, refresh, watch } from "./answers.js";
 import { button, chooseFiles, h, iconButton } from "./dom.js";
-import { confirmed, frame, go } from "./frame.js";
-import { language, t } from "./i18n.js";
+import { ICON, confirmed, frame, go } from "./frame.js";
+import { dateText, t } from "./i18n.js";
+import { objections } from "./objections.js";
+import { newId, outbox } from "./outbox.js";
+import { waitingText } from "./sheet.js";
+import { request } from "./transport.js";
 
+/** The phone app adds its own. */
+export const homePanels = [];
 const PAGE = 30;
 
-function gameRow(game, deleted) {
+function gameRow(game) {
   const title = game.name || t(`preset.${game.rules}`);
-  const date = new Date(game.created).toLocaleDateString(language, { dateStyle: "medium" });
+  const date = dateText(game.created);
   const state = game.finished
     ? game.winners.length > 0 && t("won_by", { names: game.winners.join(", ") })
     : t("round", { number: game.rounds + 1 });
   const remove = async () => {
-    if (await confirmed(t("game.delete.ask"), t("delete")))
-      await send("DELETE", `/games/${game.id}`).then(deleted);
+    if (!(await confirmed(t("game.delete.ask"), t("delete")))) return;
+    await request("DELETE", `/games/${game.id}`);
+    forget(`/games/${game.id}`);
+    await refresh();
   };
   return h(
     "section.panel",
@@ -29,28 +37,27 @@ function gameRow(game, deleted) {
         h("h2", null, title),
         h("p", null, game.players.join(", ")),
         h("p.soft", null, [date, state].filter(Boolean).join(" · ")),
+        game.waiting.slice(0, 1).map((round) => h("p.doubt.names", null, waitingText(round))),
+        game.remarks.map((remark) => h("p.doubt.names", null, remark)),
       ),
       iconButton("trash", `${t("delete")}: ${title}, ${date}`, remove),
     ),
   );
 }
 
-export async function homeView(view) {
-  let pages = 1;
-  let shown;
+export function homeView(view) {
+  const paths = [];
   const importGame = () =>
     chooseFiles({ accept: ".json,application/json" }, async ([file]) =>
-      go(`/game/${(await send("POST", `/games/import?id=${newId()}`, file)).id}`),
+      go(`/game/${(await request("POST", `/games/import?id=${newId()}`, file)).id}`),
     );
-  async function refresh() {
-    const games = (
-      await Promise.all(
-        Array.from({ length: pages }, (_, page) =>
-          request("GET", `/games?limit=${PAGE}&skip=${page * PAGE}`),
-        ),
-      )
-    ).flat();
-    if (shown === (shown = JSON.stringify(games))) return;
+  const more = () => {
+    paths.push(`/games?limit=${PAGE}&skip=${paths.length * PAGE}`);
+    return watch(view, [...paths], draw);
+  };
+  function draw() {
+    const games = paths.flatMap((path) => answerTo(path) ?? []);
+    const starting = outbox.filter(({ game }) => game && !games.some(({ id }) => id === game.id));
     view.draw(
       frame(
         { title: "cardtally", footer: h("a.button.primary", { href: "#/new" }, t("new_game")) },
@@ -58,21 +65,24 @@ export async function homeView(view) {
           h(
             "section.panel.hero",
             null,
-            h("img", { src: "icon.svg", alt: "" }),
+            h("img", { src: ICON, alt: "" }),
             h("h2", null, t("welcome")),
             h("p.soft", null, t("welcome.more")),
           ),
-        games.map((game) => gameRow(game, refresh)),
-        games.length === pages * PAGE && button("", () => refresh((pages += 1)), t("older")),
         h(
-          "div.wrap",
+          "div.wrap.even",
           null,
-          h("a.button.grow", { href: "#/decks" }, t("decks")),
-          button(".grow", importGame, t("game.import")),
+          games.length > 0 && h("a.button", { href: "#/standings" }, t("standings")),
+          h("a.button", { href: "#/decks" }, t("decks")),
+          button("", importGame, t("game.import")),
         ),
+        homePanels.map((panel) => panel()),
+        objections(starting),
+        starting.map(({ game, time }) => gameRow({ ...game, created: time, rules: game.rules.name, rounds: 0, remarks: [] })),
+        games.map(gameRow),
+        games.length === paths.length * PAGE && button("", more, t("older")),
       ),
     );
   }
-  await refresh();
-  view.every(() => 3000, refresh);
+  return more();
 }

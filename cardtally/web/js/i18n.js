@@ -1,13 +1,18 @@
 // The page's words, in the browser's language.
 
-const LANGUAGES = ["en", "de", "fr", "da", "pt"];
+const LANGUAGES = ["en", "de", "fr", "da", "it", "pt"];
 const SUITS = { C: "♣\uFE0E", D: "♦\uFE0E", H: "♥\uFE0E", S: "♠\uFE0E" };
 
 export const language =
   navigator.languages
     .map((tag) => tag.slice(0, 2).toLowerCase())
     .find((code) => LANGUAGES.includes(code)) ?? "en";
-const words = await (await fetch(`locales/${language}.json`)).json();
+const [words, sentences] = await Promise.all(
+  ["../locales", "../../sentences"].map(async (folder) =>
+    (await fetch(new URL(`${folder}/${language}.json`, import.meta.url))).json(),
+  ),
+);
+for (const [code, text] of Object.entries(sentences)) words[`note.${code}`] = text;
 document.documentElement.lang = language;
 
 export const signed = (number) => String(number).replace(/^-/, "−");
@@ -34,9 +39,18 @@ export function noteText({ code, values }) {
   const shown = { ...values };
   for (const name of ["card", "cards"])
     if (name in shown) shown[name] = shown[name].split(" ").map(cardText).join(" ");
-  if (shown.deck) shown.deck = t(`deck.${shown.deck}`);
+  for (const name of ["deck", "wanted"]) if (name in shown) shown[name] = t(`deck.${shown[name]}`);
+  if (shown.option) shown.option = `“${t(`option.${shown.option}`)}”`;
   return t(`note.${code}`, shown);
 }
+
+/** Only a fault in a file or in a program has no note, and is said in English. */
+export function causeText({ message, note }) {
+  if (note) return placedNote(note);
+  return message === t("offline") || language === "en" ? message : t("refused", { cause: message });
+}
+
+export const dateText = (time) => new Date(time).toLocaleDateString(language, { dateStyle: "medium" });
 
 export const placedNote = (note) =>
   [note.round && t("round", { number: note.round }), note.player, noteText(note)]

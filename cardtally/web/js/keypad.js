@@ -1,12 +1,18 @@
 // Typing a hand's sum. An iPhone's number pad has no minus key, so this one is our own.
 
-import { button, h } from "./dom.js";
+import { button, h, redraw, toggle } from "./dom.js";
 import { sheet } from "./frame.js";
 import { signed, t } from "./i18n.js";
 
-/** Resolves to `{sum, kamikaze}`, or to nothing if it was closed. Blank is never 0. */
-export function askSum(player, rules, before) {
-  return sheet(t(rules.game === "buraco" ? "sum.side" : "sum.title", { player }), (close) => {
+/** Resolves to the fields of a hand that were given, or to nothing if it was closed. Blank is never 0. */
+export function askSum(player, rules, content) {
+  const before = content.sum ?? content.points;
+  let field = content.points === null ? "sum" : "points";
+  const kinds = h("div.tiles.flat", null);
+  const kind = (name, text) => toggle(field === name, () => showKinds((field = name)), text);
+  const showKinds = () => redraw(kinds, [kind("sum", t("sum.cards")), kind("points", t("sum.points"))]);
+  showKinds();
+  return sheet(rules.hand.side ? t("sum.side", { player }) : player, (close) => {
     const input = h("input.number", {
       inputmode: "none",
       autofocus: true,
@@ -19,14 +25,14 @@ export function askSum(player, rules, before) {
     const save = h("button.button.primary", null, t("save"));
     const refresh = () => (save.disabled = value() === null);
     let fresh = before != null;
-    const key = (text, change, label) =>
+    const key = (text, change, label, keeps) =>
       h(
         "button.button",
         {
           type: "button",
           "aria-label": label,
           onclick() {
-            input.value = change(fresh ? "" : input.value);
+            input.value = change(fresh && !keeps ? "" : input.value);
             fresh = false;
             refresh();
           },
@@ -39,9 +45,10 @@ export function askSum(player, rules, before) {
     refresh();
     const submit = (event) => {
       event.preventDefault();
-      if (value() !== null) close({ sum: value() + 0, kamikaze: false });
+      if (value() !== null) close({ [field]: value() + 0 });
     };
     return [
+      !rules.hand.side && kinds,
       h(
         "form.stack",
         { onsubmit: submit },
@@ -50,14 +57,15 @@ export function askSum(player, rules, before) {
           "div.keypad",
           null,
           [1, 2, 3, 4, 5, 6, 7, 8, 9].map(digit),
-          key("−", (typed) => (/^[-−]/.test(typed) ? typed.slice(1) : `−${typed}`), t("sum.minus")),
+          key("−", (typed) => (/^[-−]/.test(typed) ? typed.slice(1) : `−${typed}`), t("sum.minus"), true),
           digit(0),
-          key("⌫", (typed) => typed.slice(0, -1), t("sum.erase")),
+          key("⌫", (typed) => typed.slice(0, -1), t("sum.erase"), true),
           save,
         ),
       ),
       rules.settings.kamikaze?.value &&
-        button("", () => close({ sum: 50, kamikaze: true }), t("sum.kamikaze")),
+        button("", () => close({ sum: rules.hand.kamikaze_sum, kamikaze: true }), t("sum.kamikaze")),
+      button("", () => close({ absent: true }), t("sit_out")),
     ];
   });
 }

@@ -1,116 +1,166 @@
 // One round, kept in step with the service and with the other phones.
 
-import { request, send, settled } from "./api.js";
-import { chooseFiles, toast } from "./dom.js";
+import { answerTo, assume, recalled, watch } from "./answers.js";
+import { blankRound, foreseen } from "./foresight.js";
+import { hasCards } from "./hand.js";
 import { t } from "./i18n.js";
 import { askSum } from "./keypad.js";
-import { addUpload, dropUpload, uploadEvents, uploads } from "./uploads.js";
+import { changesTo, held, newId, post } from "./outbox.js";
+import { offerUndo, withdrawUndo } from "./undo.js";
+import { choosePhotos, shoot } from "./viewfinder.js";
 
 export class LiveRound {
-  static async open(view, gameId, roundId) {
-    const live = new LiveRound();
-    live.path = `/games/${gameId}/rounds/${roundId}`;
-    live.home = `/game/${gameId}`;
-    live.here = `${live.home}/round/${roundId}`;
-    [live.game, live.round] = await Promise.all([
-      request("GET", `/games/${gameId}`),
-      request("GET", live.path),
-    ]);
-    live.rules = live.game.rules;
-    view.every(
-      () => (live.round.hands.some((hand) => hand.status === "reading") ? 250 : 1000),
-      () => live.#poll(),
-    );
-    uploadEvents.addEventListener(
-      "change",
-      ({ detail }) => {
-        if (detail?.id === roundId) live.#take(detail);
-        live.changed();
-      },
-      { signal: view.signal },
-    );
+  constructor(gameId, roundId) {
+    this.gamePath = `/games/${gameId}`;
+    this.path = `${this.gamePath}/rounds/${roundId}`;
+    this.home = `/game/${gameId}`;
+    this.here = `${this.home}/round/${roundId}`;
+    if (this.game) assume(this.path, blankRound(this.game, roundId));
+  }
+
+  static async open(view, gameId, roundId, draw) {
+    await recalled;
+    const live = new LiveRound(gameId, roundId);
+    live.changed = () => draw(live);
+    await watch(view, [live.gamePath, live.path], live.changed);
     return live;
   }
 
-  /** Set by the view that draws the round. */
-  changed = () => {};
-  #answers = 0;
-  #sending = 0;
-
-  #take(round) {
-    this.#answers += 1;
-    if (JSON.stringify(round) === JSON.stringify(this.round)) return;
-    this.round = round;
-    this.changed();
+  get game() {
+    return answerTo(this.gamePath);
   }
 
-  async #poll() {
-    const before = this.#answers;
-    const round = await request("GET", this.path);
-    if (before === this.#answers && !this.#sending) this.#take(round);
+  get rules() {
+    return this.game.rules;
   }
 
-  /** Resolves to whether the change was taken. */
-  async change(method, path, body) {
-    this.#sending += 1;
-    try {
-      this.#take(await send(method, this.path + path, body));
-      return true;
-    } catch (error) {
-      toast(error.status === 409 ? t("conflict") : error.message);
-      return false;
-    } finally {
-      this.#sending -= 1;
+  get waiting() {
+    return changesTo(this.path);
+  }
+
+  get round() {
+    const going = this.waiting.filter((change) => !held(change));
+    return foreseen(answerTo(this.path), going, this.rules);
+  }
+
+  handPath(player) {
+    return `${this.path}/hands/${player}`;
+  }
+
+  /** `undone` is the place where undoing it is offered, and what to say there. */
+  #post(change, undone, photo) {
+    const { id, taken } = post(change, photo);
+    if (undone) {
+      offerUndo(undone[0], id, undone[1]);
+      taken.then((was) => was || (withdrawUndo(undone[0]), this.changed?.()));
     }
+    return taken;
   }
 
-  /** `seen` holds the version that a dialog shows; without it, the latest one is edited. */
-  edit(player, alter, seen) {
-    return this.change("PUT", `/hands/${player}`, () => {
-      const hand = this.round.hands[player];
-      const content = structuredClone(hand.content);
-      alter(content);
-      return { version: seen?.version ?? hand.version, content };
-    });
+  #replacing(player) {
+    const { status } = this.round.hands[player];
+    return status !== "missing" && [this.handPath(player), t("undo.hand")];
   }
 
+  change(body) {
+    const target = `${this.path}/${Object.keys(body)}`;
+    const seen = { ...body, version: this.round.version };
+    return this.#post({ kind: "round", method: "PATCH", path: this.path, target, body: seen });
+  }
+
+  /** `seen` is the hand that a dialog shows; without it, the latest one is edited. */
+  edit(player, alter, seen = this.round.hands[player], replaces = false) {
+    const content = structuredClone(seen.content);
+    content.accepted ??= [];
+    alter(content);
+    const path = this.handPath(player);
+    const sent = changesTo(path).filter((change) => change.kind === "photo");
+    const photos = [
+      ...seen.photos.map((photo) => photo.id),
+      ...sent.map((change) => change.path.split("/").pop()),
+    ];
+    const body = { version: seen.version, content, photos: this.rules.hand.side ? photos : null };
+    const change = { kind: "hand", method: "PUT", path, target: path, player, body };
+    if (!replaces) withdrawUndo(path);
+    return { content, taken: this.#post(change, replaces && this.#replacing(player)) };
+  }
+
+  /** Resolves to whether anything was entered. */
   async typeSum(player) {
-    await settled();
     const seen = this.round.hands[player];
-    const typed = await askSum(seen.player, this.rules, seen.content.sum);
-    // A Buraco photo is added without a new version, and a sum would hide it.
-    const { photos } = typed
-      ? (await request("GET", this.path).catch(() => this.round)).hands[player]
-      : seen;
-    if (photos.length > seen.photos.length) return toast(t("conflict"));
-    return typed && this.edit(player, (edited) => Object.assign(edited, typed), seen);
+    const typed = await askSum(seen.player, this.rules, seen.content);
+    const blank = { sum: null, points: null, absent: false, kamikaze: false, entering: false };
+    if (typed) this.edit(player, (edited) => Object.assign(edited, blank, typed), seen, true);
+    return Boolean(typed);
   }
 
-  uploadsOf(player) {
-    return uploads.filter((upload) => upload.path === this.path && upload.player === player);
+  /** Those who still need a photo. One that was refused needs another. */
+  get unshot() {
+    return this.round.hands.flatMap((hand, player) => (hand.status === "missing" ? [player] : []));
   }
 
-  upload(player, role, file, version = this.round.hands[player].version) {
-    return addUpload({ path: this.path, player, role, version }, file);
+  #shot(player, role) {
+    const { version, content, player: name } = this.round.hands[player];
+    const { side } = this.rules.hand;
+    const take = (photo) => {
+      const path = `${this.handPath(player)}/photos/${newId()}`;
+      const target = side ? path : this.handPath(player);
+      const change = { kind: "photo", method: "PUT", path, target, player };
+      const undone = !(side && hasCards(content)) && this.#replacing(player);
+      this.#post({ ...change, query: { role, version } }, undone, photo);
+      return side || undone || !this.unshot.length ? undefined : this.#shot(this.unshot[0], role);
+    };
+    return { title: t(side ? `shoot.${role}` : "shoot", { player: name }), take };
   }
 
   shoot(player, { role = "table", gallery = false } = {}) {
-    // A retake follows this phone's own photo, which makes a new version when it arrives.
-    const ahead =
-      this.rules.game !== "buraco" && this.uploadsOf(player).findLast((upload) => !upload.refusal);
-    const version = ahead ? ahead.version + 1 : this.round.hands[player].version;
-    const attributes = {
-      accept: "image/*",
-      capture: !gallery && "environment",
-      multiple: gallery && this.rules.game === "buraco",
-    };
-    chooseFiles(attributes, (files) => {
-      for (const upload of this.uploadsOf(player)) if (upload.refusal) dropUpload(upload);
-      for (const file of files) this.upload(player, role, file, version);
-    });
+    const shot = this.#shot(player, role);
+    return gallery ? choosePhotos(shot, { multiple: this.rules.hand.side }) : shoot(shot);
   }
 
-  async confirm() {
-    return send("POST", `${this.path}/confirm`, () => ({ stamp: this.round.stamp }));
+  shootTable(gallery = false) {
+    const { hands } = this.round;
+    const take = (photo) => {
+      const target = `${this.path}/table`;
+      const change = { kind: "table", method: "PUT", path: `${target}/photos/${newId()}`, target };
+      const query = { version: hands.map((hand) => hand.version) };
+      const begun = hands.some((hand) => hand.status !== "missing" && !hand.content.absent);
+      this.#post({ ...change, query }, begun && [this.path, t("undo.table")], photo);
+    };
+    return (gallery ? choosePhotos : shoot)({ title: t("table.shoot"), take });
+  }
+
+  seat(hands, settled = this.round.table.settled) {
+    const { table, version } = this.round;
+    const path = `${this.path}/table`;
+    const body = { photo: table.photo.id, version, hands, settled };
+    const moved = JSON.stringify(hands) !== JSON.stringify(table.hands);
+    const change = { kind: "seats", method: "PUT", path, target: path, body };
+    return this.#post(change, moved && [this.path, t("undo.seats")]);
+  }
+
+  removePhoto(player, id) {
+    const target = this.handPath(player);
+    const change = { kind: "unphoto", method: "DELETE", path: `${target}/photos/${id}`, target };
+    return this.#post({ ...change, player }, [target, t("undo.photo")]);
+  }
+
+  #act(method, action, undone, body) {
+    const [path, target] = [this.path + action, this.path + (action || "/delete")];
+    return this.#post({ kind: "other", method, path, target, body }, undone);
+  }
+
+  revert() {
+    return this.#act("POST", "/revert", [this.path, t("undo.revert")]);
+  }
+
+  remove() {
+    const said = t("undo.delete", { number: this.round.number });
+    return this.#act("DELETE", "", [this.gamePath, said]);
+  }
+
+  /** `round` is the one on the screen. */
+  confirm({ number, stamp }) {
+    return this.#act("POST", "/confirm", [this.gamePath, t("undo.confirm", { number })], { stamp });
   }
 }

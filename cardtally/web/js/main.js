@@ -1,24 +1,31 @@
 // Shows the view that the address names. The address holds all state, so a reload returns to it.
 
-import { Refusal, passing, pause } from "./api.js";
-import { decksView, teachView } from "./decks.js";
+import { decksView } from "./decks.js";
 import { h, redraw, toast } from "./dom.js";
 import { frame } from "./frame.js";
+import { busy } from "./hand.js";
 import { homeView } from "./home.js";
-import { t } from "./i18n.js";
+import { causeText, t } from "./i18n.js";
+import { Refusal, passing } from "./refusal.js";
 import { reviewView } from "./review.js";
 import { roundView } from "./round.js";
+import { settingsView } from "./settings.js";
 import { setupView } from "./setup.js";
 import { blankView, sheetView } from "./sheet.js";
+import { standingsView } from "./standings.js";
+import "./taps.js";
+import { teachView } from "./teaching.js";
 
 const ROUTES = [
   [/^\/new$/, setupView],
+  [/^\/standings$/, standingsView],
   [/^\/decks$/, decksView],
-  [/^\/teach$/, teachView],
+  [/^\/teach(?:\/(\w+))?$/, teachView],
   [/^\/game\/([\w-]+)$/, sheetView],
   [/^\/game\/([\w-]+)\/blank$/, blankView],
-  [/^\/game\/([\w-]+)\/round\/(\w+)$/, roundView],
-  [/^\/game\/([\w-]+)\/round\/(\w+)\/hand\/(\d+)$/, reviewView],
+  [/^\/game\/([\w-]+)\/settings$/, settingsView],
+  [/^\/game\/([\w-]+)\/round\/([\w-]+)$/, roundView],
+  [/^\/game\/([\w-]+)\/round\/([\w-]+)\/hand\/(\d+)$/, reviewView],
   [/^/, homeView],
 ];
 const root = document.querySelector("#app");
@@ -51,14 +58,9 @@ function newView(signal) {
       }
       first = false;
     },
-    async every(interval, work) {
-      for (await pause(interval()); !signal.aborted; await pause(interval())) {
-        try {
-          if (!document.hidden) await work();
-        } catch (error) {
-          if (!signal.aborted) passing(error) ? toast(error.message) : fail(view, error);
-        }
-      }
+    fail: (error) => signal.aborted || fail(view, error),
+    get drawn() {
+      return !first;
     },
   };
   return view;
@@ -67,8 +69,11 @@ function newView(signal) {
 function fail(view, error) {
   if (!(error instanceof Refusal)) throw error;
   const inRound = location.hash.match(/^#\/game\/[\w-]+(?=\/round)/);
-  if (error.status === 404 && inRound) return location.replace(inRound[0]);
-  const cause = { 401: t("locked"), 404: t("gone") }[error.status] ?? error.message;
+  if (error.note?.code === "no_such_round" && inRound) {
+    toast(t("round.gone"));
+    return location.replace(inRound[0]);
+  }
+  const cause = { 401: t("locked"), 404: t("gone") }[error.status] ?? causeText(error);
   return view.draw(
     frame({ title: "cardtally", back: "/" }, h("p.doubt", { role: "alert" }, cause)),
   );
@@ -77,10 +82,11 @@ function fail(view, error) {
 async function show() {
   leaving.abort();
   leaving = new AbortController();
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   const view = newView(leaving.signal);
   const path = location.hash.slice(1);
   const [pattern, open] = ROUTES.find(([route]) => route.test(path));
+  const waiting = () => redraw(root, frame({ title: "cardtally", back: "/" }, busy(t("loading"))));
+  setTimeout(() => view.drawn || view.signal.aborted || waiting(), 500);
   try {
     await open(view, ...path.match(pattern).slice(1));
   } catch (error) {
@@ -94,6 +100,6 @@ addEventListener("hashchange", show);
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
-  toast(event.reason.message);
+  toast(causeText(event.reason));
 });
 show();

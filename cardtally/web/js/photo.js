@@ -1,64 +1,100 @@
 // A photo with its cards outlined, and the close-up of one card.
 
-import { API } from "./api.js";
 import { h } from "./dom.js";
 import { isUnsure, readCard } from "./hand.js";
 import { cardText, t } from "./i18n.js";
+import { pictureAt } from "./transport.js";
 
-const sizes = new Map();
-const address = (id) => `${API}/photos/${id}`;
+const MOST_KEPT = 24;
+const pictures = new Map();
 
-/** The photo's size, or nothing while it loads; `loaded` is called once it has. */
-function sizeOf(id, loaded) {
-  if (!sizes.has(id)) {
-    sizes.set(id, null);
-    const image = new Image();
-    image.onload = () => {
-      sizes.set(id, [image.naturalWidth, image.naturalHeight]);
-      loaded?.();
-    };
-    image.onerror = () => sizes.delete(id);
-    image.src = address(id);
-  }
-  return sizes.get(id);
+async function load(id) {
+  const image = new Image();
+  image.src = await pictureAt(`/photos/${id}`);
+  await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject }));
+  return { address: image.src, size: [image.naturalWidth, image.naturalHeight] };
 }
 
-const inPixels = (corners, [width, height]) => corners.map(([x, y]) => [x * width, y * height]);
-const picture = (id, [width, height]) => h("image", { href: address(id), width, height });
+/** A photo's address and size, or nothing while it loads; `loaded` is called once it has. */
+export function pictureOf(id, loaded) {
+  if (!pictures.has(id)) {
+    pictures.set(id, null);
+    load(id).then(
+      (found) => pictures.set(id, found) && loaded?.(),
+      () => pictures.delete(id),
+    );
+    for (const old of [...pictures.keys()].slice(0, -MOST_KEPT)) {
+      URL.revokeObjectURL(pictures.get(old)?.address);
+      pictures.delete(old);
+    }
+  }
+  return pictures.get(id);
+}
 
-function around(points, margin) {
+export const inPixels = (corners, [width, height]) => corners.map(([x, y]) => [x * width, y * height]);
+export const picture = ({ address, size: [width, height] }) => h("image", { href: address, width, height });
+
+/** Rings where a card may have been missed or counted twice. */
+export const missedPlaces = ({ reading }, size) =>
+  inPixels((reading?.places ?? []).map(({ at }) => at), size).map(([cx, cy]) =>
+    h("circle", { cx, cy, r: Math.max(...size) / 30 }),
+  );
+
+export function around(points, margin) {
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
   const [left, top] = [Math.min(...xs) - margin, Math.min(...ys) - margin];
   return [left, top, Math.max(...xs) + margin - left, Math.max(...ys) + margin - top];
 }
 
-/** Within a card that lies by itself; at the index of one in a fan or a meld. */
-function labelPlace({ corners: [a, b, c, d] }, marks) {
-  const width = Math.hypot(a[0] - b[0], a[1] - b[1]);
-  const middle = [0, 1].map((axis) => (a[axis] + c[axis]) / 2);
-  const near = ({ corners: [e, , g] }) =>
-    Math.hypot((e[0] + g[0]) / 2 - middle[0], (e[1] + g[1]) / 2 - middle[1]) < width * 0.85;
-  return marks.filter(near).length > 1
-    ? a
-    : [0, 1].map((axis) => (a[axis] + b[axis]) / 2 + (d[axis] - a[axis]) * 0.06);
+const widthOf = ([a, b]) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+/** A point so many card widths to the right of a card's top left corner, and below it. */
+function onCard([a, b], right, down) {
+  const [x, y] = [b[0] - a[0], b[1] - a[1]];
+  return [a[0] + x * right - y * down, a[1] + y * right + x * down];
+}
+
+const crowded = (corners, others) =>
+  others.some((other) => {
+    const [own, theirs] = [corners, other].map((each) => onCard(each, 0.5, 0.7));
+    return other !== corners && widthOf([own, theirs]) < widthOf(corners) * 0.85;
+  });
+
+const LABEL_PLACES = {
+  alone: [[0.5, 0.08], [0.5, -0.2], [0.5, 1.3]],
+  crowded: [[0.1, -0.16], [-0.26, 0.15], [0.1, -0.42], [0.5, 0.12], [0.1, -0.68]],
+};
+
+/** The first place where a label covers neither an index nor another label. */
+function labelBox(corners, [width, height], others, taken) {
+  const boxAt = (place) => {
+    const [x, y] = onCard(corners, ...place);
+    return [x - width / 2, y - height / 2, width, height];
+  };
+  const apart = ([x, y], [left, top, wide, high]) =>
+    x > left + wide || left > x + width || y > top + high || top > y + height;
+  const boxes = LABEL_PLACES[crowded(corners, others) ? "crowded" : "alone"].map(boxAt);
+  return boxes.find((box) => taken.every((other) => apart(box, other)));
 }
 
 /** The cards below the photo offer the same actions to keyboards and screen readers. */
 export function outlinedPhoto(hand, photo, choose, loaded) {
-  const size = sizeOf(photo.id, loaded);
-  if (!size) return null;
+  const shown = pictureOf(photo.image, loaded);
+  if (!shown) return null;
+  const { size } = shown;
   const marks = hand.content.entries.flatMap((entry, place) =>
     entry.photo === photo.id
       ? [{ entry, place, corners: inPixels(readCard(hand, entry).corners, size) }]
       : [],
   );
-  const widths = marks.map(({ corners: [a, b] }) => Math.hypot(a[0] - b[0], a[1] - b[1]));
+  const widths = marks.map(({ corners }) => widthOf(corners));
   let box = [0, 0, ...size];
   // A doubtful photo is shown whole, so that a missed card can be seen.
-  if (marks.length && !photo.reading.needs_review) {
+  if (marks.length && (!photo.reading.needs_review || photo.image !== photo.id)) {
+    const places = inPixels(photo.reading.places.map(({ at }) => at), size);
     const [left, top, width, height] = around(
-      marks.flatMap((mark) => mark.corners),
-      Math.max(...widths) * 0.6,
+      [...marks.flatMap((mark) => mark.corners), ...places],
+      Math.max(...widths) * (photo.reading.needs_review ? 1.6 : 0.8),
     );
     const [x, y] = [Math.max(0, left), Math.max(0, top)];
     box = [x, y, Math.min(size[0], left + width) - x, Math.min(size[1], top + height) - y];
@@ -72,18 +108,23 @@ export function outlinedPhoto(hand, photo, choose, loaded) {
       },
       parts,
     );
+  const quads = marks.map((mark) => mark.corners);
+  const taken = quads.map((corners) => around([onCard(corners, 0.12, 0.2)], widthOf(corners) * 0.1));
   const label = (mark, number) => {
     const font = Math.min(
       widths[number] * (marks.length > 12 ? 0.19 : 0.3),
       Math.max(box[2], box[3]) / 18,
     );
-    const [x, y] = labelPlace(mark, marks);
     const text = cardText(mark.entry.label);
     const width = font * (0.5 + 0.62 * text.replace("\uFE0E", "").length);
+    const free = labelBox(mark.corners, [width, font * 1.3], quads, taken);
+    if (!free) return null;
+    taken.push(free);
+    const [x, y, , height] = free;
     return group(
       mark,
-      h("rect", { x: x - width / 2, y: y - font * 0.65, width, height: font * 1.3, rx: font / 3 }),
-      h("text", { x, y, "font-size": font }, text),
+      h("rect", { x, y, width, height, rx: font / 3 }),
+      h("text", { x: x + width / 2, y: y + height / 2, "font-size": font }, text),
     );
   };
   return h(
@@ -97,7 +138,8 @@ export function outlinedPhoto(hand, photo, choose, loaded) {
         role: "img",
         "aria-label": t("photo.of", { player: hand.player }),
       },
-      picture(photo.id, size),
+      picture(shown),
+      !hand.content.checked.includes(photo.id) && missedPlaces(photo, size),
       marks.map((mark) => group(mark, h("polygon", { points: mark.corners.join(" ") }))),
       marks.map(label),
     ),
@@ -106,13 +148,17 @@ export function outlinedPhoto(hand, photo, choose, loaded) {
 
 export function closeUp(hand, entry) {
   const read = readCard(hand, entry);
-  const size = read && sizeOf(entry.photo);
-  if (!size) return null;
-  const corners = inPixels(read.corners, size);
+  const photo = hand.photos.find(({ id }) => id === entry.photo);
+  const shown = read && pictureOf(photo.image);
+  if (!shown) return null;
+  const quads = new Map(photo.reading.cards.map((each) => [each, inPixels(each.corners, shown.size)]));
+  const corners = quads.get(read) ?? inPixels(read.corners, shown.size);
   const [[x, y], [rightX, rightY]] = corners;
+  // Of a card in a fan, only the index is its own.
+  const fanned = crowded(corners, [...quads.values()]);
   const [left, top, width, height] = around(corners, 0);
-  const middle = [left + width / 2, top + height / 2];
-  const side = Math.hypot(corners[3][0] - x, corners[3][1] - y) * 1.2;
+  const middle = fanned ? onCard(corners, 0.12, 0.24) : [left + width / 2, top + height / 2];
+  const side = fanned ? widthOf(corners) * 0.6 : widthOf([corners[3], corners[0]]) * 1.2;
   const upright = (-Math.atan2(rightY - y, rightX - x) * 180) / Math.PI;
   return h(
     "svg.closeup",
@@ -123,7 +169,7 @@ export function closeUp(hand, entry) {
     h(
       "g",
       { transform: `rotate(${upright} ${middle.join(" ")})` },
-      picture(entry.photo, size),
+      picture(shown),
       h("polygon", { points: corners.join(" ") }),
     ),
   );

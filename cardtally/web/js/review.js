@@ -3,11 +3,18 @@
 import { card } from "./cards.js";
 import { button, checkbox, h, iconButton } from "./dom.js";
 import { addCards, fixCard } from "./fixing.js";
-import { confirmed, frame, go } from "./frame.js";
-import { busy, deadPile, isUnsure, layout, nextGroup, shootButtons, uploadStates } from "./hand.js";
+import { frame, go } from "./frame.js";
+import { busy, deadPile, hasCards, isUnsure, layout, needsRetake, nextGroup, progress, shootButtons } from "./hand.js";
 import { noteText, reasonText, signed, t } from "./i18n.js";
 import { LiveRound } from "./live.js";
+import { join, joinable, moveCards } from "./mending.js";
+import { objections } from "./objections.js";
+import { changesTo } from "./outbox.js";
 import { outlinedPhoto } from "./photo.js";
+import { undoOffer } from "./undo.js";
+
+/** A look at the photos does not answer these: each needs a word of its own. */
+const SEEN_TWICE = ["repeated", "same_hand"];
 
 class Review {
   /** Doubtful cards that were already answered on this screen. */
@@ -60,38 +67,40 @@ class Review {
 
   #photos(role) {
     const { hand, live } = this;
-    const remove = async (photo) =>
-      (await confirmed(t("photo.remove.ask"), t("delete"))) &&
-      live.change("DELETE", `/hands/${this.player}/photos/${photo.id}`);
+    const remove = (photo) => live.removePhoto(this.player, photo.id);
     return hand.photos
       .filter((photo) => photo.role === role)
       .map((photo) => [
         photo.status === "waiting"
           ? busy(t("reading"))
           : outlinedPhoto(hand, photo, this.#fix, () => live.changed()),
-        (live.rules.game === "buraco" || photo.status === "failed") &&
+        (live.rules.hand.side || photo.status === "failed") &&
           button(".danger", () => remove(photo), t("photo.remove")),
       ]);
   }
 
   #doubts() {
     const { hand } = this;
-    const notes = hand.photos
-      .filter((photo) => !hand.content.checked.includes(photo.id))
-      .flatMap((photo) => photo.reading?.notes ?? []);
+    const twice = hand.doubts.filter(({ code }) => SEEN_TWICE.includes(code));
+    const notes = hand.doubts.filter((doubt) => !twice.includes(doubt));
+    const accept = (code) => () => this.#edit((content) => content.accepted.push(code));
     const problem =
       hand.status !== "missing" &&
+      !SEEN_TWICE.includes(hand.problem?.code) &&
       !(hand.problem?.code === "unsettled_card" && notes.length) &&
       hand.problem;
-    const texts = new Set([problem, ...notes].filter(Boolean).map(noteText));
+    const texts = new Set([problem, ...notes, ...hand.warnings].filter(Boolean).map(noteText));
     const unsure = this.#places((entry) => isUnsure(hand, entry));
     return (
-      hand.status !== "ready" &&
-      texts.size > 0 &&
+      texts.size + twice.length > 0 &&
       h(
         "section.panel",
         { "aria-label": t("check") },
-        h("p.doubt", null, [...texts].join("; ")),
+        texts.size > 0 && h("p.doubt", null, [...texts].join("; ")),
+        twice.map((doubt) => [
+          h("p.doubt", null, noteText(doubt)),
+          button("", accept(doubt.code), t("twice.accept")),
+        ]),
         unsure.length > 0 && h("div.cards", null, unsure.map(this.#card)),
       )
     );
@@ -99,7 +108,8 @@ class Review {
 
   #meld([group, places]) {
     const { content, melds } = this.hand;
-    const meld = melds.find((one) => one.group === group);
+    const meld = melds.find((one) => one.group === group) ?? { kind: "illegal", unknown: true };
+    const neighbours = joinable(this.hand, group);
     const dirty = content.dirty.includes(group);
     const mark = (on) =>
       this.#edit(
@@ -116,9 +126,9 @@ class Review {
         "div.row",
         null,
         h(
-          meld.kind === "illegal" ? "h3.grow.doubt" : "h3.grow",
+          meld.kind === "illegal" && !meld.unknown ? "h3.grow.doubt" : "h3.grow",
           null,
-          t(`meld.${meld.canasta ?? meld.kind}`),
+          meld.unknown ? "…" : t(`meld.${meld.canasta ?? meld.kind}`),
         ),
         meld.kind !== "illegal" && h("b", null, meld.points),
       ),
@@ -126,6 +136,12 @@ class Review {
       meld.canasta &&
         (dirty || meld.canasta !== "dirty") &&
         checkbox(t("meld.mark_dirty"), dirty, mark),
+      neighbours.length > 1 &&
+        button(
+          neighbours.length > 2 ? ".tinted" : ".slim",
+          () => this.live.edit(this.player, (edited) => join(edited, neighbours), undefined, true),
+          neighbours.length > 2 ? t("meld.join_all", { count: neighbours.length }) : t("meld.join"),
+        ),
     );
   }
 
@@ -144,6 +160,7 @@ class Review {
         h("h2", null, t("melds")),
         this.#photos("table"),
         groups.map((group) => this.#meld(group)),
+        groups.length > 0 && button("", () => moveCards(live, player), t("move")),
         !groups.length && this.#none(t("no_melds"), "no_melds"),
         h(
           "div.row",
@@ -152,7 +169,7 @@ class Review {
           button(
             "",
             () => addCards(live, player, nextGroup(this.hand.content)),
-            t("new_group.buraco"),
+            t("new_group.melds"),
           ),
         ),
       ),
@@ -171,7 +188,7 @@ class Review {
 
   #single({ groups, loose }) {
     const { live, player, hand } = this;
-    const grid = live.rules.game === "skyjo";
+    const grid = live.rules.hand.groups === "columns";
     return [
       this.#photos("table"),
       h(
@@ -203,33 +220,45 @@ class Review {
   }
 
   #typed() {
-    const clear = () =>
-      this.#edit((content) => Object.assign(content, { sum: null, kamikaze: false }));
+    const { sum, points, absent, kamikaze } = this.hand.content;
+    const blank = { sum: null, points: null, absent: false, kamikaze: false };
+    const clear = () => this.#edit((content) => Object.assign(content, blank));
+    const key = absent ? "sit_out" : kamikaze ? "sum.kamikaze" : sum === null ? "note.from_paper" : "note.typed";
     return h(
       "section.panel",
       null,
-      h(
-        "p",
-        null,
-        t(this.hand.content.kamikaze ? "sum.kamikaze" : "note.typed", {
-          value: this.hand.content.sum,
-        }),
-      ),
+      h("p", null, t(key, { value: sum ?? points })),
+      this.hand.warnings.map((warning) => h("p.doubt", null, noteText(warning))),
       button("", clear, t("sum.clear")),
     );
   }
 
-  #finish = async () => {
+  #finish = () => {
     const { hand } = this;
     const unread = this.#places((entry) => !entry.ignored && ["?", "BACK"].includes(entry.label));
-    if (hand.content.sum === null && unread.length) return this.#fix(unread[0]);
+    if (hasCards(hand.content) && unread.length) return this.#fix(unread[0]);
     const unchecked = hand.photos.filter(
       (photo) => photo.reading && !hand.content.checked.includes(photo.id),
     );
-    const check = (content) => content.checked.push(...unchecked.map((photo) => photo.id));
-    const needed = hand.status !== "ready" && unchecked.length > 0;
-    if (!needed || (await this.#edit(check))) go(this.live.here);
+    const check = (content) => {
+      content.checked.push(...unchecked.map((photo) => photo.id));
+      content.entering = false;
+    };
+    if (this.#asks || hand.content.entering) this.#edit(check);
+    go(this.live.here);
   };
+
+  /** A doubt about a photo is on the screen. */
+  get #asks() {
+    return this.hand.doubts.some(({ code }) => !SEEN_TWICE.includes(code));
+  }
+
+  #nextStep() {
+    const { live, player, hand } = this;
+    if (needsRetake(hand) && !live.rules.hand.side) return button(".primary", () => live.shoot(player), t("retake"));
+    const unread = hand.content.entries.some((entry) => !entry.ignored && ["?", "BACK"].includes(entry.label));
+    return button(".primary", this.#finish, t(this.#asks && !unread ? "looks_right" : "done"));
+  }
 
   draw() {
     const { live, player, hand } = this;
@@ -241,23 +270,27 @@ class Review {
         subtitle: t("round", { number: live.round.number }),
         back: live.here,
         action:
-          hand.value !== null &&
-          h("output.number", { "aria-label": t("points") }, signed(hand.points ?? hand.value)),
+          hand.status === "saving"
+            ? h("span.spinner", { role: "img", "aria-label": t("saving") })
+            : hand.value !== null &&
+              h("output.number", { "aria-label": t("points") }, signed(hand.points ?? hand.value)),
         footer: [
           iconButton(
             "sum",
             t("sum.type"),
             async () => (await live.typeSum(player)) && go(live.here),
           ),
-          button(".primary", this.#finish, t(hand.status === "doubtful" ? "looks_right" : "done")),
+          this.#nextStep(),
         ],
       },
-      uploadStates(live, player),
-      hand.content.sum !== null
+      hand.status === "sending" && progress(hand),
+      objections(changesTo(live.handPath(player))),
+      undoOffer(live.handPath(player)),
+      !hasCards(hand.content)
         ? this.#typed()
         : [
             this.#doubts(),
-            live.rules.game === "buraco" ? this.#side(cards) : this.#single(cards),
+            live.rules.hand.side ? this.#side(cards) : this.#single(cards),
             ignored.length > 0 &&
               h(
                 "section.panel",
@@ -271,15 +304,12 @@ class Review {
 }
 
 export async function reviewView(view, gameId, roundId, player) {
-  const live = await LiveRound.open(view, gameId, roundId);
-  const review = new Review(live, Number(player));
-  live.changed = () => view.draw(review.draw());
-  live.changed();
-  if (
-    review.hand.status === "missing" &&
-    live.rules.game !== "buraco" &&
-    !live.uploadsOf(review.player).length
-  ) {
-    addCards(live, review.player, live.rules.game === "skyjo" ? undefined : null);
-  }
+  let review;
+  const live = await LiveRound.open(view, gameId, roundId, (opened) => {
+    review ??= new Review(opened, Number(player));
+    if (!opened.round.hands[review.player]) return location.replace(`#${opened.here}`);
+    view.draw(review.draw());
+  });
+  if (review?.hand.status === "missing" && !live.rules.hand.side && !changesTo(live.handPath(review.player)).length)
+    addCards(live, review.player, live.rules.hand.group_size ? undefined : null);
 }

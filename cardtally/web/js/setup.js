@@ -1,15 +1,52 @@
 // Starting a game.
 
-import { newId, request, send } from "./api.js";
+import { ask } from "./answers.js";
 import { button, h, iconButton, select, toast, toggle } from "./dom.js";
+import { blankGame } from "./foresight.js";
 import { frame } from "./frame.js";
-import { t } from "./i18n.js";
-import { houseRules, howScored, valuesOf } from "./rules.js";
+import { HouseRules, deviations, laidOver } from "./house-rules.js";
+import { causeText, t } from "./i18n.js";
+import { changesTo, drop, newId, post } from "./outbox.js";
+import { pause } from "./refusal.js";
+import { valuesOf } from "./rules.js";
+import { prompt } from "./transport.js";
 
-export async function startGame(setup) {
-  const game = await send("POST", "/games", setup);
-  location.replace(`#/game/${game.id}/round/${game.open_round}`);
+const MOST_OFFERED = 12;
+
+/** Where no answer comes at once, the first round opens all the same. */
+async function startGame(body, preset) {
+  const target = `/games/${body.id}`;
+  if (changesTo(target).length) return;
+  const game = blankGame(body, preset);
+  const { taken } = post({ kind: "start", method: "POST", path: "/games", target, body, game });
+  if ((await Promise.race([taken, pause(prompt() ? 1500 : 50)])) === false) {
+    const [{ refusal }] = changesTo(target);
+    drop(changesTo(target));
+    return toast(causeText({ message: refusal.error, note: refusal.note }));
+  }
+  location.replace(`#/game/${body.id}/round/${body.round}`);
 }
+
+export const mostPlayers = (rules) => (rules.hand.side ? rules.most_players : 24);
+
+export function namesProblem(names) {
+  if (names.length < 2) return t("players.too_few");
+  if (names.includes("")) return t("note.no_name");
+  return new Set(names.map((name) => name.toLowerCase())).size < names.length ? t("players.twice") : null;
+}
+
+export const nameField = (label, value, change, more = {}) =>
+  h("input", {
+    type: "text",
+    value,
+    maxlength: 60,
+    placeholder: label,
+    "aria-label": label,
+    autocomplete: "off",
+    autocapitalize: "words",
+    oninput: ({ target }) => change(target.value),
+    ...more,
+  });
 
 export const deckChoice = (decks, rules, chosen, change) => {
   const fitting = decks.filter(
@@ -27,43 +64,32 @@ export const deckChoice = (decks, rules, chosen, change) => {
 };
 
 export async function setupView(view) {
-  const [presets, decks, [latest]] = await Promise.all(
-    ["/rules", "/decks", "/games?limit=1"].map((path) => request("GET", path)),
-  );
-  const last = latest && (await request("GET", `/games/${latest.id}`));
-  const id = newId();
+  const [presets, decks, [latest], known] = await ask("/rules", "/decks", "/games?limit=30&skip=0", "/players");
+  const [last] = latest ? await ask(`/games/${latest.id}`) : [];
+  const ids = { id: newId(), round: newId() };
   let rules = presets.find(({ name }) => name === (last?.rules.name ?? "skyjo"));
-  let settings = valuesOf(last?.rules ?? rules);
+  let form = new HouseRules(rules, valuesOf(last?.rules ?? rules));
   let taught = decks.some(({ name }) => name === last?.taught) ? last.taught : null;
   let starter = null;
+  let title = "";
   let players = [...(last?.players ?? ["", ""])];
   let singles = null;
 
   const choose = (preset) => {
-    if (preset.game === "buraco" && players.length > 2) {
+    if (players.length > mostPlayers(preset)) {
       singles = players; // they become two teams, and single players again in another game
       players = [0, 1].map((side) =>
         singles.filter((name, seat) => name && seat % 2 === side).join(" & "),
       );
-    } else if (preset.game !== "buraco" && singles) {
+    } else if (!preset.hand.side && singles) {
       [players, singles] = [singles, null];
     }
     taught = preset.deck === rules.deck ? taught : null;
-    [rules, settings] = [preset, valuesOf(preset)];
+    const typed = preset.game === rules.game ? deviations(form.settings, rules) : {};
+    [rules, form] = [preset, new HouseRules(preset, laidOver(preset, typed))];
     draw();
   };
-  const setOption = (name, value) => {
-    settings[name] = value;
-    const other = { rounds: "target", target: "rounds" }[name];
-    if (other && value !== null) settings[other] = null;
-    // Only these parts change, so that a tap on the next field is not lost to a redraw.
-    const explained = document.querySelector("details.screen");
-    explained.lastChild.replaceWith(howScored(rules, settings).lastChild);
-    if (other)
-      document.querySelectorAll("input[type=number]")[other === "rounds" ? 0 : 1].value =
-        settings[other] ?? "";
-  };
-  const focusPlayer = (place) => document.querySelectorAll("input[type=text]")[place]?.focus();
+  const focusPlayer = (place) => document.querySelectorAll(".players input")[place]?.focus();
   const addPlayer = () => {
     players.push("");
     draw();
@@ -71,44 +97,26 @@ export async function setupView(view) {
   };
   const start = () => {
     const names = players.map((name) => name.trim()).filter(Boolean);
-    if (names.length < 2) return toast(t("players.too_few"));
-    if (new Set(names.map((name) => name.toLowerCase())).size < names.length)
-      return toast(t("players.twice"));
-    if (
-      ![...document.querySelectorAll("input[type=number]")].every((input) => input.reportValidity())
-    )
-      return toast(t("house_rules.invalid"));
-    return startGame({
-      id,
-      rules: rules.name,
-      options: settings,
-      players: names,
-      taught,
-      starter: (rules.game === "buraco" && players[starter]?.trim()) || null,
-    });
+    const problem = namesProblem(names) ?? form.problem();
+    if (problem) return toast(problem);
+    const first = (asksStarter() && players[starter]?.trim()) || null;
+    const setup = { name: title, rules: rules.name, options: form.settings, players: names };
+    return startGame({ ...ids, ...setup, taught, starter: first }, rules);
+  };
+  const asksStarter = () => rules.settings.starter_wins_tie;
+  const seat = (name) => {
+    players[players.includes("") ? players.indexOf("") : players.length] = name;
+    draw();
   };
   const playerRow = (name, place) => {
-    const label = t(rules.game === "buraco" ? "side" : "player", { number: place + 1 });
+    const label = t(rules.hand.side ? "side" : "player", { number: place + 1 });
     const onkeydown = ({ key }) =>
       key === "Enter" &&
-      (place + 1 < players.length
-        ? focusPlayer(place + 1)
-        : rules.game !== "buraco" && addPlayer());
+      (place + 1 < players.length ? focusPlayer(place + 1) : !rules.hand.side && addPlayer());
     return h(
       "div.row",
       null,
-      h("input", {
-        type: "text",
-        value: name,
-        maxlength: 60,
-        placeholder: label,
-        "aria-label": label,
-        autocomplete: "off",
-        autocapitalize: "words",
-        enterkeyhint: "next",
-        oninput: ({ target }) => (players[place] = target.value),
-        onkeydown,
-      }),
+      nameField(label, name, (typed) => (players[place] = typed), { enterkeyhint: "next", onkeydown }),
       players.length > 2 &&
         iconButton("close", `${t("delete")}: ${label}`, () => {
           players.splice(place, 1);
@@ -120,7 +128,9 @@ export async function setupView(view) {
   function draw() {
     const editions = presets.filter(({ game }) => game === rules.game);
     const games = presets.filter(({ name, game }) => name === game);
-    const sides = rules.game === "buraco";
+    const sides = rules.hand.side;
+    const room = players.length < mostPlayers(rules);
+    const offered = known.filter((name) => !players.includes(name)).slice(0, MOST_OFFERED);
     const extras = [
       editions.length > 1 &&
         select(
@@ -151,21 +161,27 @@ export async function setupView(view) {
           extras,
         ),
         h(
-          "section.panel",
+          "section.panel.players",
           null,
           h("h2", null, t(sides ? "sides" : "players")),
           players.map(playerRow),
-          !sides && players.length < 24 && button(".tinted", addPlayer, t("players.add")),
-          sides &&
+          (room || players.includes("")) &&
+            h(
+              "div.wrap",
+              null,
+              offered.map((name) => button("", () => seat(name), `+ ${name}`)),
+              room && button(".tinted", addPlayer, t("players.add")),
+            ),
+          asksStarter() &&
             select(
               t("starter"),
-              [[null, "–"], ...[0, 1].map((side) => [side, t("side", { number: side + 1 })])],
+              [[null, "–"], ...players.map((_, side) => [side, t("side", { number: side + 1 })])],
               starter,
               (side) => (starter = side),
             ),
         ),
-        howScored(rules, settings),
-        houseRules(rules, settings, setOption),
+        form.elements,
+        h("section.panel", null, nameField(t("game.name"), title, (typed) => (title = typed))),
       ),
     );
   }

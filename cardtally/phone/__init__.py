@@ -1,0 +1,1 @@
+"""The phone app: the page and this package in a browser, with no server."""

@@ -1,0 +1,125 @@
+"""Build the phone app: `python -m cardtally.phone.build FOLDER`, in a checkout, after `npm ci`."""
+
+import base64
+import hashlib
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from jinja2 import Template
+from PIL import Image
+
+from cardtally.models.network import NAMES, SHIPPED, fingerprint, model_path
+from cardtally.phone.licences import licences
+from cardtally.scoring.presets import presets
+
+_HERE = Path(__file__).parent
+_PACKAGE, _ROOT = _HERE.parent, _HERE.parents[1]
+_MODULES = _ROOT / "node_modules"
+_VENDOR = (
+    "pyodide/pyodide.mjs",
+    "pyodide/pyodide.asm.mjs",
+    "pyodide/pyodide.asm.wasm",
+    "onnxruntime-web/dist/ort-wasm-simd-threaded.mjs",
+    "onnxruntime-web/dist/ort-wasm-simd-threaded.wasm",
+    "@jsquash/jpeg/meta.js",
+    "@jsquash/jpeg/codec/dec/mozjpeg_dec.js",
+    "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm",
+    "@jsquash/jpeg/codec/enc/mozjpeg_enc.js",
+    "@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm",
+    "@zip.js/zip.js/index-native.min.js",
+)
+_NOT_IN_THE_BROWSER = {"api", "batch", "cli", "datasets", "native", "training"}
+_SOURCE_KINDS = {".py", ".js", ".ts", ".css", ".html", ".json", ".svg", ".png", ".txt", ".md"}
+_ICON_SIDES = (192, 512)
+
+
+def numpy_wheel() -> Path:
+    """pip checks its hash, also where it is there already."""
+    folder = _ROOT / "build/wheels"
+    wanted = "--platform pyemscripten_2026_0_wasm32 --python-version 3.14 --only-binary :all:"
+    options = [*wanted.split(), "--quiet", "--no-deps", "--disable-pip-version-check"]
+    pip = [sys.executable, "-m", "pip", "download", "--require-hashes", *options]
+    subprocess.run([*pip, "-r", str(_HERE / "wheels.txt"), "--dest", str(folder)], check=True)
+    version = (_HERE / "wheels.txt").read_text().split()[0].replace("==", "-")
+    return next(folder.glob(f"{version}-*.whl"))
+
+
+def _archive(target: Path, files: Iterable[Path]) -> None:
+    with zipfile.ZipFile(target, "w") as archive:
+        for path in sorted(files):
+            entry = zipfile.ZipInfo(path.relative_to(_ROOT).as_posix())
+            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+
+
+def _engine(folder: Path, wheel: Path) -> None:
+    with tempfile.TemporaryDirectory() as temporary:
+        sources, compiled = Path(temporary, "sources"), Path(temporary, "compiled")
+        sources.mkdir()
+        compiled.mkdir()
+        own = [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("sentences/*.json")]
+        needed = (p for p in own if _NOT_IN_THE_BROWSER.isdisjoint(p.relative_to(_PACKAGE).parts))
+        _archive(sources / "cardtally.zip", needed)
+        shutil.copy(wheel, sources / "numpy.zip")
+        shutil.copy(_MODULES / "pyodide/python_stdlib.zip", sources)
+        subprocess.run(["node", str(_HERE / "bundle.js"), temporary], check=True)
+        shutil.copytree(compiled, folder)
+    for name in _VENDOR:
+        shutil.copy(_MODULES / name, folder)
+    for name in NAMES:
+        shutil.copy(model_path(SHIPPED, name), folder)
+    lock = json.loads((_MODULES / "pyodide/pyodide-lock.json").read_bytes()) | {"packages": {}}
+    (folder / "pyodide-lock.json").write_text(json.dumps(lock))
+    (folder / "models.txt").write_text(fingerprint())
+    (folder / "rules.json").write_text(json.dumps(presets()))
+
+
+def _page(site: Path) -> None:
+    skipped = shutil.ignore_patterns("*.d.ts", "index.html", "service-worker.js")
+    for folder in ("web", "sentences", "phone/js"):
+        shutil.copytree(_PACKAGE / folder, site / folder, ignore=skipped)
+    (site / "web/js/transport.js").write_text('export * from "../../phone/js/transport.js";\n')
+    (site / "cardtally.js").write_text('export * from "./phone/js/cardtally.js";\n')
+    shutil.copy(_HERE / "manifest.json", site)
+    with Image.open(_HERE / "icon.png") as icon:
+        for side in _ICON_SIDES:
+            icon.resize((side, side), Image.Resampling.LANCZOS).save(site / f"icon-{side}.png")
+
+
+def _digests(site: Path) -> dict[str, str]:
+    """As `fetch` takes them for `integrity`."""
+    return {
+        path.relative_to(site).as_posix(): "sha256-"
+        + base64.b64encode(hashlib.sha256(path.read_bytes()).digest()).decode()
+        for path in sorted(site.rglob("*"))
+        if path.is_file()
+    }
+
+
+def build(site: Path) -> None:
+    """An earlier build in `site` is replaced."""
+    if site.exists() and any(site.iterdir()) and not (site / "engine").is_dir():
+        raise SystemExit(f"{site} holds other files; name an empty folder")
+    shutil.rmtree(site, ignore_errors=True)
+    wheel = numpy_wheel()
+    _engine(site / "engine", wheel)
+    _page(site)
+    (site / "licences.txt").write_text(licences(_ROOT, wheel), "utf-8-sig")
+    page, worker = (path.read_text() for path in (_HERE / "index.html", _HERE / "js/service-worker.js"))
+    edition = hashlib.sha256(json.dumps([_digests(site), page, worker]).encode()).hexdigest()[:16]
+    modules = [name for name in _digests(site) if name.startswith("web/js/")]
+    (site / "index.html").write_text(Template(page).render(edition=edition, modules=modules))
+    listed = json.dumps({"edition": edition, "files": _digests(site)})
+    (site / "service-worker.js").write_text(worker.replace('{ edition: "", files: {} }', listed))
+    source = [p for p in (*_PACKAGE.rglob("*"), *_ROOT.glob("docs/*.md")) if p.suffix in _SOURCE_KINDS]
+    top = ("LICENSE", "Makefile", "README.md", "package-lock.json", "package.json", "pyproject.toml")
+    _archive(site / "source.zip", [*source, *(_ROOT / name for name in top)])
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]))

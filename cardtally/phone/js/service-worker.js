@@ -1,0 +1,41 @@
+// Serves one whole edition of the site, with or without a network. A new edition is fetched in the
+// background, and takes over only once every tab is closed or somebody asks for it.
+
+/** The build fills this in. @type {{edition: string, files: Record<string, string>}} */
+const SITE = { edition: "", files: {} };
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const { scope } = worker.registration;
+const CACHE = `${scope} ${SITE.edition}`;
+
+/** A file that has not changed since the last edition is not fetched again. */
+async function install() {
+  const cache = await caches.open(CACHE);
+  const keep = async (/** @type {[string, string]} */ [name, integrity]) => {
+    const key = keyOf(name);
+    const response = (await caches.match(key)) ?? (await fetch(name, { integrity, cache: "no-cache" }));
+    if (!response.ok) throw new Error(`${name} is missing`);
+    // A host may redirect index.html, and a redirected answer cannot serve a navigation.
+    await cache.put(key, new Response(response.body, response));
+  };
+  await Promise.all(Object.entries(SITE.files).map(keep));
+}
+
+/** @param {string} name */
+const keyOf = (name) => `${scope}${name}?${encodeURIComponent(SITE.files[name])}`;
+
+async function activate() {
+  for (const name of await caches.keys())
+    if (name.startsWith(`${scope} `) && name !== CACHE) await caches.delete(name);
+  await worker.clients.claim();
+}
+
+worker.addEventListener("install", (event) => event.waitUntil(install()));
+worker.addEventListener("activate", (event) => event.waitUntil(activate()));
+worker.addEventListener("message", () => worker.skipWaiting());
+worker.addEventListener("fetch", (event) => {
+  const { request } = event;
+  const name = request.url.slice(scope.length).split(/[?#]/)[0] || "index.html";
+  if (!request.url.startsWith(scope) || !Object.hasOwn(SITE.files, name)) return;
+  const kept = caches.match(keyOf(name), { cacheName: CACHE });
+  event.respondWith(kept.then((response) => response ?? fetch(request)));
+});

@@ -1,0 +1,21 @@
+// What either transport throws.
+
+/** @import { Note } from "./shapes.js" */
+
+export class Refusal extends Error {
+  /**
+   * @param {number} status As in HTTP; 0 means that nothing answered.
+   * @param {{error: string, note?: Note}} cause
+   */
+  constructor(status, { error, note }) {
+    super(error);
+    this.status = status;
+    this.note = note;
+  }
+}
+
+/** Whether the same request may work a moment later. @param {unknown} error */
+export const passing = (error) => error instanceof Refusal && [0, 408, 429].includes(error.status);
+
+/** @param {number} milliseconds @returns {Promise<void>} */
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,0 +1,49 @@
+// A second tap never lands on what the first one opened: if something else comes to lie under the
+// finger just after a tap, the page takes no taps for a moment.
+
+const SECOND_TAP_MILLISECONDS = 520;
+const CONTROLS = "a, button, input, label, select, summary, g, dialog";
+const { classList } = document.documentElement;
+
+/** The same for a control that was merely drawn again. @param {Element | null} element */
+function identity(element) {
+  const control = element?.closest(CONTROLS);
+  const scene = [location.hash, element?.closest("dialog")?.getAttribute("aria-label")];
+  const name = control?.getAttribute("aria-label") ?? control?.textContent;
+  return JSON.stringify([...scene, control?.tagName, name]);
+}
+
+let stop = () => {};
+let pressedTooSoon = false;
+
+/** @param {MouseEvent} tap */
+function guard({ clientX, clientY }) {
+  stop();
+  const underFinger = () => identity(document.elementFromPoint(clientX, clientY));
+  const tapped = underFinger();
+  const observer = new MutationObserver(() => {
+    if (underFinger() !== tapped) classList.add("settling");
+  });
+  observer.observe(document.body, { childList: true, subtree: true, attributes: true });
+  const timer = setTimeout(() => stop(), SECOND_TAP_MILLISECONDS);
+  stop = () => {
+    observer.disconnect();
+    clearTimeout(timer);
+    classList.remove("settling");
+  };
+}
+
+addEventListener("pointerdown", () => {
+  pressedTooSoon = classList.contains("settling");
+});
+addEventListener(
+  "click",
+  (event) => {
+    const byFinger = event.isTrusted && event.detail > 0;
+    if (byFinger && (pressedTooSoon || classList.contains("settling"))) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else if (byFinger) guard(event);
+  },
+  { capture: true },
+);
