@@ -1,12 +1,12 @@
 import json
-import os
-import shutil
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
 
 from cardtally.cli.main import main
+from cardtally.models.runtime import load_networks
+from tests.sites import Host, built_site, chromium
 from tests.support import SHARED, Server, absent
 
 settings.register_profile(
@@ -30,10 +30,8 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def scanner():
-    from cardtally.vision.scanner import Scanner
-
-    return Scanner()
+def networks():
+    return load_networks()
 
 
 @dataclass
@@ -75,16 +73,26 @@ def server(home):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
     from playwright.sync_api import sync_playwright
 
-    names = (os.environ.get("CARDTALLY_BROWSER", "chromium"), "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        absent("no Chromium is on PATH or in CARDTALLY_BROWSER")
-    # The machine's own name is no secure context, though here it leads to loopback.
-    rules = f"--host-resolver-rules=MAP {Server.NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=[rules, "--disable-quic", "--no-proxy-server"]
-        )
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    """It has no camera."""
+    return playwright.chromium.launch(**chromium())
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    return built_site(tmp_path_factory.mktemp("phone") / "site")
+
+
+@pytest.fixture
+def host(site):
+    running = Host(site).start()
+    yield running
+    running.stop()

@@ -18,7 +18,7 @@ from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.staging import in_a_row, in_columns, plain_deck, stage
 from cardtally.labels import DECKS
 from cardtally.models.spec import Kind
-from cardtally.vision.photos import to_jpeg
+from cardtally.vision.native.photos import to_jpeg
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"

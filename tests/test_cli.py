@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import cardtally
-from cardtally.vision.photos import to_jpeg
+from cardtally.vision.native.photos import to_jpeg
 from tests.support import ROOT, photo, save
 
 

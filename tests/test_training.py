@@ -7,7 +7,7 @@ import pytest
 from cardtally.models.loader import NAMES, SHIPPED
 from cardtally.vision.crops import cut, locator_input, reader_input
 from cardtally.vision.cues import cues
-from cardtally.vision.photos import Photo
+from cardtally.vision.native.photos import PhotoFile
 from tests.support import ROOT, absent, photo
 from tests.vision.test_judge import MELDS, examined
 
@@ -102,7 +102,7 @@ def inputs_from_a_photo(name):
     """8-bit models are faithful only on the kind of input that they were calibrated for."""
     if name == "judge":
         return cues(*examined(photo(MELDS)))
-    image = Photo(io.BytesIO(photo(MELDS))).image(1200)
+    image = PhotoFile(io.BytesIO(photo(MELDS))).image(1200)
     if name == "locator":
         return locator_input(cv2.resize(image, (512, 384), interpolation=cv2.INTER_AREA))[None]
     outlines, _, _ = examined(photo(MELDS))

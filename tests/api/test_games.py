@@ -10,7 +10,7 @@ from PIL import Image
 
 from cardtally import InputError, score_game
 from cardtally.api.app import create_app
-from cardtally.api.database import Database
+from cardtally.games.database import Database
 from cardtally.api.service import Service
 from tests.support import Table, photo, save, wait_for
 

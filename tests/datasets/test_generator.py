@@ -12,7 +12,7 @@ from cardtally.datasets.layouts import LAYOUTS
 from cardtally.datasets.library import HELD_OUT_STYLES, TRAINING_STYLES
 from cardtally.datasets.scenes import View, compose
 from cardtally.scoring.melds import best_meld
-from cardtally.vision.photos import to_jpeg
+from cardtally.vision.native.photos import to_jpeg
 from tests.support import deck_of, save
 
 

@@ -15,7 +15,7 @@ from cardtally.taught.archive import TaughtDeck
 from cardtally.taught.lessons import examples_in
 from cardtally.vision.arrange import overlap
 from cardtally.vision.crops import UNIT
-from cardtally.vision.photos import Photo, to_jpeg
+from cardtally.vision.native.photos import PhotoFile, to_jpeg
 from tests.support import save
 
 
@@ -31,7 +31,7 @@ def taught(scanner, folder, pictures):
 
 
 def likeness(example, face):
-    kept = Photo(io.BytesIO(example.jpeg)).image(1000)
+    kept = PhotoFile(io.BytesIO(example.jpeg)).image(1000)
     small = [cv2.resize(each, (10, 14), interpolation=cv2.INTER_AREA) for each in (kept, face)]
     return np.corrcoef(np.reshape(small, (2, -1)))[0, 1]
 
@@ -52,7 +52,7 @@ def test_a_card_with_no_visible_edge_is_found_by_its_details(scanner, tmp_path):
     image = cv2.copyMakeBorder(face, 400, 280, 400, 576, cv2.BORDER_REPLICATE)
     (card,) = (
         card
-        for card in scanner.read(Photo(io.BytesIO(to_jpeg(image))), "cabo", memory).cards
+        for card in scanner.read(PhotoFile(io.BytesIO(to_jpeg(image))), "cabo", memory).cards
         if card.confidence > 0.9
     )
     assert card.label == "7"
@@ -67,7 +67,7 @@ def test_a_shadow_does_not_swap_cards_that_share_their_art(scanner, tmp_path, pl
     image = stage(deck, in_a_row("3265"))
     shadow = 1 - 0.6 * np.exp(-np.square((np.linspace(0, 1, image.shape[1]) - place) / 0.025))
     shaded = to_jpeg((image * shadow[:, None]).astype(np.uint8))
-    assert scanner.read(Photo(io.BytesIO(shaded)), "cabo", memory).labels == tuple("3265")
+    assert scanner.read(PhotoFile(io.BytesIO(shaded)), "cabo", memory).labels == tuple("3265")
 
 
 def test_a_line_across_the_art_does_not_halve_the_example(scanner, tmp_path):

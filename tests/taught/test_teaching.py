@@ -10,7 +10,7 @@ from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
 from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.staging import GOOD_VIEW, in_a_row, stage
 from cardtally.labels import DECKS
-from cardtally.vision.photos import to_jpeg
+from cardtally.vision.native.photos import to_jpeg
 from tests.support import deck_of, photo, save
 
 STORED = Path(__file__).parent / "deck-1.zip"

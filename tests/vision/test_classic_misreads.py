@@ -15,7 +15,7 @@ from cardtally.datasets.layouts import Place
 from cardtally.datasets.staging import GOOD_VIEW, in_a_row, in_columns, stage
 from cardtally.vision.crops import cut, project
 from cardtally.vision.overhead import overhead
-from cardtally.vision.photos import Photo, to_jpeg
+from cardtally.vision.native.photos import PhotoFile, to_jpeg
 from tests.support import deck_of, photo
 
 GRID = [["-2", "2", "12"], ["-1", "1", "11"], ["6", "9", "0"], ["10", "7", "4"]]
@@ -24,7 +24,7 @@ GRID = [["-2", "2", "12"], ["-1", "1", "11"], ["6", "9", "0"], ["10", "7", "4"]]
 @pytest.fixture
 def read(scanner):
     return lambda image, deck="standard": scanner.read(
-        Photo(io.BytesIO(image if isinstance(image, bytes) else to_jpeg(image))), deck
+        PhotoFile(io.BytesIO(image if isinstance(image, bytes) else to_jpeg(image))), deck
     )
 
 
@@ -201,10 +201,10 @@ def test_a_slanted_photo_is_redrawn_from_above(scanner):
     slant = cv2.getPerspectiveTransform(
         frame, np.float32([[300, 250], [900, 250], [1200, 750], [0, 750]])
     )
-    cards = scanner.read(Photo(io.BytesIO(to_jpeg(image))), "standard").cards
+    cards = scanner.read(PhotoFile(io.BytesIO(to_jpeg(image))), "standard").cards
     straight = [np.array(card.corners) * (1, 0.75) for card in cards]
     quads = [project(quad * 1200, slant) / 1200 for quad in straight]
-    slanted = Photo(io.BytesIO(to_jpeg(cv2.warpPerspective(image, slant, (1200, 900)))))
+    slanted = PhotoFile(io.BytesIO(to_jpeg(cv2.warpPerspective(image, slant, (1200, 900)))))
     above = overhead(slanted, quads, np.vstack(quads))
     found = {
         card.label: card.corners for card in above.on_photo(scanner.read(above, "standard")).cards
@@ -213,4 +213,4 @@ def test_a_slanted_photo_is_redrawn_from_above(scanner):
         assert np.allclose(
             np.mean(found[card.label], axis=0), quad.mean(axis=0) / (1, 0.75), atol=0.01
         )
-    assert overhead(Photo(io.BytesIO(to_jpeg(image))), straight, np.vstack(straight)) is None
+    assert overhead(PhotoFile(io.BytesIO(to_jpeg(image))), straight, np.vstack(straight)) is None

@@ -14,7 +14,7 @@ from cardtally.models.loader import SHIPPED, Network, fingerprint
 from cardtally.vision.cues import cues
 from cardtally.vision.evidence import Judgement
 from cardtally.vision.examine import Examination, image_to_read
-from cardtally.vision.photos import Photo, to_jpeg
+from cardtally.vision.native.photos import PhotoFile, to_jpeg
 from cardtally.vision.scanner import Scanner
 from cardtally.vision.search import first_look
 from cardtally.vision.sift import judged, sift
@@ -24,7 +24,7 @@ MELDS = "3H 4H 5H 6H 7H 8H | 9C 10C JC QC KC | 2S 3S 4S 5S 6S"
 
 
 def examined(data):
-    picture = Photo(io.BytesIO(data))
+    picture = PhotoFile(io.BytesIO(data))
     seen = first_look(Network(SHIPPED / "locator.onnx", 1), picture)
     image = image_to_read(picture, seen, "standard")
     outlines = Examination(Network(SHIPPED / "reader.onnx", 1), image, "standard")
@@ -80,7 +80,7 @@ def test_a_card_like_patch_needs_review_unless_it_is_bare(printed):
 def test_a_card_whose_indices_are_both_covered_is_not_passed_over(scanner):
     places = [Place("8D", 0, 0), Place("KS", -0.62, -0.85), Place("4C", 0.62, 0.85)]
     data = to_jpeg(stage(deck_of("standard"), places))
-    reading = scanner.read(Photo(io.BytesIO(data)), "standard")
+    reading = scanner.read(PhotoFile(io.BytesIO(data)), "standard")
     assert reading.needs_review or sorted(reading.labels) == ["4C", "8D", "KS"]
 
 
@@ -92,4 +92,4 @@ def test_a_folder_of_models_may_leave_out_the_judge(tmp_path):
     (tmp_path / "with/judge.onnx").write_bytes(b"another judge")
     assert fingerprint(tmp_path / "without") == fingerprint() != fingerprint(tmp_path / "with")
     scanner = Scanner(models=tmp_path / "without")
-    assert scanner.read(Photo(io.BytesIO(photo("AS 7D"))), "standard").labels == ("AS", "7D")
+    assert scanner.read(PhotoFile(io.BytesIO(photo("AS 7D"))), "standard").labels == ("AS", "7D")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from cardtally import PhotoError
-from cardtally.vision.photos import MOST_BYTES, Photo
+from cardtally.vision.native.photos import MOST_BYTES, PhotoFile
 from tests.support import photo
 
 HAND = "AS 9H 6C QD"
@@ -75,7 +75,7 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_cards_in_the_same_places(form, scanner):
     reading, expected = (
-        scanner.read(Photo(io.BytesIO(data)), "standard") for data in (FORMS[form](), photo(HAND))
+        scanner.read(PhotoFile(io.BytesIO(data)), "standard") for data in (FORMS[form](), photo(HAND))
     )
     assert reading.labels == tuple(HAND.split())
     assert np.allclose(
@@ -87,7 +87,7 @@ def test_every_form_gives_the_same_cards_in_the_same_places(form, scanner):
 
 def test_16_bit_grey_keeps_its_tones():
     grey = np.tile(np.arange(256, dtype=np.uint16) * 257, (64, 1))
-    image = Photo(io.BytesIO(saved(Image.fromarray(grey), "PNG"))).image(256)
+    image = PhotoFile(io.BytesIO(saved(Image.fromarray(grey), "PNG"))).image(256)
     assert image[0, :, 0].tolist() == list(range(256))
 
 
@@ -116,13 +116,13 @@ REFUSED = {
 @pytest.mark.parametrize("cause", REFUSED)
 def test_refusals_name_the_cause(cause):
     with pytest.raises(PhotoError, match=cause):
-        Photo(io.BytesIO(REFUSED[cause]())).image(1000)
+        PhotoFile(io.BytesIO(REFUSED[cause]())).image(1000)
 
 
 def test_a_huge_file_is_refused_unread(tmp_path):
     with (tmp_path / "huge.jpg").open("wb") as file:
         file.truncate(MOST_BYTES + 1)
-    with pytest.raises(PhotoError, match="limit is 200 MB"), Photo.at(tmp_path / "huge.jpg"):
+    with pytest.raises(PhotoError, match="limit is 200 MB"), PhotoFile.at(tmp_path / "huge.jpg"):
         pass
 
 
@@ -141,7 +141,7 @@ def test_damaged_files_open_or_are_refused(original, changes):
     for place, value in changes:
         data[place % len(data)] = value
     try:
-        image = Photo(io.BytesIO(data)).image(100)
+        image = PhotoFile(io.BytesIO(data)).image(100)
     except PhotoError:
         return
     assert (image.dtype, image.shape[2]) == (np.uint8, 3)

@@ -42,7 +42,10 @@ export async function saveBackup() {
 /** @param {Blob} file */
 async function unpacked(file) {
   const { ZipReader, BlobWriter, BlobReader } = await zipLibrary();
-  const archive = new ZipReader(new BlobReader(file), { useWebWorkers: false, checkSignature: true });
+  const archive = new ZipReader(new BlobReader(file), {
+    useWebWorkers: false,
+    checkSignature: true,
+  });
   /** @type {Map<string, Blob>} */
   const files = new Map();
   for (const entry of await archive.getEntries()) {
@@ -62,6 +65,7 @@ export async function restoreBackup(file) {
   if (version !== VERSION) throw refusal(version > VERSION ? "newer_backup" : "not_a_backup");
   const counts = await request("POST", "/restore", files);
   for (const change of waiting)
-    if (outbox.every(({ id }) => id !== change.id)) enqueue(change, files.get(`waiting/${change.id}.jpg`));
+    if (outbox.every(({ id }) => id !== change.id))
+      enqueue(change, files.get(`waiting/${change.id}.jpg`));
   return counts;
 }

@@ -24,4 +24,5 @@ export async function readPhoto(photo, deck, { table = false } = {}) {
 }
 
 /** Resolves to the JSON of `cardtally score`. @param {object} game A game file without photos. */
-export const scoreGame = (game) => engine().request("POST", "/score", new Blob([JSON.stringify(game)]));
+export const scoreGame = (game) =>
+  engine().request("POST", "/score", new Blob([JSON.stringify(game)]));

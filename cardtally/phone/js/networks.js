@@ -30,7 +30,18 @@ export async function loadNetworks() {
   function open(model) {
     const address = ort._malloc(model.length);
     ort.HEAPU8.set(model, address);
-    const options = ort._OrtCreateSessionOptions(ALL_OPTIMISATIONS, false, false, 0, false, 0, 0, WARNINGS, 0, 0);
+    const options = ort._OrtCreateSessionOptions(
+      ALL_OPTIMISATIONS,
+      false,
+      false,
+      0,
+      false,
+      0,
+      0,
+      WARNINGS,
+      0,
+      0,
+    );
     const session = ort._OrtCreateSession(address, model.length, options);
     ort._free(address);
     if (!session) throw new Error("a model could not be opened");
@@ -49,9 +60,25 @@ export async function loadNetworks() {
   /** The values hold until the next input. @param {number} session @param {number[]} inputShape */
   function run(session, inputShape) {
     words(scratch, inputShape.length).set(inputShape);
-    const tensor = ort._OrtCreateTensor(FLOAT, input, inputBytes, scratch, inputShape.length, ON_THE_CPU);
+    const tensor = ort._OrtCreateTensor(
+      FLOAT,
+      input,
+      inputBytes,
+      scratch,
+      inputShape.length,
+      ON_THE_CPU,
+    );
     words(scratch, 4).set([inputName, tensor, outputName, 0]);
-    const failure = ort._OrtRun(session, scratch, scratch + 4, 1, scratch + 8, 1, scratch + 12, running);
+    const failure = ort._OrtRun(
+      session,
+      scratch,
+      scratch + 4,
+      1,
+      scratch + 8,
+      1,
+      scratch + 12,
+      running,
+    );
     ort._OrtReleaseTensor(tensor);
     if (failure !== 0) throw new Error(`a network failed (${failure})`);
     output = words(scratch, 4)[3];

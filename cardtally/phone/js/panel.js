@@ -49,7 +49,8 @@ const restore = () =>
   );
 
 homePanels.push(() => [
-  state.update && button(".tinted", () => state.update?.postMessage("take over"), t("phone.update")),
+  state.update &&
+    button(".tinted", () => state.update?.postMessage("take over"), t("phone.update")),
   h(
     "details.panel",
     null,
@@ -60,7 +61,12 @@ homePanels.push(() => [
       h("p.soft", null, t("backup.about")),
       state.working
         ? busy(t("loading"))
-        : h("div.wrap.even", null, button("", () => alone(saveBackup), t("backup.save")), button("", restore, t("backup.restore"))),
+        : h(
+            "div.wrap.even",
+            null,
+            button("", () => alone(saveBackup), t("backup.save")),
+            button("", restore, t("backup.restore")),
+          ),
       h(
         "div.wrap",
         null,

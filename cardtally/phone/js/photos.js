@@ -27,7 +27,9 @@ export async function decode(file) {
   open.push(bitmap);
   /** @param {number} width @param {number} height */
   const drawn = (width, height) => {
-    const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+    const context = new OffscreenCanvas(width, height).getContext("2d", {
+      willReadFrequently: true,
+    });
     if (!context) throw new Error("the browser gives no canvas");
     Object.assign(context, { fillStyle: "grey", imageSmoothingQuality: "medium" });
     context.fillRect(0, 0, width, height);
@@ -74,7 +76,12 @@ export async function loadCodec() {
     },
     /** @param {Uint8Array} rgba @param {number} width @param {number} height @param {number} quality */
     encode(rgba, width, height, quality) {
-      const plain = { baseline: true, progressive: false, auto_subsample: false, chroma_subsample: 1 };
+      const plain = {
+        baseline: true,
+        progressive: false,
+        auto_subsample: false,
+        chroma_subsample: 1,
+      };
       return encoder.encode(rgba, width, height, { ...defaultOptions, ...plain, quality });
     },
     /** A decoder never gives its memory back, and does not outlive an error. */

@@ -54,8 +54,16 @@ function warped(level, matrix, width, height, outside) {
       }
       const right = x >> 8;
       const below = y >> 8;
-      const upper = mixed(pixelAt(level, right - 1, below - 1, outside), pixelAt(level, right, below - 1, outside), x & 255);
-      const lower = mixed(pixelAt(level, right - 1, below, outside), pixelAt(level, right, below, outside), x & 255);
+      const upper = mixed(
+        pixelAt(level, right - 1, below - 1, outside),
+        pixelAt(level, right, below - 1, outside),
+        x & 255,
+      );
+      const lower = mixed(
+        pixelAt(level, right - 1, below, outside),
+        pixelAt(level, right, below, outside),
+        x & 255,
+      );
       pixels[to++] = mixed(upper, lower, y & 255);
     }
   }
@@ -70,7 +78,9 @@ export class Picture {
   constructor({ width, height, data }) {
     this.width = width;
     this.height = height;
-    this.#levels = [{ width, height, pixels: new Uint32Array(data.buffer, data.byteOffset, width * height) }];
+    this.#levels = [
+      { width, height, pixels: new Uint32Array(data.buffer, data.byteOffset, width * height) },
+    ];
   }
 
   /**
@@ -84,7 +94,13 @@ export class Picture {
     for (let plan = 0, to = 0; plan < plans.length; plan += 11) {
       const [halvings, samples] = plans.subarray(plan + 9);
       while (levels.length <= halvings) levels.push(halved(levels[levels.length - 1]));
-      const large = warped(levels[halvings], plans.subarray(plan), width * samples, height * samples, grey * 0x10101);
+      const large = warped(
+        levels[halvings],
+        plans.subarray(plan),
+        width * samples,
+        height * samples,
+        grey * 0x10101,
+      );
       const { pixels } = samples > 1 ? halved(large) : large;
       for (let at = 0; at < pixels.length; at++) {
         crops[to++] = pixels[at];

@@ -12,7 +12,8 @@ async function install() {
   const cache = await caches.open(CACHE);
   const keep = async (/** @type {[string, string]} */ [name, integrity]) => {
     const key = keyOf(name);
-    const response = (await caches.match(key)) ?? (await fetch(name, { integrity, cache: "no-cache" }));
+    const response =
+      (await caches.match(key)) ?? (await fetch(name, { integrity, cache: "no-cache" }));
     if (!response.ok) throw new Error(`${name} is missing`);
     // A host may redirect index.html, and a redirected answer cannot serve a navigation.
     await cache.put(key, new Response(response.body, response));

@@ -33,7 +33,11 @@ export const storage = {
 
   /** In order. @param {string} prefix */
   names: async (prefix) =>
-    (await use("readonly", (store) => store.getAllKeys(IDBKeyRange.bound(prefix, `${prefix}\uffff`)))).map(String),
+    (
+      await use("readonly", (store) =>
+        store.getAllKeys(IDBKeyRange.bound(prefix, `${prefix}\uffff`)),
+      )
+    ).map(String),
 
   /** All or nothing; resolves to which. @param {[string, Uint8Array | undefined][]} files */
   write: (files) =>

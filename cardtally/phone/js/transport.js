@@ -71,7 +71,8 @@ const examples = new Map();
 
 /** A photo needs no engine. Whoever asks for one revokes its address. @param {string} path */
 export async function pictureAt(path) {
-  if (path.startsWith("/photos/")) return URL.createObjectURL(await storage.file(`${path.slice(1)}.jpg`));
+  if (path.startsWith("/photos/"))
+    return URL.createObjectURL(await storage.file(`${path.slice(1)}.jpg`));
   const address = examples.get(path) ?? fileAt(path).then(URL.createObjectURL);
   examples.set(path, address);
   return address;

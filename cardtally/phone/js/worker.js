@@ -20,7 +20,9 @@ async function start() {
     return result;
   };
   /** @type {Promise<import("pyodide").PyodideAPI>} */
-  const loading = moduleOf("pyodide.mjs").then(({ loadPyodide }) => loadPyodide({ indexURL: ENGINE }));
+  const loading = moduleOf("pyodide.mjs").then(({ loadPyodide }) =>
+    loadPyodide({ indexURL: ENGINE }),
+  );
   const [python, network, codec, numpy, own, models] = await Promise.all([
     step(0.35, loading),
     step(0.3, loadNetworks()),
@@ -29,7 +31,8 @@ async function start() {
     bytesOf("cardtally.zip"),
     asset("models.txt").then((response) => response.text()),
   ]);
-  for (const archive of [numpy, own]) python.unpackArchive(archive, "zip", { extractDir: PACKAGES });
+  for (const archive of [numpy, own])
+    python.unpackArchive(archive, "zip", { extractDir: PACKAGES });
   const { Engine } = python.pyimport("cardtally.phone.worker");
   return { engine: Engine({ network, codec, decode, storage }, models), codec };
 }
@@ -51,7 +54,10 @@ async function answer(engine, { id, method, path, body, isPhoto }) {
   const stateless = STATELESS.test(path);
   const call = () => engine.answer(method, path, body, isPhoto);
   const [status, ...content] = await (stateless ? call() : locked(call)).catch(
-    (/** @type {Error} */ error) => [500, JSON.stringify({ error: error.message.trim().split("\n").at(-1) })],
+    (/** @type {Error} */ error) => [
+      500,
+      JSON.stringify({ error: error.message.trim().split("\n").at(-1) }),
+    ],
   );
   postMessage({ id, status, content });
   unread ||= !stateless && method !== "GET";
@@ -78,7 +84,7 @@ async function work() {
   }
 }
 
-onmessage = ({ data }) => {
+self.onmessage = ({ data }) => {
   if (data === "read") unread = true;
   else requests.push(data);
   work().catch((error) => postMessage({ failed: String(error) }));

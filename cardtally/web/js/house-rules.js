@@ -138,7 +138,8 @@ export class HouseRules {
     /** @param {Value} value */
     const set = (value) => this.#set(name, value);
     const values = () => /** @type {CardValues} */ (this.settings[name]);
-    if (about.kind === "values") return valueFields(values(), (some) => set({ ...values(), ...some }));
+    if (about.kind === "values")
+      return valueFields(values(), (some) => set({ ...values(), ...some }));
     if (about.kind !== "choice") return [input(name, about, set)];
     /** @type {[string, string][]} */
     const options = about.choices.map((choice) => [choice, t(`option.${name}.${choice}`)]);

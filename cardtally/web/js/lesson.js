@@ -63,7 +63,12 @@ export class Lesson {
   async add(photo) {
     const [id, bytes] = [newId(), await photo.arrayBuffer()];
     if (!(await kept.put({ id, bytes }))) this.#unkept.set(id, bytes);
-    this.sources.push({ id, name: photo instanceof File ? photo.name : "", read: false, faces: [] });
+    this.sources.push({
+      id,
+      name: photo instanceof File ? photo.name : "",
+      read: false,
+      faces: [],
+    });
     await this.update();
     this.#readAll();
   }
@@ -77,7 +82,9 @@ export class Lesson {
   async cut(source, region = []) {
     const { deck } = this;
     const query = [`deck=${deck}`, ...region.map((edge) => `region=${edge}`)].join("&");
-    const found = await request("POST", `/decks/faces?${query}`, { photo: await this.fileOf(source) });
+    const found = await request("POST", `/decks/faces?${query}`, {
+      photo: await this.fileOf(source),
+    });
     for (const { label, jpeg, whole } of found)
       source.faces.push({ labels: { [deck]: label }, jpeg, whole });
     source.problem = source.faces.length ? undefined : noteText({ code: "no_cards", values: {} });
@@ -108,7 +115,11 @@ export class Lesson {
 
   /** @param {(face: Face) => string} labelOf @param {boolean} isNew Refuse a name that is taken. */
   async teach(labelOf, isNew) {
-    const faces = this.faces.map((face) => ({ label: labelOf(face), jpeg: face.jpeg, whole: face.whole }));
+    const faces = this.faces.map((face) => ({
+      label: labelOf(face),
+      jpeg: face.jpeg,
+      whole: face.whole,
+    }));
     for (let start = 0; start < faces.length; start += FACES_A_REQUEST) {
       const some = faces.slice(start, start + FACES_A_REQUEST);
       const { name, deck } = this;

@@ -4,7 +4,7 @@
 /** @import { LiveRound } from "./live.js" */
 
 import { card } from "./cards.js";
-import { button, h, redraw } from "./dom.js";
+import { h, redraw } from "./dom.js";
 import { sheet } from "./frame.js";
 import { layout, nextGroup } from "./hand.js";
 import { t } from "./i18n.js";

@@ -16,7 +16,13 @@ import { offerUndo, withdrawUndo } from "./undo.js";
 /** @param {Game} game @param {object} body @param {string} [undone] What to offer to undo. */
 export function changeGame(game, body, undone) {
   const path = `/games/${game.id}`;
-  const { id, taken } = post({ kind: "game", method: "PATCH", path, target: `${path}/setup`, body });
+  const { id, taken } = post({
+    kind: "game",
+    method: "PATCH",
+    path,
+    target: `${path}/setup`,
+    body,
+  });
   if (undone) offerUndo(path, id, undone);
   taken.then((was) => was || withdrawUndo(path));
 }
@@ -42,7 +48,11 @@ function differences(before, after) {
   };
   return [
     h("ol.standings", null, after.players.map(row)),
-    h("p", null, t(rescored.length ? "preview.rounds" : "preview.same", { rounds: rescored.join(", ") })),
+    h(
+      "p",
+      null,
+      t(rescored.length ? "preview.rounds" : "preview.same", { rounds: rescored.join(", ") }),
+    ),
     h(outcome(before) === outcome(after) ? "p" : "p.doubt", null, outcome(after)),
   ];
 }
@@ -69,7 +79,9 @@ export async function settingsView(view, id) {
   let starter = game.players.indexOf(game.starter ?? "");
 
   async function save() {
-    const staying = players.filter((each, place) => place < game.players.length || each.name.trim());
+    const staying = players.filter(
+      (each, place) => place < game.players.length || each.name.trim(),
+    );
     const names = staying.map((each) => each.name.trim());
     const problem = namesProblem(names) ?? rules.problem();
     if (problem) return toast(problem);

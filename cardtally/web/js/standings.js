@@ -24,7 +24,12 @@ function table({ game, players }) {
     "section.panel",
     { "aria-label": t(`game.${game}`) },
     h("h2", null, t(`game.${game}`)),
-    h("table.league", null, h("thead", null, h("tr", null, h("td", null), headings)), h("tbody", null, rows)),
+    h(
+      "table.league",
+      null,
+      h("thead", null, h("tr", null, h("td", null), headings)),
+      h("tbody", null, rows),
+    ),
   );
 }
 

@@ -13,7 +13,8 @@ import { around, inPixels, missedPlaces, picture, pictureOf } from "./photo.js";
 /** @typedef {(answer?: () => unknown) => void} Close */
 
 /** @param {Table} table @returns {Card[]} */
-const allCards = ({ photo: { reading } }) => (reading ? [...reading.cards, ...reading.ignored] : []);
+const allCards = ({ photo: { reading } }) =>
+  reading ? [...reading.cards, ...reading.ignored] : [];
 
 /** @param {Table} table @param {SeatedHand} hand */
 const isPile = (table, hand) =>

@@ -13,20 +13,20 @@ function identity(element) {
   return JSON.stringify([...scene, control?.tagName, name]);
 }
 
-let stop = () => {};
+let release = () => {};
 let pressedTooSoon = false;
 
 /** @param {MouseEvent} tap */
 function guard({ clientX, clientY }) {
-  stop();
+  release();
   const underFinger = () => identity(document.elementFromPoint(clientX, clientY));
   const tapped = underFinger();
   const observer = new MutationObserver(() => {
     if (underFinger() !== tapped) classList.add("settling");
   });
   observer.observe(document.body, { childList: true, subtree: true, attributes: true });
-  const timer = setTimeout(() => stop(), SECOND_TAP_MILLISECONDS);
-  stop = () => {
+  const timer = setTimeout(() => release(), SECOND_TAP_MILLISECONDS);
+  release = () => {
     observer.disconnect();
     clearTimeout(timer);
     classList.remove("settling");
@@ -36,7 +36,7 @@ function guard({ clientX, clientY }) {
 addEventListener("pointerdown", () => {
   pressedTooSoon = classList.contains("settling");
 });
-addEventListener(
+window.addEventListener(
   "click",
   (event) => {
     const byFinger = event.isTrusted && event.detail > 0;

@@ -42,7 +42,12 @@ async function markCard(file) {
     image.onclick = ({ offsetX, offsetY }) => {
       const [x, y] = [offsetX / image.clientWidth, offsetY / image.clientHeight];
       if (first)
-        close([Math.min(x, first[0]), Math.min(y, first[1]), Math.max(x, first[0]), Math.max(y, first[1])]);
+        close([
+          Math.min(x, first[0]),
+          Math.min(y, first[1]),
+          Math.max(x, first[0]),
+          Math.max(y, first[1]),
+        ]);
       first = [x, y];
       dot.hidden = false;
       Object.assign(dot.style, { left: `${offsetX}px`, top: `${offsetY}px` });
@@ -119,10 +124,13 @@ class Teaching {
       await lesson.teach(this.labelOf, isNew);
     } catch (error) {
       if (!(error instanceof Refusal && error.note?.code === "deck_name_taken")) throw error;
-      const merge = await sheet(t("teach.taken", error.note.values), (/** @type {Close} */ close) => [
-        button(".primary", () => close(true), t("teach.merge")),
-        button("", () => close(false), t("teach.other_name")),
-      ]);
+      const merge = await sheet(
+        t("teach.taken", error.note.values),
+        (/** @type {Close} */ close) => [
+          button(".primary", () => close(true), t("teach.merge")),
+          button("", () => close(false), t("teach.other_name")),
+        ],
+      );
       if (merge) await this.save(false);
       return;
     }
@@ -140,7 +148,9 @@ class Teaching {
     };
     /** @param {Face} face */
     const shown = (face) =>
-      faceButton(h("img", { src: PREFIX + face.jpeg, alt: "" }), this.labelOf(face), () => this.relabel(face));
+      faceButton(h("img", { src: PREFIX + face.jpeg, alt: "" }), this.labelOf(face), () =>
+        this.relabel(face),
+      );
     return h(
       "section.panel",
       { "aria-label": name },
@@ -159,7 +169,8 @@ class Teaching {
 
   tally() {
     const given = this.lesson.faces.map(this.labelOf);
-    const wanted = this.extended?.missing ?? this.labels.filter((label) => !["BACK", "JOKER"].includes(label));
+    const wanted =
+      this.extended?.missing ?? this.labels.filter((label) => !["BACK", "JOKER"].includes(label));
     const twice = this.labels.filter((label) => given.indexOf(label) !== given.lastIndexOf(label));
     const missing = wanted.filter((label) => !given.includes(label));
     return Object.entries({ twice, missing }).map(
@@ -183,7 +194,11 @@ class Teaching {
     const changeDeck = (/** @type {string} */ deck) => Object.assign(lesson, { deck }).update();
     const footer = lesson.reading
       ? h("button.button.primary", { type: "button", disabled: true }, t("reading"))
-      : button(".primary", () => (some ? this.save(!extended) : this.add(false)), t(some ? "teach.save" : "photo"));
+      : button(
+          ".primary",
+          () => (some ? this.save(!extended) : this.add(false)),
+          t(some ? "teach.save" : "photo"),
+        );
     return frame(
       { title: extended?.name ?? t("teach"), back: "/decks", footer },
       !extended &&

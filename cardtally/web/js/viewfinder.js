@@ -63,7 +63,7 @@ function finder(stream, first, close) {
 
 let opening = false;
 
-/** Call it from a tap. @param {Shot} shot */
+/** Call it from a tap. @param {Shot} shot @returns {Promise<void>} */
 export async function shoot(shot) {
   if (unavailable) return choosePhotos(shot, { capture: "environment" });
   if (opening) return;

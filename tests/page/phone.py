@@ -1,0 +1,163 @@
+import json
+import os
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support import ROOT
+
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE)
+
+
+def words(language):
+    return json.loads((ROOT / f"cardtally/web/locales/{language}.json").read_text())
+
+
+def new_context(browser, width=360, **options):
+    screen = {"viewport": {"width": width, "height": 740 if width > 320 else 568}}
+    return browser.new_context(is_mobile=True, has_touch=True, **{"locale": "en-GB"} | screen | options)
+
+
+class Phone:
+    """A tab of the page, driven by what a person sees on it."""
+
+    def __init__(self, context, url, language="en"):
+        self.page, self.url, self.faults = context.new_page(), url, []
+        self.words = words(language)
+        self.page.set_default_timeout(PATIENCE)
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack or error))
+        self.page.on(
+            "console",
+            lambda line: "Content Security" in line.text and self.faults.append(line.text),
+        )
+        own = (url.partition("#")[0], "data:", "blob:")
+        self.page.on("request", lambda sent: sent.url.startswith(own) or self.faults.append(sent.url))
+        self.page.goto(url)
+
+    def say(self, key, **values):
+        return self.words[key].format(**values)
+
+    def control(self, name, within=None, exact=True):
+        area = within or self.page
+        return area.get_by_role("button", name=name, exact=exact).or_(
+            area.get_by_role("link", name=name, exact=exact)
+        )
+
+    def tap(self, name, within=None, exact=True):
+        self.control(name, within, exact).first.tap()
+
+    def double_tap(self, name, milliseconds, within=None):
+        control = self.control(name, within).first
+        control.tap(trial=True)
+        box = control.bounding_box()
+        point = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        # The page's clock stands still, so a slow machine cannot stretch the gap.
+        self.page.clock.install()
+        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 1)
+        self.page.touchscreen.tap(*point)
+        for _ in range(3):
+            self.page.wait_for_timeout(150)
+            self.page.clock.run_for(milliseconds // 3)
+        self.page.touchscreen.tap(*point)
+        self.page.clock.resume()
+        self.page.wait_for_timeout(800)
+
+    def open(self, summary):
+        self.page.locator("summary", has_text=summary).tap()
+
+    @property
+    def dialog(self):
+        return self.page.get_by_role("dialog")
+
+    def region(self, name):
+        return self.page.get_by_role("region", name=name, exact=True)
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def sees_no(self, text):
+        expect(self.page.get_by_text(text)).to_have_count(0)
+
+    def download(self, control):
+        with self.page.expect_download() as download:
+            self.tap(control)
+        return download.value.suggested_filename, download.value.path().read_bytes()
+
+    def give(self, control, data, name="image.jpg"):
+        with self.page.expect_file_chooser() as chooser:
+            self.tap(control)
+        chooser.value.set_files(
+            {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        )
+
+    def fill_in(self, game, players, **choices):
+        self.tap(self.say("new_game"))
+        self.tap(game)
+        for label, choice in choices.items():
+            self.page.get_by_role("combobox", name=label).select_option(label=choice)
+        names = self.page.locator(".players input")
+        for place, name in enumerate(players):
+            if place >= names.count():
+                self.tap(self.say("players.add"))
+                expect(names).to_have_count(place + 1)
+            names.nth(place).fill(name)
+
+    def begin(self):
+        self.tap(self.say("start"))
+        self.is_at(self.say("round", number=1))
+
+    def start(self, game, players, **choices):
+        self.fill_in(game, players, **choices)
+        self.begin()
+
+    def is_at(self, title):
+        expect(self.page.get_by_role("heading", level=1)).to_contain_text(title)
+
+    def open_hand(self, player):
+        self.region(player).get_by_role("link").first.tap()
+        expect(self.page.get_by_role("heading", level=1)).to_contain_text(player)
+
+    def fix(self, card, right):
+        self.control(card).or_(self.control(f"{card}, doubtful")).last.tap()
+        self.tap(right, self.dialog)
+        expect(self.control(right).first).to_be_visible()
+
+    def leave_hand(self):
+        self.page.locator("footer > .primary").tap()
+        expect(self.control(self.say("nobody"))).to_be_visible()
+
+    def key_in(self, player, number, *first):
+        self.tap(f"{self.say('sum.type')}: {player}")
+        for key in (*first, *str(number)):
+            self.tap(self.say("sum.minus") if key == "-" else key, self.dialog)
+
+    def type_sum(self, player, number, *first):
+        self.key_in(player, number, *first)
+        self.tap(self.say("save"))
+        self.has(player, number)
+
+    def play(self, caller="Nobody", **sums):
+        for player, number in sums.items():
+            self.type_sum(player, number)
+        self.confirm(caller)
+
+    def has(self, player, points):
+        expect(self.region(player).locator(".number")).to_have_text(str(points).replace("-", "−"))
+
+    def confirm(self, caller):
+        self.tap(caller)
+        self.tap(self.say("confirm"))
+        self.is_at(self.say("sheet"))
+
+    def totals(self, *totals):
+        expect(self.page.locator("tfoot td")).to_have_text(
+            [str(total).replace("-", "−") for total in totals]
+        )
+
+    def look(self, name):
+        """Nothing may stick out sideways. CARDTALLY_SCREENSHOTS names a folder for the picture."""
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
+        if folder := os.environ.get("CARDTALLY_SCREENSHOTS"):
+            self.page.wait_for_timeout(400)
+            self.page.screenshot(path=Path(folder) / f"{name}.png")

@@ -1,0 +1,228 @@
+"""The phone app, with no server."""
+
+import json
+import shutil
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from cardtally import read_photo, score_game
+from tests.page.phone import new_context
+from tests.sites import Host
+from tests.support import ROOT, Table, photo
+from tests.vision.test_photos import heic, oriented
+
+IN_THE_PAGE = """async ([call, bytes, ...rest]) => {
+  const module = await import("./cardtally.js");
+  const first = Array.isArray(bytes) ? new Blob([new Uint8Array(bytes)]) : bytes;
+  return module[call](first, ...rest).catch((error) => ({ error: error.message }));
+}"""
+
+
+def ready_offline(app):
+    app.sees("Ready to work offline")
+
+
+def test_a_game_from_real_photos_with_the_network_off(shared, app, host):
+    ready_offline(app)
+    app.look("app-home")
+    host.stop()
+    app.page.context.set_offline(True)
+    app.page.reload()
+    app.start("Cambio", ["Ana", "Ben"])
+    hands = shared / "data/eval/standard-hands"
+    app.give("Photograph: Ana", (hands / "navil-020.jpg").read_bytes())
+    app.give("Photograph: Ben", (hands / "mspkvp-002.jpg").read_bytes())
+    app.has("Ben", 19)
+    app.open_hand("Ben")
+    expect(app.page.get_by_role("img", name="The cards of Ben")).to_be_visible()
+    app.fix("queen of spades", "5 of spades")
+    app.leave_hand()
+    app.confirm("Ana")
+    app.sees("Ana wins!")
+    app.page.reload()
+    app.totals(0, 14)
+    app.open("Print, export, end")
+    assert score_game(json.loads(app.download("Export game file")[1])).winners == ("Ana",)
+    app.tap("Back")
+    app.tap("Your decks")
+    app.sees("Corrections (standard) (1)")
+
+
+def test_taps_and_photos_are_taken_while_the_engine_starts(apps, host):
+    host.stalled.append("pyodide.asm.wasm")
+    app = apps()
+    app.start("Cambio", ["Ana", "Ben"])
+    expect(app.page.get_by_role("progressbar")).to_be_visible()
+    app.give("Photograph: Ana", photo("AS 2H"))
+    app.type_sum("Ben", 9)
+    app.tap("Ana")
+    app.look("app-starting")
+    app.page.reload()
+    app.has("Ben", 9)
+    host.released.set()
+    app.tap("Confirm round")
+    app.totals(3, 9)
+    expect(app.page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_two_tabs_share_one_store(app, tabs):
+    app.start("Cabo", ["Ana", "Ben"])
+    app.type_sum("Ana", 4)
+    other = tabs(app.page.context, app.page.url)
+    other.has("Ana", 4)
+    other.type_sum("Ben", 7)
+    app.has("Ben", 7)
+    app.confirm("Ana")
+    other.totals(0, 7)
+
+
+def test_a_backup_is_saved_without_the_engine_and_restores_another_phone(apps, host, tmp_path):
+    first = apps(service_workers="block")
+    first.start("Cambio", ["Ana", "Ben"])
+    first.give("Photograph: Ana", photo("AS 7H"))
+    first.has("Ana", 8)
+    first.open_hand("Ana")
+    first.fix("7 of hearts", "4 of hearts")
+    first.leave_hand()
+    first.play(Ben=9)
+    first.tap("Play again")
+    first.is_at("Round 1")
+    host.missing.append("numpy.zip")
+    first.page.context.route("**/numpy.zip", lambda route: route.abort())
+    first.page.reload()
+    first.sees("The reader could not start")
+    first.give("Photograph: Ana", photo("3C 4D"))
+    first.sees("Saving the photo")
+    first.page.goto(f"{host.url}#/")
+    first.open("Backup")
+    name, backup = first.download("Save a backup")
+    host.missing.clear()
+
+    second = apps()
+    second.start("Cabo", ["Cy", "Di"])
+    second.page.goto(f"{host.url}#/")
+    second.open("Backup")
+    second.give("Restore a backup", photo("AS"), name)
+    second.sees("not a backup of cardtally")
+    second.give("Restore a backup", backup, name)
+    second.sees("Games restored: 2. Already here, and left as they are: 0. Decks: 1.")
+    second.sees("Cy, Di")
+    second.give("Restore a backup", backup, name)
+    second.sees("Games restored: 0")
+    second.page.get_by_text("Round 1 does not count yet").tap()
+    second.tap("Enter round 1")
+    second.has("Ana", 7)  # the photo that was waiting on the first phone
+    second.page.goto(f"{host.url}#/")
+    second.page.get_by_text("Won by Ana").tap()
+    second.totals(5, 9)
+    second.tap("Edit round 1")
+    second.open_hand("Ana")
+    expect(second.page.get_by_role("img", name="The cards of Ana")).to_be_visible()
+
+
+def test_a_full_storage_loses_nothing(app, host):
+    app.start("Cambio", ["Ana", "Ben"])
+    app.type_sum("Ben", 9)
+    ready = app.region("Ben").get_by_text("Saving")
+    expect(ready).to_have_count(0)
+    session, origin = app.page.context.new_cdp_session(app.page), host.url.removesuffix(Host.PATH)
+    session.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1})
+    # The browser goes by the room that it last saw, until a write is larger than that.
+    app.page.wait_for_timeout(31_000)
+    app.give("Photograph: Ana", photo("AS 2H"))
+    app.sees("the storage is full")
+    app.has("Ben", 9)
+    session.send("Storage.overrideQuotaForOrigin", {"origin": origin})
+    app.tap("Try again")
+    app.has("Ana", 3)
+    app.page.reload()
+    app.confirm("Nobody")
+    app.totals(3, 9)
+
+
+def test_an_update_waits_for_its_turn_and_keeps_the_game(browser, site, tabs, tmp_path):
+    host = Host(shutil.copytree(site, tmp_path / "site")).start()
+    app = tabs(new_context(browser), host.url)
+    ready_offline(app)
+    app.start("Cabo", ["Ana", "Ben"])
+    app.type_sum("Ana", 4)
+    worker = host.folder / "service-worker.js"
+    worker.write_text(worker.read_text().replace('"edition": "', '"edition": "next'))
+    host.asked.clear()
+    app.page.evaluate("navigator.serviceWorker.ready.then((own) => own.update()).then(() => {})")
+    app.type_sum("Ben", 7)
+    round_url = app.page.url
+    app.page.goto(f"{host.url}#/")
+    with app.page.expect_event("load"):
+        app.tap("Use the new version")
+    app.page.goto(round_url)
+    app.confirm("Nobody")
+    app.totals(4, 7)
+    assert [name.split()[1][:4] for name in app.page.evaluate("caches.keys()")] == ["next"]
+    assert {path.split("/")[-1] for path in host.asked} == {"service-worker.js"}
+    host.stop()
+
+
+def test_games_and_decks_move_between_the_server_and_the_app(app, server):
+    table = Table(server.api, "cabo", name="Easter")
+    table.play(4, 7)
+    app.give("Import a game", server.api.get(f"{table.path}/export.json").content, "game.json")
+    app.tap("Enter round 2")
+    app.play(Ana=1, Ben=2)
+    app.open("Print, export, end")
+    name, file = app.download("Export game file")
+    back = server.api.post("/games/import", content=file).json()
+    assert (back["name"], back["score"]["totals"]) == ("Easter", {"Ana": 5, "Ben": 9})
+    assert name.startswith("Easter")
+    app.tap("Back")
+    app.tap("Your decks")
+    app.give("Import a deck", (ROOT / "tests/taught/deck-1.zip").read_bytes(), "deck.zip")
+    app.open("Ours (4)")
+    expect(app.page.locator(".faces img").first).to_have_js_property("naturalWidth", 200)
+    deck = server.api.post("/decks/import", content=app.download("Export")[1]).json()
+    assert len(deck["examples"]) == 4
+
+
+def test_a_heic_that_the_browser_cannot_open_says_what_to_do(app):
+    app.sees("This browser may clear your games")
+    app.start("Cambio", ["Ana", "Ben"])
+    app.give("Photograph: Ana", heic(), "IMG_0001.HEIC")
+    app.sees("set the camera to JPEG")
+
+
+def test_the_module_answers_as_the_commands_do(shared, app, host):
+    app.page.goto(f"{host.url}licences.txt")
+    table = (shared / "data/eval/skyjo-tables").glob("*.jpg")
+    for data, deck, whole in (
+        (oriented(6), "standard", False),
+        (photo("5 5 5 | 1 2 3", "skyjo"), "skyjo", False),
+        (min(table).read_bytes(), "skyjo", True),
+    ):
+        got = app.page.evaluate(IN_THE_PAGE, ["readPhoto", list(data), deck, {"table": whole}])
+        native = read_photo(data, deck, table=whole).to_json()
+        assert got.keys() == native.keys() | {"photo"}
+        assert (got["groups"], got.get("hands")) == (native["groups"], native.get("hands"))
+        for own, theirs in zip(got["cards"], native["cards"], strict=True):
+            assert own["label"] == theirs["label"]
+            assert sum(own["corners"], []) == pytest.approx(sum(theirs["corners"], []), abs=0.01)
+    for line in (shared / "rule-cases.jsonl").read_text().splitlines():
+        case = json.loads(line)
+        got = app.page.evaluate(IN_THE_PAGE, ["scoreGame", case["game"]])
+        if case["expect"].get("refused"):
+            assert "round 1" in got["error"]
+        else:
+            assert got == json.loads(json.dumps(score_game(case["game"]).to_json()))
+    assert "not a photo" in app.page.evaluate(IN_THE_PAGE, ["readPhoto", [1, 2], "cabo"])["error"]
+    assert "no deck" in app.page.evaluate(IN_THE_PAGE, ["readPhoto", list(photo("AS")), "uno"])["error"]
+
+
+def test_the_site_is_installable_and_carries_its_licences_and_source(app, site):
+    ready_offline(app)
+    session = app.page.context.new_cdp_session(app.page)
+    faults = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert [fault for fault in faults if fault["errorId"] != "in-incognito"] == []
+    licences = (site / "licences.txt").read_text()
+    assert all(name in licences for name in ("AFFERO", "Mozilla Public", "NumPy", "Microsoft"))
+    assert "cardtally/phone/build.py" in zipfile.ZipFile(site / "source.zip").namelist()
