@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -19,6 +19,12 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT.parent / "shared/data"
 EVAL = DATA / "eval"
 COMMAND = [sys.executable, "-m", "cardtally"]
+
+
+def show(name: str, figures: Mapping[str, Sequence[int]]) -> None:
+    """A row of a table."""
+    cells = (f"{count}/{whole}" if whole else "" for count, whole in figures.values())
+    print("|", name, "|", " | ".join(cells), "|", flush=True)
 
 
 def enlarged(path: Path) -> bytes:

@@ -1,24 +1,31 @@
 """Photos of known cards, and a real server."""
 
+import io
+import math
 import os
 import re
 import socket
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import httpx
+import numpy as np
 import pytest
+from PIL import Image
 
 from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
 from cardtally.datasets.faces import load_deck
 from cardtally.datasets.glyphs import BUILT_IN
-from cardtally.datasets.staging import in_a_row, in_columns, plain_deck, stage
+from cardtally.datasets.layouts import moved
+from cardtally.datasets.staging import GOOD_VIEW, in_a_row, in_columns, plain_deck, stage
 from cardtally.labels import DECKS
 from cardtally.models.spec import Kind
-from cardtally.vision.native.photos import to_jpeg
+from cardtally.vision import pipeline
+from cardtally.vision.native.photos import PhotoFile, to_jpeg
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
@@ -58,6 +65,28 @@ def photo(cards, deck="standard", seed=0):
         else in_a_row(groups[0])
     )
     return to_jpeg(stage(deck_of(deck), places, seed=seed))
+
+
+@cache
+def table_photo(hands, deck="standard"):
+    """Rows of cards clockwise round a table, from the one nearest the camera."""
+    places = []
+    for seat, cards in enumerate(hands):
+        row, angle = in_a_row(cards.split()), math.tau * seat / len(hands)
+        places += moved(moved(row, -row[-1].x / 2, 3.6), 0, 0, angle)
+    return to_jpeg(stage(deck_of(deck), places, replace(GOOD_VIEW, size=(2000, 1500))))
+
+
+def black_photo():
+    return to_jpeg(np.zeros((600, 800, 3), np.uint8))
+
+
+def taken_at(jpeg, time, zone=None):
+    """`time` is as in 2026:04:05 20:00:00, and `zone` as in +02:00."""
+    exif, file = Image.Exif(), io.BytesIO()
+    exif.get_ifd(0x8769).update({0x9003: time} | ({0x9011: zone} if zone else {}))
+    Image.open(io.BytesIO(jpeg)).save(file, "JPEG", exif=exif, quality=90)
+    return file.getvalue()
 
 
 def save(path, data):
@@ -142,3 +171,9 @@ class Table:
         for player, value in enumerate(sums):
             self.put(player, {"sum": value})
         return self.confirm().raise_for_status().json()
+
+
+def read(networks, image, deck="standard", memory=None, table=False):
+    """A file's bytes, or pixels."""
+    data = image if isinstance(image, bytes) else to_jpeg(image)
+    return pipeline.read(networks, PhotoFile(io.BytesIO(data)), deck, memory, table)

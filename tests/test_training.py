@@ -1,13 +1,10 @@
-import io
-
-import cv2
-import numpy as np
 import pytest
 
-from cardtally.models.loader import NAMES, SHIPPED
-from cardtally.vision.crops import cut, locator_input, reader_input
-from cardtally.vision.cues import cues
-from cardtally.vision.native.photos import PhotoFile
+from cardtally.models import spec
+from cardtally.models.network import NAMES, SHIPPED
+from cardtally.vision.classify.crops import CROP, reader_input
+from cardtally.vision.judge.features import features
+from cardtally.vision.locate.corners import locator_input
 from tests.support import ROOT, absent, photo
 from tests.vision.test_judge import MELDS, examined
 
@@ -71,13 +68,13 @@ def test_one_command_trains_resumes_and_exports(cli, tmp_path, torch):
 
 def test_the_judge_learns_from_what_the_other_two_make_of_scenes(cli, tmp_path, torch):
     arguments = ("--minutes", 0.01, "--out", tmp_path, "--start", ROOT / "weights", "--no-gather")
-    assert "judge: exported" in cli("train", "judge", *arguments).err
+    assert "judge: exported" in cli("train", "judge", "--scenes", 12, "--workers", 2, *arguments).err
     before, after = (torch.load(folder / "judge.pt") for folder in (ROOT / "weights", tmp_path))
     assert after["examples"] > before["examples"]
     assert not torch.equal(before["weights"]["head.weight"], after["weights"]["head.weight"])
 
 
-def test_real_photos_become_scenes(cli, tmp_path):
+def test_real_photos_become_scenes(cli, tmp_path, networks):
     from cardtally.training.real_photos import load_real_photos
 
     cli(
@@ -95,27 +92,26 @@ def test_real_photos_become_scenes(cli, tmp_path):
         "--harshness",
         0,
     )
-    assert len(load_real_photos([tmp_path / "set"], SHIPPED).scenes) == 3
+    assert len(load_real_photos([tmp_path / "set"], networks).scenes) == 3
 
 
-def inputs_from_a_photo(name):
+def inputs_from_a_photo(networks, name):
     """8-bit models are faithful only on the kind of input that they were calibrated for."""
+    outlines, seen = examined(networks, photo(MELDS))
     if name == "judge":
-        return cues(*examined(photo(MELDS)))
-    image = PhotoFile(io.BytesIO(photo(MELDS))).image(1200)
+        return features(outlines, seen)
     if name == "locator":
-        return locator_input(cv2.resize(image, (512, 384), interpolation=cv2.INTER_AREA))[None]
-    outlines, _, _ = examined(photo(MELDS))
-    windows = [card.corners[0].window * max(image.shape) for card in outlines]
-    return np.ascontiguousarray(reader_input(np.stack([cut(image, each) for each in windows])))
+        return locator_input(seen.view.cut([seen.view.frame], (512, 384), 1200)[0])[None]
+    return reader_input(seen.view.cut([card.corners[0].window for card in outlines], CROP, 1200))
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_shipped_models_are_the_kept_weights_and_the_check_can_fail(name, torch):
-    from cardtally.training import checkpoints, export, networks
+def test_the_shipped_models_are_the_kept_weights_and_the_check_can_fail(name, torch, networks):
+    from cardtally.training import checkpoints, export
+    from cardtally.training.networks import NETWORKS
 
     check = export.check_int8_parity if name == "reader" else export.check_parity
-    network, inputs = networks.NETWORKS[name](), inputs_from_a_photo(name)
+    network, inputs = NETWORKS[name](), inputs_from_a_photo(networks, name)
     checkpoints.load(network, ROOT / f"weights/{name}.pt")
     assert check(network, SHIPPED / f"{name}.onnx", inputs) < (0.06 if name == "reader" else 1e-3)
     with torch.no_grad():
@@ -132,3 +128,17 @@ def test_the_measuring_sets_are_refused(cli, tmp_path):
         "for measuring"
         in cli("train", "--photos", tmp_path / "eval/standard-hands", "--out", tmp_path).refusal
     )
+
+
+def test_a_reader_checkpoint_of_format_1_opens_whole(tmp_path, torch):
+    from cardtally.training import checkpoints
+    from cardtally.training.networks import Reader
+
+    stored = torch.load(ROOT / "weights/reader.pt")
+    weights = stored["weights"]
+    for name in ("head.weight", "head.bias"):
+        weights[name] = weights[name][: spec.MIRRORED]
+    torch.save(stored | {"format": 1}, tmp_path / "reader.pt")
+    assert checkpoints.load(reader := Reader(), tmp_path / "reader.pt").examples == stored["examples"]
+    assert torch.equal(reader.head.bias[: spec.MIRRORED], weights["head.bias"])
+    assert reader.head.bias[spec.MIRRORED] < 0

@@ -125,7 +125,7 @@ class Gate:
             self._uploads.total() >= MOST_UPLOADS or self._uploads[sender] >= MOST_UPLOADS_EACH
         )
         if _takes_photo(request) and crowded:
-            return refusal(429, "too many uploads are in progress; try again shortly")
+            return refusal(429, "the limit of uploads in progress is reached; try again shortly")
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

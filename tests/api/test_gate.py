@@ -3,7 +3,8 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from cardtally.api import gate, service
+from cardtally.api import gate
+from cardtally.games import unread
 from cardtally.api.listening import lan_key
 from tests.support import photo
 
@@ -65,7 +66,7 @@ def test_a_broken_upload_leaves_the_hand_alone(table):
     assert "cut off" in refused.json()["error"]
 
 
-@pytest.mark.parametrize(("module", "limit"), [(gate, "MOST_UPLOADS"), (service, "MOST_WAITING")])
+@pytest.mark.parametrize(("module", "limit"), [(gate, "MOST_UPLOADS"), (unread, "MOST_WAITING")])
 def test_a_full_queue_refuses_by_name(table, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 0)
     refused = table.upload(0, photo("AS"))

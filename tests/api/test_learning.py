@@ -38,7 +38,7 @@ def test_editing_the_round_takes_its_example_back(table, api):
     play(table, photo("AS 7H"), "AS 4H")
     table.relabel(0, "AS 7H")
     table.confirm()
-    assert api.get("/decks").json()[0]["examples"] == []
+    assert api.get("/decks").json() == []
 
 
 def test_the_value_of_a_face_down_card_is_not_learnt(table, api):
@@ -76,7 +76,7 @@ def test_a_forgotten_example_stays_forgotten_when_its_round_is_edited(table, api
     api.delete(f"/decks/{deck['id']}/examples/{deck['examples'][0]['id']}")
     table.put(1, {"sum": 9})
     table.confirm().raise_for_status()
-    assert api.get("/decks").json()[0]["examples"] == []
+    assert api.get("/decks").json() == []
 
 
 def test_a_damaged_deck_file_blocks_nothing(table, api, home):

@@ -11,7 +11,7 @@ from cardtally.datasets.glyphs import BUILT_IN, typeset_pip
 from cardtally.datasets.layouts import LAYOUTS
 from cardtally.datasets.library import HELD_OUT_STYLES, TRAINING_STYLES
 from cardtally.datasets.scenes import View, compose
-from cardtally.scoring.melds import best_meld
+from cardtally.scoring.presets import PRESETS
 from cardtally.vision.native.photos import to_jpeg
 from tests.support import deck_of, save
 
@@ -86,7 +86,7 @@ def test_buraco_tables_hold_legal_melds_from_two_decks():
         assert 25 <= len(places) <= 70
         assert max(Counter(p.label for p in places if p.label != "JOKER").values()) <= 2
         assert all(
-            best_meld([p.label for p in places if p.group == group], sets=False)
+            PRESETS["buraco"].meld([p.label for p in places if p.group == group])
             for group in {p.group for p in places}
         )
 

@@ -10,7 +10,7 @@ from cardtally.files.saving import write_atomically
 from cardtally.files.tables import read_table, write_table
 from cardtally.files.text import load_json
 from cardtally.labels import DECKS, parse_label
-from cardtally.tally import parse_cards
+from cardtally.scoring.typed import parse_cards
 
 TABLE = "round,player,cards\n1,Léa,-2 10\n"
 

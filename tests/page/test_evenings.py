@@ -101,7 +101,85 @@ def test_buraco(phone):
     phone.tap("8 of clubs")
     phone.tap("Left in hand", phone.dialog)
     expect(phone.region("Left in hand").get_by_role("button", name="8 of clubs")).to_be_visible()
-    phone.tap("Looks right")
+    phone.leave_hand()
     phone.tap("Confirm round")
     phone.sees("We wins!")
     phone.totals(390, -90)
+
+
+def standings(phone, game):
+    phone.tap(phone.say("back"))
+    phone.tap(phone.say("standings"))
+    rows = phone.region(game).locator("tbody tr")
+    expect(rows.first).to_be_visible()
+    phone.look(f"standings-{game}")
+    return [row.split() for row in rows.all_inner_texts()]
+
+
+def test_an_evening_with_a_rename_a_late_guest_and_a_changed_target(either):
+    either.fill_in("Cabo", ["Ana", "Bne"])
+    either.page.get_by_label("Name of the game").fill("Friday")
+    either.begin()
+    either.play("Ana", Ana=4, Bne=20)  # 0 and 20
+    either.tap("Players and rules")
+    either.page.get_by_label("Player 2").fill("Ben")
+    either.tap("Add a player")
+    either.page.get_by_label("Player 3").fill("Cy")
+    either.page.get_by_label("Starts with a total of").fill("10")
+    either.look("settings")
+    either.tap("Save")
+    either.totals(0, 20, 10)
+    either.tap("Enter round 2")
+    either.play("Cy", Ana=30, Ben=5, Cy=8)  # 30, 25 and 28
+    either.tap("Enter round 3")
+    either.key_in("Ana", "", "Sits this round out")
+    either.type_sum("Ben", 26, "Final points, from paper")
+    either.type_sum("Cy", 1, "Final points, from paper")
+    either.tap("Confirm round")
+    either.totals(30, 51, 29)
+    either.tap("Players and rules")
+    either.open("House rules")
+    either.page.get_by_label("Total that ends the game").fill("50")
+    either.page.get_by_label("Penalty for a beaten caller").fill("5")
+    either.tap("Save")
+    for text in ("29 → 24", "Rounds that score differently: 2.", "Won by Cy"):
+        expect(either.dialog).to_contain_text(text)
+    either.look("preview")
+    either.tap("Change the rules")
+    either.sees("Cy wins!")
+    either.tap("Play again")
+    either.play("Ben", Ana=51, Ben=2, Cy=9)
+    either.sees("Ben wins!")
+    assert standings(either, "Cabo") == [
+        ["Ben", "2", "1", "51"],
+        ["Cy", "2", "1", "23"],
+        ["Ana", "2", "0", "81"],
+    ]
+
+
+def test_an_evening_of_three_sided_burraco_in_italian(phones):
+    phone = phones(language="it", width=320)
+    phone.fill_in("Burraco", ["Ada", "Bea", "Ciro"], Edizione="Burraco italiano")
+    phone.begin()
+    phone.give("Combinazioni: Ada", photo("3H 4H 5H 6H 7H 8H 9H 2S | KS KD KC"))
+    phone.give("Combinazioni: Bea", photo("4C 5C 6C |"))
+    phone.give("Carte in mano: Bea", photo("2D AS"))
+    phone.tap("Giocato", phone.region("Ada"))
+    phone.tap("Non preso", phone.region("Bea"))
+    phone.type_sum("Ciro", 75)
+    phone.tap("Ada")
+    phone.has("Ada", 345)  # 45 + 20 + 30 in cards, 150 semi-clean, 100 for going out
+    phone.look("burraco-round")
+    phone.tap("Conferma la smazzata")
+    phone.totals(345, -120, 75)  # Bea: 15 melded, 35 in hand, 100 for the pile
+    phone.tap("Inserisci la smazzata 2")
+    phone.play("Nessuno", Ada=900, Bea=400, Ciro=1930)
+    phone.sees("Vince Ciro!")
+    phone.open("Stampa, esporta, termina")
+    table = phone.download("Esporta CSV")[1].decode("utf-8-sig").splitlines()
+    assert (table[0].split(";")[1], table[-1].split(";")[-1]) == ('"smazzata"', '"sì"')
+    assert standings(phone, "Burraco") == [
+        ["Ciro", "1", "1", "2005"],
+        ["Ada", "1", "0", "1245"],
+        ["Bea", "1", "0", "280"],
+    ]

@@ -1,10 +1,13 @@
 """Reloads, lost connections, second phones and second thoughts."""
 
 import json
+from datetime import date
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import photo
+from tests.vision.test_photos import heic
 
 
 def test_a_photo_survives_a_dead_server_and_a_reload(phone, server):
@@ -15,7 +18,7 @@ def test_a_photo_survives_a_dead_server_and_a_reload(phone, server):
     phone.page.route("**/photos/**", lambda route: route.abort())
     server.start()
     phone.page.reload()
-    phone.sees("Sending the photo")
+    phone.sees("Saving the photo")
     phone.page.unroute("**/photos/**")
     phone.has("Ana", 4)
 
@@ -29,7 +32,9 @@ def test_two_phones_share_a_round_and_get_a_conflict(phones):
     first.type_sum("Ana", -3)
     second.has("Ana", -3)
     second.tap("Save")
-    second.sees("Somebody else has just changed this hand")
+    second.sees("somebody else has changed this hand")
+    second.sees("Yours: 9")
+    second.tap("Keep theirs")
     second.type_sum("Ben", 5)
     first.has("Ben", 5)
     first.tap("Ana")
@@ -43,6 +48,7 @@ def test_a_broken_photo_is_named_and_blank_is_no_sum(phone):
     phone.start("Cabo", ["Ana", "Ben"])
     phone.give("Photograph: Ana", photo("AS")[:3000])
     phone.sees("cut off or damaged")
+    expect(phone.page.locator("footer")).to_contain_text("Photograph: Ana")
     phone.tap("Discard my photo")
     phone.tap("Type a sum: Ana")
     expect(phone.control("Save")).to_be_disabled()
@@ -78,23 +84,18 @@ def test_an_edit_that_ends_the_game_sooner_keeps_later_rounds(phone):
     expect(phone.page.locator("tbody tr")).to_have_count(17)
 
 
-def test_house_rules_and_the_last_group(phone):
-    phone.start("Cabo", ["Ana", "Ben", "Cy"])
-    phone.page.goto(f"{phone.url}/#/new")
-    expect(phone.page.get_by_role("textbox").nth(2)).to_have_value("Cy")
-    phone.page.get_by_text("How is this scored?").tap()
-    phone.page.get_by_text("House rules").tap()
-    phone.page.get_by_label("Penalty for a beaten caller").fill("7")
-    phone.page.get_by_label("Number of rounds").fill("4")
-    phone.page.keyboard.press("Tab")
-    phone.sees("the hand plus 7")
-    phone.sees("ends after 4 rounds")
+def test_the_last_group_returns_and_known_players_are_offered(phone):
+    for players in (["Di", "Ed"], ["Ana", "Ben", "Cy"]):
+        phone.start("Cabo", players)
+        phone.tap("Back")
+        phone.tap("Back")
+        phone.sees(", ".join(players))
+    phone.tap("New game")
+    expect(phone.page.get_by_label("Player 3", exact=True)).to_have_value("Cy")
+    phone.tap("+ Ed")
     phone.look("setup")
-    phone.tap("Start")
-    for player, value in (("Ana", 5), ("Ben", 4), ("Cy", 9)):
-        phone.type_sum(player, value)
-    phone.confirm("Ana")
-    phone.totals(12, 4, 9)
+    phone.begin()
+    expect(phone.region("Ed")).to_be_visible()
 
 
 def test_the_keyboard_keeps_its_place_and_every_control_has_a_name(phone):
@@ -111,32 +112,14 @@ def test_the_page_follows_the_browsers_language(phones):
         "de-AT": "Neues Spiel",
         "fr": "Nouvelle partie",
         "da": "Nyt spil",
+        "it": "Nuova partita",
         "pt-BR": "Novo jogo",
         "ja": "New game",
     }.items():
         phone = phones(locale=locale)
         phone.tap(words)
-        phone.tap("Buraco")
+        phone.tap("Cambio")
         phone.look(f"setup-{locale}")
-
-
-def test_teaching_a_deck_from_one_photo(phone):
-    phone.tap("Your decks")
-    phone.tap("Teach a deck")
-    phone.page.get_by_label("Name of the deck").fill("Ours")
-    phone.give("Photo", photo("1 2 3 4", "drawn"))
-    expect(phone.page.locator(".faces button")).to_have_count(4)
-    for place, label in enumerate("1234"):
-        phone.page.locator(".faces button").nth(place).tap()
-        phone.tap(label, phone.dialog)
-    phone.look("teach")
-    phone.tap("The labels are right")
-    phone.sees("Ours (4)")
-    phone.tap("Back")
-    phone.start("Cabo", ["Ana", "Ben"], Deck="Ours")
-    phone.give("Photograph: Ana", photo("4 2 4", "drawn", seed=1))
-    phone.has("Ana", 10)
-    expect(phone.region("Ana").get_by_text("please check")).to_have_count(0)
 
 
 def test_two_phones_tapping_in_one_hand_do_not_double_it(phones):
@@ -149,15 +132,96 @@ def test_two_phones_tapping_in_one_hand_do_not_double_it(phones):
     first.tap("7", first.dialog)
     expect(second.page.get_by_role("status", name="Points", include_hidden=True)).to_have_text("7")
     second.tap("7", second.dialog)
-    second.sees("Somebody else has just changed this hand")
+    second.sees("somebody else has changed this hand")
+    expect(second.dialog).to_have_count(0)
     expect(second.control("7")).to_have_count(1)
 
 
-def test_a_retyped_sum_replaces_the_old_one(phone):
+def test_a_typed_sum_is_negated_or_replaced(phone):
     phone.start("Skyjo", ["Ana", "Ben"])
     phone.type_sum("Ana", 12)
-    phone.open_hand("Ana")
-    phone.tap("Type a sum")
-    for key in ("Minus", "5", "Save"):
-        phone.tap(key, phone.dialog)
-    phone.has("Ana", -5)
+    phone.key_in("Ana", "-")
+    phone.look("keypad")
+    phone.tap("Save")
+    phone.has("Ana", -12)
+    phone.type_sum("Ana", 5)
+
+
+def test_the_wrong_deck_is_named_on_the_round_screen(phone):
+    phone.start("Skyjo", ["Ana", "Ben"])
+    phone.give("Photograph: Ana", photo("2S 5H 7C"))
+    expect(phone.region("Ana")).to_contain_text("these look like standard cards")
+
+
+def test_refusals_are_in_the_users_language(phones):
+    phone = phones(language="de")
+    phone.give(phone.say("game.import"), b"game,round\n1,2", "scores.csv")
+    phone.sees("keine Spieldatei")
+    phone.start("Cabo", ["Ana", "Ben"])
+    phone.give(phone.say("shoot", player="Ana"), heic()[:-900])
+    phone.sees("unvollständig oder beschädigt")
+
+
+@pytest.mark.parametrize("language", ["de", "pt"])
+def test_eight_players_fit_a_small_screen(phones, language):
+    phone = phones(language=language, width=320)
+    players = ["Maximiliane", "Bartholomew", "Cy", "Di", "Ed", "Flo", "Gustavo Henrique", "Hy"]
+    hands = {name: {"sum": 10 + place} for place, name in enumerate(players)}
+    rounds = [{"caller": "Cy", "hands": hands}] * 3
+    game = {"rules": "skyjo", "options": {"target": 500}, "players": players, "rounds": rounds}
+    phone.give(phone.say("game.import"), json.dumps(game).encode(), "game.json")
+    phone.sees(phone.say("sheet.sideways"))
+    name = phone.page.get_by_role("columnheader", name="Maximiliane").locator("span")
+    assert name.bounding_box()["height"] < 25
+    name.scroll_into_view_if_needed()
+    phone.look(f"eight-sheet-{language}")
+    phone.page.emulate_media(media="print")
+    phone.sees(f"{phone.say('option.target')}: 500")
+    expect(phone.page.locator("h1 small")).to_contain_text(str(date.today().year))
+    phone.page.emulate_media(media="screen")
+    phone.tap(phone.say("round.enter", number=4))
+    for player in players:
+        phone.type_sum(player, 1)
+    expect(phone.page.locator("footer").get_by_text("Hy")).to_be_visible()
+    phone.page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    last, footer = phone.region("Hy").bounding_box(), phone.page.locator("footer").bounding_box()
+    assert last["y"] + last["height"] <= footer["y"]
+    phone.look(f"eight-round-{language}")
+    phone.confirm("Hy")
+    phone.open(phone.say("more"))
+    phone.tap(phone.say("print.blank"))
+    phone.is_at("Skyjo")
+    phone.look(f"eight-blank-{language}")
+
+
+def test_a_long_run_is_joined_split_and_moved(phone):
+    phone.start("Buraco", ["We", "They"])
+    phone.give("Melds: We", photo("3H 4H 5H 6H 7H 8H 9H"))
+    phone.sees("is not a legal meld")
+    phone.open_hand("We")
+    phone.look("scraps")
+    phone.tap("Join these 7 into one")
+    phone.sees("Clean canasta")
+    phone.tap("7 of hearts")
+    expect(phone.dialog.get_by_text("Move to")).to_be_in_viewport()
+    phone.tap("Start a new meld at this card")
+    expect(phone.page.get_by_role("heading", name="Run")).to_have_count(2)
+    phone.tap("Move several cards")
+    for rank in "789":
+        phone.tap(f"{rank} of hearts", phone.dialog)
+    phone.look("moving")
+    phone.tap("Left in hand", phone.dialog)
+    phone.leave_hand()
+    expect(phone.region("We")).to_contain_text("what happened to the dead pile?")
+    phone.tap("Used", phone.region("We"))
+    phone.has("We", -5)
+
+
+def test_cards_in_hand_show_before_any_meld_is_given(phone):
+    phone.start("Buraco", ["We", "They"])
+    phone.tap("Tap in the cards: We")
+    phone.tap("Add cards", phone.region("Left in hand"))
+    phone.tap("K", phone.dialog)
+    phone.tap("Done", phone.dialog)
+    phone.leave_hand()
+    expect(phone.region("We").get_by_role("img", name="K", exact=True)).to_be_visible()

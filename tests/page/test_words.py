@@ -1,33 +1,36 @@
-import json
 import re
 
 import pytest
 
-from cardtally.notes import ENGLISH
-from cardtally.scoring.presets import PRESETS
+from cardtally.notes import LANGUAGES, sentences
+from cardtally.scoring.presets import PRESETS, presets
+from tests.page.phone import words
 from tests.support import ROOT
 
-PAGE = ROOT / "cardtally/api/page"
+PACKAGE = ROOT / "cardtally"
 
 
-def words(language):
-    return json.loads((PAGE / f"locales/{language}.json").read_text())
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+@pytest.mark.parametrize("texts", [words, sentences])
+def test_every_language_has_every_sentence_with_its_values(texts, language):
+    def values(said):
+        return {key: set(re.findall(r"\{\w+\}", text)) for key, text in said.items()}
+
+    assert values(texts(language)) == values(texts("en"))
 
 
-@pytest.mark.parametrize("language", ["de", "fr", "da", "pt"])
-def test_every_language_has_every_sentence_with_its_values(language):
-    def values(sentences):
-        return {key: set(re.findall(r"\{\w+\}", text)) for key, text in sentences.items()}
-
-    assert values(words(language)) == values(words("en"))
+def found(pattern, files):
+    return {key for path in PACKAGE.rglob(files) for key in re.findall(pattern, path.read_text())}
 
 
-def test_everything_that_the_page_can_say_has_words():
-    used = {
-        key
-        for path in PAGE.glob("js/*.js")
-        for key in re.findall(r'\bt\("([^"]+)"', path.read_text())
-    }
-    used |= {f"note.{code}" for code in ENGLISH} | {f"preset.{name}" for name in PRESETS}
-    used |= {f"option.{name}" for rules in PRESETS.values() for name in rules.described()}
-    assert used - set(words("en")) == set()
+def test_everything_that_can_be_said_has_words():
+    used = found(r'\bt\(\s*"([^"]+)"', "*.js") | {f"preset.{name}" for name in PRESETS}
+    used |= {f"note.{code}" for code in found(r'\b[Nn]ote\(\s*"(\w+)"', "*.py")}
+    used |= {f"option.{name}" for rules in presets() for name in rules["settings"]}
+    used |= {f"how.{sentence['key']}" for rules in presets() for sentence in rules["explained"]}
+    assert used - set(words("en")) - {f"note.{code}" for code in sentences("en")} == set()
+
+
+def test_the_page_never_asks_which_game_it_is():
+    games = "|".join({rules.game for rules in PRESETS.values()})
+    assert found(rf'game [!=]==? "(?:{games})"', "*.js") == set()

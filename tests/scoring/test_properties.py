@@ -1,5 +1,5 @@
-import contextlib
 import copy
+from collections import Counter
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +8,6 @@ from cardtally import InputError, score_game
 from cardtally.labels import DECKS, RANKS, SUITS
 from cardtally.scoring.gamefile import game_to_json, parse_game
 from cardtally.scoring.games import score
-from cardtally.scoring.melds import best_meld
 from cardtally.scoring.presets import PRESETS
 
 PLAYERS = ["A", "B", "C"]
@@ -16,7 +15,7 @@ PLAYERS = ["A", "B", "C"]
 
 @st.composite
 def games(draw):
-    rules = PRESETS[draw(st.sampled_from([name for name in PRESETS if "buraco" not in name]))]
+    rules = PRESETS[draw(st.sampled_from([name for name, each in PRESETS.items() if not each.hand.side]))]
     cards = st.lists(st.sampled_from(rules.to_json()["labels"]), max_size=6).map(
         lambda held: {"cards": held}
     )
@@ -70,9 +69,9 @@ def test_a_written_game_reads_back_the_same(game):
 def test_a_run_is_legal_in_any_order_and_with_one_wild(suit, start, length, random):
     cards = [rank + suit for rank in (*RANKS, "A")[start : start + length]]
     random.shuffle(cards)
-    assert (best_meld(cards, sets=False).bonus >= 200) == (len(cards) >= 7)
-    assert best_meld(["JOKER", *cards[1:]], sets=False).bonus == 100 * (len(cards) >= 7)
-    assert best_meld(["JOKER", "JOKER", *cards[2:]], sets=True) is None
+    assert (PRESETS["buraco"].meld(cards).bonus >= 200) == (len(cards) >= 7)
+    assert PRESETS["buraco"].meld(["JOKER", *cards[1:]]).bonus == 100 * (len(cards) >= 7)
+    assert PRESETS["burraco"].meld(["JOKER", "JOKER", *cards[2:]]) is None
 
 
 WORDS = st.sampled_from(
@@ -102,17 +101,24 @@ JUNK = st.recursive(
 )
 
 
-@given(
-    st.sampled_from(list(PRESETS)),
-    st.sampled_from(["options", "players", "rounds", "starter", "version", "hand"]),
-    JUNK,
-)
-def test_junk_in_a_game_file_is_scored_or_refused(rules, place, junk):
-    hands = {"A": junk if place == "hand" else {"sum": 1}, "B": {"sum": 2}}
-    game = {"rules": rules, "players": ["A", "B"], "rounds": [{"hands": hands}]} | (
-        {} if place == "hand" else {place: junk}
+def test_junk_in_a_game_file_is_refused_and_what_makes_sense_is_scored():
+    outcomes = Counter()
+
+    @given(
+        st.sampled_from(list(PRESETS)),
+        st.sampled_from(["options", "players", "rounds", "starter", "start", "version", "hand"]),
+        JUNK | st.integers(0, 50).map(lambda value: {"sum": value}),
     )
-    with contextlib.suppress(InputError):
-        assert all(
-            isinstance(total, int) for total in score_game(game).to_json()["totals"].values()
-        )
+    def attempt(rules, place, junk):
+        hands = {"A": junk if place == "hand" else {"sum": 1}, "B": {"sum": 2}}
+        game = {"rules": rules, "players": ["A", "B"], "rounds": [{"hands": hands}]}
+        try:
+            totals = score_game(game | ({} if place == "hand" else {place: junk})).totals
+        except InputError as error:
+            outcomes["refused in one line" if "\n" not in str(error) else str(error)] += 1
+        else:
+            outcomes[f"B has {totals.get('B') if place != 'rounds' else 2}"] += 1
+
+    attempt()
+    assert set(outcomes) == {"refused in one line", "B has 2"}
+    assert min(outcomes.values()) > 5

@@ -6,9 +6,10 @@ from cardtally import InputError, score_game
 from tests.support import save
 
 
-def test_every_worked_game(shared, cli, tmp_path):
-    cases = [json.loads(line) for line in (shared / "rule-cases.jsonl").read_text().splitlines()]
-    assert len(cases) > 50
+@pytest.mark.parametrize(("file", "least"), [("rule-cases", 50), ("rule-cases-players", 10)])
+def test_every_worked_game(shared, cli, tmp_path, file, least):
+    cases = [json.loads(line) for line in (shared / f"{file}.jsonl").read_text().splitlines()]
+    assert len(cases) > least
     for case in cases:
         ran = cli("score", save(tmp_path / "game.json", json.dumps(case["game"])), "--json")
         if case["expect"].get("refused"):
@@ -90,6 +91,10 @@ def test_points_and_their_reasons(played, points, why):
     ("played", "cause"),
     [
         (game("cambio", "JOKER", "2H"), "round 1, Ana: the deck has no JOKER"),
+        (game("cabo", {"absent": True}, 2, caller="Ana"), "sits a round out cannot be its caller"),
+        (game("cambio-english", "K", "2"), "Ana: the suit of K counts here"),
+        (game("cabo", 1, 2, start={"Zed": 4}), "Zed"),
+        (game("cabo", 1, 2, options={"penalty": -1}), "penalty must be a whole number from 0 to"),
         (game("cabo", 1, {}), "Léa: the hand is missing"),
         (game("cabo", 1, 2, players=["Ana", "Léa", "Cy"]), "round 1, Cy: the hand is missing"),
         (game("cabo", 1, {"sum": 2, "cards": [2]}), "not both"),
@@ -139,3 +144,20 @@ def test_going_out_without_the_dead_pile_warns_unless_none_was_left():
     assert [warning.code for warning in score_game(played).warnings] == ["out_without_dead_pile"]
     played["rounds"][0]["dead_pile_gone"] = True
     assert not score_game(played).warnings
+
+
+def test_going_out_with_cards_in_hand_warns():
+    played = game("buraco", side(CANASTA, cards="4C 5D KS KH"), 0, caller="Ana")
+    assert [warning.code for warning in score_game(played).warnings] == ["out_with_cards"]
+
+
+def test_three_sides_are_scored_alike():
+    scored = score_game(game("burraco", *[side(f"4{s} 5{s} 6{s}", cards="2C") for s in "HDS"]))
+    assert list(scored.totals.values()) == [-5] * 3
+
+
+def test_a_tie_says_how_it_was_settled():
+    assert str(score_game(game("cambio", 5, 5, caller="Ana")).tie) == "the caller loses a tie"
+    unsettled = score_game(game("buraco", 5, 5))
+    assert [warning.code for warning in unsettled.warnings] == ["tie_no_starter"]
+    assert score_game(game("buraco", 5, 5, starter="Léa")).winners == ("Léa",)

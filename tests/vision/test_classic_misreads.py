@@ -1,7 +1,7 @@
 """Composed scenes of the faults that card readers are known for."""
 
-import io
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
@@ -13,19 +13,17 @@ from cardtally.datasets.faces import with_margin
 from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.layouts import Place
 from cardtally.datasets.staging import GOOD_VIEW, in_a_row, in_columns, stage
-from cardtally.vision.crops import cut, project
-from cardtally.vision.overhead import overhead
-from cardtally.vision.native.photos import PhotoFile, to_jpeg
+from cardtally.vision.imaging import cut
+from cardtally.vision.native.pictures import ArrayPicture
+from tests import support
 from tests.support import deck_of, photo
 
 GRID = [["-2", "2", "12"], ["-1", "1", "11"], ["6", "9", "0"], ["10", "7", "4"]]
 
 
 @pytest.fixture
-def read(scanner):
-    return lambda image, deck="standard": scanner.read(
-        PhotoFile(io.BytesIO(image if isinstance(image, bytes) else to_jpeg(image))), deck
-    )
+def read(networks):
+    return partial(support.read, networks)
 
 
 def groups(reading):
@@ -113,10 +111,9 @@ def test_touching_cards(read):
 
 def test_a_card_that_fills_the_frame(read):
     image = stage(deck_of("standard"), in_a_row(["10C"]))
-    quad = np.array(read(image).cards[0].corners) * image.shape[1::-1]
-    assert read(
-        cut(image, (quad - quad.mean(axis=0)) * 1.06 + quad.mean(axis=0), (900, 1280))
-    ).labels == ("10C",)
+    quad = np.array(read(image).cards[0].corners) * (1, 0.75)
+    window = (quad - quad.mean(axis=0)) * 1.06 + quad.mean(axis=0)
+    assert read(cut(ArrayPicture(image), [window], (900, 1280))[0]).labels == ("10C",)
 
 
 @pytest.mark.parametrize("indices", [2, 4])
@@ -195,22 +192,15 @@ def test_indices_far_from_the_edge(read):
     assert read(stage(deck, in_a_row(["6S", "9D", "10C"]))).labels == ("6S", "9D", "10C")
 
 
-def test_a_slanted_photo_is_redrawn_from_above(scanner):
-    image = stage(deck_of("standard"), in_columns([["5D", "8C"], ["6S", "JH"]], 1.7))
-    frame = np.float32([[0, 0], [1200, 0], [1200, 900], [0, 900]])
-    slant = cv2.getPerspectiveTransform(
-        frame, np.float32([[300, 250], [900, 250], [1200, 750], [0, 750]])
-    )
-    cards = scanner.read(PhotoFile(io.BytesIO(to_jpeg(image))), "standard").cards
-    straight = [np.array(card.corners) * (1, 0.75) for card in cards]
-    quads = [project(quad * 1200, slant) / 1200 for quad in straight]
-    slanted = PhotoFile(io.BytesIO(to_jpeg(cv2.warpPerspective(image, slant, (1200, 900)))))
-    above = overhead(slanted, quads, np.vstack(quads))
-    found = {
-        card.label: card.corners for card in above.on_photo(scanner.read(above, "standard")).cards
-    }
-    for card, quad in zip(cards, quads, strict=True):
-        assert np.allclose(
-            np.mean(found[card.label], axis=0), quad.mean(axis=0) / (1, 0.75), atol=0.01
-        )
-    assert overhead(PhotoFile(io.BytesIO(to_jpeg(image))), straight, np.vstack(straight)) is None
+def test_a_mirrored_photo(shared, read):
+    reading = read((shared / "faults/mirrored.jpg").read_bytes(), "cabo")
+    assert sorted(reading.labels) == ["2", "5", "6", "9"]
+    flipped = read(stage(deck_of("standard"), in_a_row(["2S", "5H", "JD", "9C"]))[:, ::-1])
+    assert flipped.labels in (("2S", "5H", "JD", "9C"), ("9C", "JD", "5H", "2S"))
+    places = {card.label: np.mean(card.corners, axis=0)[0] for card in flipped.cards}
+    assert places["9C"] < places["2S"]  # as they lie in the photo that was given
+
+
+def test_cards_that_overlap_at_an_angle_are_one_group(read):
+    places = [Place("8D", 0, 0), Place("KS", 0.62, -0.6, 0.35), Place("4C", 3, 0)]
+    assert groups(read(stage(deck_of("standard"), places))) == [["4C"], ["8D", "KS"]]

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from cardtally import PhotoError
-from cardtally.vision.native.photos import MOST_BYTES, PhotoFile
-from tests.support import photo
+from cardtally.vision.imaging import MOST_BYTES
+from cardtally.vision.native.photos import PhotoFile
+from tests.support import photo, read
 
 HAND = "AS 9H 6C QD"
 
@@ -58,6 +59,7 @@ FORMS = {
         clean(), "MPO", save_all=True, append_images=[Image.new("RGB", (99, 99))]
     ),
     "motion": lambda: photo(HAND) + b"\0\0\0\x18ftypmp42" + bytes(range(256)) * 4000,
+    "no end marker": lambda: photo(HAND)[:-2],
     "alpha": with_alpha,
     "16 bits": lambda: cv2.imencode(".png", np.asarray(clean())[..., ::-1].astype(np.uint16) * 257)[
         1
@@ -73,9 +75,9 @@ FORMS = {
 
 @pytest.mark.filterwarnings("ignore:Corrupt EXIF")
 @pytest.mark.parametrize("form", FORMS)
-def test_every_form_gives_the_same_cards_in_the_same_places(form, scanner):
+def test_every_form_gives_the_same_cards_in_the_same_places(form, networks):
     reading, expected = (
-        scanner.read(PhotoFile(io.BytesIO(data)), "standard") for data in (FORMS[form](), photo(HAND))
+        read(networks, data) for data in (FORMS[form](), photo(HAND))
     )
     assert reading.labels == tuple(HAND.split())
     assert np.allclose(

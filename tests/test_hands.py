@@ -1,6 +1,6 @@
 from cardtally import Card, Reading
 from cardtally.scoring.presets import PRESETS
-from cardtally.tally import hand_from, in_game
+from cardtally.hands import hand_from, in_game
 
 
 def meld(middle, confidence):
@@ -9,15 +9,15 @@ def meld(middle, confidence):
 
 
 def test_a_legal_run_settles_a_close_call():
-    assert in_game(meld("5D", 0.5), PRESETS["buraco"], melded=True).labels == ("4H", "5H", "6H")
+    assert in_game(meld("5D", 0.5), PRESETS["buraco"], "table").labels == ("4H", "5H", "6H")
 
 
 def test_a_clear_reading_is_flagged_but_never_overruled():
-    hand = hand_from(meld("5D", 0.99), "we.jpg", PRESETS["buraco"], grouped=True)
+    hand = hand_from(meld("5D", 0.99), "we.jpg", PRESETS["buraco"], "table")
     assert hand.groups == (("4H", "5D", "6H"),)
     assert str(hand.doubts[0]) == "check we.jpg: a meld is not legal as read"
 
 
 def test_a_doubtful_joker_gives_way_where_the_deck_has_none():
-    assert in_game(meld("JOKER", 0.5), PRESETS["cambio"], melded=False).labels[1] == "5H"
-    assert in_game(meld("JOKER", 0.5), PRESETS["cambio-english"], melded=False).labels[1] == "JOKER"
+    assert in_game(meld("JOKER", 0.5), PRESETS["cambio"], "table").labels[1] == "5H"
+    assert in_game(meld("JOKER", 0.5), PRESETS["cambio-english"], "table").labels[1] == "JOKER"

@@ -1,0 +1,246 @@
+"""Slips that must not change a score unseen."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import black_photo, photo
+
+RUN = "3C 4C 5C 6C 7C 8C 9C"
+
+
+def choose(phone, label, value):
+    phone.page.get_by_role("combobox", name=label, exact=True).select_option(label=value)
+
+
+def tap_in(phone, player, *cards):
+    phone.tap(f"Tap in the cards: {player}")
+    for card in cards:
+        phone.tap(card, phone.dialog)
+    phone.tap("Done", phone.dialog)
+    expect(phone.dialog).to_have_count(0)
+    phone.leave_hand()
+
+
+def test_every_changed_card_value_counts(phone):
+    phone.fill_in("Cambio", ["Ana", "Ben"], Edition="Cambio, English")
+    phone.open("House rules")
+    for rank, value in zip("JQK", ("11", "12", "13"), strict=True):
+        choose(phone, f"Points for {rank}", value)
+    phone.look("house-rules")
+    phone.begin()
+    tap_in(phone, "Ana", "queen of spades")
+    tap_in(phone, "Ben", "9", "2")  # their suits cannot matter
+    phone.confirm("Nobody")
+    phone.totals(12, 11)
+
+
+def test_the_form_and_the_score_agree_on_a_red_king(phone):
+    phone.fill_in("Cambio", ["Ana", "Ben"])
+    phone.open("House rules")
+    choose(phone, "Points for K", "13")
+    expect(phone.page.get_by_role("combobox", name="Points for K♥")).to_have_value("13")
+    phone.begin()
+    tap_in(phone, "Ana", "king of hearts")
+    phone.has("Ana", 13)
+
+
+@pytest.mark.parametrize("second", [f"{RUN} |", "3C 4C 5C 6C 7C | 8C 9C"])
+def test_a_meld_in_two_photos_stays_flagged(phone, second):
+    phone.start("Buraco", ["We", "They"])
+    expect(phone.control("Photograph the melds: We")).to_be_visible()
+    phone.give("Melds: We", photo(f"{RUN} |"))
+    phone.give("Melds: We", photo(second, seed=1))
+    phone.sees("two photos show the same cards")
+    phone.open_hand("We")
+    if "| 8C" in second:
+        phone.control("Join with the next").last.tap()
+        phone.sees_no("not a legal meld")
+        phone.sees_no("not legal as read")
+    phone.leave_hand()
+    phone.tap("Used", phone.region("We"))
+    phone.tap("We")
+    phone.type_sum("They", 5)
+    expect(phone.region("We").get_by_text("two photos show the same cards")).to_be_visible()
+    phone.tap("Check: We")
+    phone.control("Remove this photo").last.tap()
+    phone.sees_no("two photos show the same cards")
+    phone.leave_hand()
+    phone.has("We", 345)
+
+
+def test_one_photo_for_two_players_is_flagged(phone):
+    phone.start("Cambio", ["Ana", "Ben"])
+    for player in ("Ana", "Ben"):
+        phone.give(f"Photograph: {player}", photo("AS 2H"))
+    phone.sees("the same cards as that of Ana")
+    phone.tap("Nobody")
+    expect(phone.control("Confirm round")).to_have_count(0)
+
+
+def test_an_ended_game_takes_no_further_round(phones):
+    first, second = phones(), phones()
+    first.start("Cabo", ["Ana", "Ben"])
+    first.play(Ana=1, Ben=9)
+    second.page.goto(first.page.url)
+    second.tap("Enter round 2")
+    second.type_sum("Ana", 40)
+    second.type_sum("Ben", 0)
+    second.tap("Nobody")
+    expect(second.control("Confirm round")).to_be_visible()
+    second.page.context.set_offline(True)
+    first.sees("Round 2 does not count yet (it is not confirmed)")
+    first.open("Print, export, end")
+    first.tap("End the game now")
+    first.sees("Round 2 is not confirmed, and will not count")
+    first.tap("End the game now", first.dialog)
+    first.sees("Ana wins!")
+    second.tap("Confirm round")
+    second.page.context.set_offline(False)
+    second.sees("Not saved: the game has been ended")
+    first.totals(1, 9)
+    first.tap("Undo")
+    expect(first.control("Enter round 2")).to_be_visible()
+
+
+def test_a_hand_that_is_being_entered_holds_up_the_round(phones):
+    first, second = phones(), phones()
+    first.start("Cabo", ["Ana", "Ben"])
+    first.type_sum("Ana", 3)
+    second.page.goto(first.page.url)
+    second.tap("Tap in the cards: Ben")
+    second.tap("7", second.dialog)
+    first.sees("the cards are still being entered")
+    first.tap("Nobody")
+    expect(first.control("Confirm round")).to_have_count(0)
+    second.tap("2", second.dialog)
+    second.tap("Done", second.dialog)
+    first.tap("Confirm round")
+    first.totals(3, 9)
+
+
+def test_playing_again_makes_one_game_and_a_tie_asks_who_started(phones, server):
+    first, second = phones(), phones()
+    first.start("Buraco", ["We", "They"])
+    first.play(We=50, They=20)
+    second.page.goto(first.page.url)
+    for phone in (first, second):
+        phone.tap("Play again")
+        phone.is_at("Round 1")
+    assert (first.page.url, len(server.api.get("/games").json())) == (second.page.url, 2)
+    first.play(We=30, They=30)
+    first.sees("Who started?")
+    first.tap("They")
+    second.sees("They wins!")
+    second.sees("whoever started wins a tie")
+
+
+def test_rounds_and_the_target(phone):
+    phone.fill_in("Cabo", ["Ana", "Ben"])
+    phone.open("How is this scored?")
+    phone.open("House rules")
+    rounds, target = map(phone.page.get_by_label, ("Number of rounds", "Total that ends the game"))
+    rounds.fill("4")
+    expect(target).to_have_value("")
+    rounds.fill("")
+    expect(target).to_have_value("100")
+    rounds.fill("5")
+    target.fill("60")
+    phone.page.get_by_label("Penalty for a beaten caller").fill("-3")
+    phone.tap("Start")
+    phone.sees("“Penalty for a beaten caller” needs a whole number from 0 to 100000")
+    phone.page.get_by_label("Penalty for a beaten caller").fill("3")
+    phone.begin()
+    phone.open("How is this scored?")
+    phone.sees("ends after 5 rounds")
+    phone.sees("is over 60")
+
+
+def test_inherited_house_rules_show_and_survive_a_change_of_edition(phone):
+    phone.fill_in("Cabo", ["Ana", "Ben"])
+    phone.open("House rules")
+    phone.page.get_by_label("Penalty for a beaten caller").fill("7")
+    phone.begin()
+    phone.sees_no("Saving")
+    phone.page.goto(f"{phone.url}/#/new")
+    own = phone.region("Your house rules")
+    expect(own).to_contain_text("Penalty for a beaten caller: 7")
+    choose(phone, "Edition", "Cabo, first edition")
+    expect(own.locator("p")).to_have_text(["Penalty for a beaten caller: 7"])
+    phone.tap("Back to the usual rules")
+    phone.begin()
+    phone.play("Ana", Ana=5, Ben=4)
+    phone.totals(10, 0)
+
+
+@pytest.mark.parametrize("gap", [180, 450])
+def test_a_second_tap_lands_on_nothing_that_the_first_opened(phone, gap):
+    phone.start("Cabo", ["Ana", "Ben"])
+    phone.give("Photograph: Ana", photo("1 2 3", "drawn"))
+    phone.key_in("Ben", 99)
+    phone.double_tap("Save", gap)
+    expect(phone.page.get_by_role("button", pressed=True)).to_have_count(0)
+    phone.double_tap("Check: Ana", gap)
+    expect(phone.control("Looks right")).to_be_visible()
+    phone.double_tap("2, doubtful", gap)
+    expect(phone.dialog).to_be_visible()
+    phone.page.go_back()
+    expect(phone.dialog).to_have_count(0)
+    phone.is_at("Ana")
+    phone.double_tap("Looks right", gap)
+    expect(phone.page.get_by_role("button", pressed=True)).to_have_count(0)
+    phone.double_tap("Ben", gap)
+    phone.double_tap("Confirm round", gap)
+    phone.sees("Ana wins!")
+    phone.totals(6, 109)
+
+
+def test_playing_on_can_be_undone_and_changes_the_rule_text(phone):
+    phone.start("Cambio", ["Ana", "Ben"])
+    phone.play(Ana=1, Ben=2)
+    phone.tap("Play on")
+    phone.open("How is this scored?")
+    phone.sees("goes on until you end it")
+    phone.sees_no("The game is one round")
+    phone.tap("Undo")
+    phone.sees("Ana wins!")
+
+
+def test_warnings_stand_on_their_hand_and_above_the_button(phones):
+    phone = phones(width=320)
+    phone.start("Cambio", ["Ana", "Ben", "Cy", "Di"])
+    for player in ("Ana", "Ben"):
+        phone.type_sum(player, 5)
+    for player in ("Cy", "Di"):
+        tap_in(phone, player, "queen of hearts")
+    phone.tap("Ana")
+    expect(phone.control("Confirm round")).to_be_visible()
+    expect(phone.region("Di")).to_contain_text("2 copies of Q♥")
+    expect(phone.page.locator("footer").get_by_text("2 copies of Q♥")).to_be_in_viewport(ratio=1)
+    phone.look("warning")
+
+
+def test_a_retake_a_confirmed_round_and_a_deleted_one_can_be_undone(either):
+    either.start("Cambio", ["Ana", "Ben"])
+    either.give("Photograph: Ana", photo("AS 7H"))
+    either.has("Ana", 8)
+    either.type_sum("Ben", 9)
+    either.open_hand("Ana")
+    either.fix("7 of hearts", "4 of hearts")
+    either.give("Retake", black_photo())
+    either.sees("no card was found")
+    either.tap("Back")
+    expect(either.page.locator("footer")).to_contain_text("Retake: Ana")
+    either.page.reload()
+    either.tap("Undo")
+    either.has("Ana", 5)
+    either.confirm("Ana")
+    either.tap("Undo")
+    either.sees("Round 1 does not count yet")
+    either.tap("Enter round 1")
+    either.tap("Confirm round")
+    either.tap("Edit round 1")
+    either.tap("Delete this round")
+    either.tap("Delete", either.dialog)
+    either.sees("Round 1 was deleted")
+    either.tap("Undo")
+    either.totals(5, 9)
