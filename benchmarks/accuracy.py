@@ -1,124 +1,38 @@
-"""Accuracy on the shared sets, on composed scenes of unseen drawn decks, and with taught decks."""
+"""Accuracy on real photos and on composed scenes. Name parts to run only those; a number is a seed."""
 
-import io
 import sys
-import tempfile
-import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 
-from benchmarks.material import DATA, EVAL
-from cardtally.datasets.chance import Chance
-from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
-from cardtally.datasets.evaluation import Outcome, summarise
-from cardtally.datasets.labelled import Labelled, load_set
-from cardtally.datasets.layouts import row
-from cardtally.datasets.library import Library
-from cardtally.datasets.scenes import View, compose
-from cardtally.datasets.sets import Recipe, write_set
-from cardtally.datasets.staging import in_a_row, stage
-from cardtally.labels import DECKS
-from cardtally.taught.archive import TaughtDeck
-from cardtally.taught.lessons import examples_in
-from cardtally.vision.memory import Memory
-from cardtally.vision.photos import Photo, to_jpeg
+from benchmarks.material import DATA, EVAL, show
+from benchmarks.sets import REAL, SHARED, SHARED_TABLES, folder_of, read_set, read_tables
+from cardtally import read_photo
+from cardtally.datasets.evaluation import Comparison, summarise, summarise_tables
+from cardtally.labels import BACK, JOKER, UNREAD
+from cardtally.models.network import Networks
+from cardtally.models.runtime import load_networks
 from cardtally.vision.reading import SURE
-from cardtally.vision.scanner import Scanner
 
-SETS = (
-    "standard-hands",
-    "standard-singles",
-    "standard-overlaps",
-    "skyjo-composed",
-    "cabo-composed",
-    "cabo-rulebook",
-    "skyjo-screens",
-    "foreign-deck",
-)
 HELD_OUT = ("arnabdotorg", "foltysm", "geaxgx", "magnusbrok", "mspkvp")
 """Sources whose failures are never looked at, and which no setting is tuned on."""
-TAUGHT_STYLES = {
-    "any": {},
-    "borderless, one numeral": {"art": "full", "border": 0, "badge": "none", "big_numeral": False},
-    "pairs share their art": {"art": "full", "shared_art": True, "big_numeral": False},
-}
+_HEADING = (
+    "| Set | Exact hands | Cards right | Wrong, not flagged | Right, flagged | Groups right |"
+)
 
 
-def read_set(scanner: Scanner, folder: Path, memory: Memory | None = None) -> list[Outcome]:
-    outcomes = []
-    for truth in load_set(folder):
-        for deck in [truth.deck] if truth.deck in DECKS else DECKS:
-            with Photo.at(truth.photo) as photo:
-                outcomes.append(Outcome(truth, deck, scanner.read(photo, deck, memory)))
-    return outcomes
+def backs_found(compared: Sequence[Comparison]) -> list[int]:
+    counts = [(each.reading.labels.count(BACK), each.truth.face_down or 0) for each in compared]
+    return [sum(map(min, counts)), sum(truth for _, truth in counts)]
 
 
-def composed(scanner: Scanner, layouts: tuple[str, ...], size: int, count: int) -> list[Outcome]:
-    """Drawn standard decks that training never saw, dealt with repeats as from two decks."""
-    with tempfile.TemporaryDirectory() as folder:
-        write_set(Recipe("standard", layouts, size, harshness=0.3), Path(folder), count, seed=1)
-        return read_set(scanner, Path(folder))
-
-
-def teach(scanner: Scanner, folder: Path) -> Memory:
-    return TaughtDeck("benchmark", "cabo", tuple(examples_in(folder, "cabo", scanner))).memory
-
-
-def drawn_hands(
-    scanner: Scanner, kind: str, decks: int, hands: int, library: Library
-) -> Iterator[tuple[Memory, Labelled, bytes]]:
-    """Even decks are taught from cropped faces, odd ones from photos of a card on a table."""
-    for seed in range(500, 500 + decks):
-        style = replace(number_style(seed, library.fonts), **TAUGHT_STYLES[kind])
-        style = replace(style, indexed=(1 + seed % 3,)) if kind.startswith("borderless") else style
-        deck, chance = draw_number_deck(style, DECKS["cabo"], library.backgrounds), Chance(seed)
-        with tempfile.TemporaryDirectory() as folder:
-            for label in deck.labels:
-                picture = (
-                    stage(deck, in_a_row([label]), table=(190, 160, 120))
-                    if seed % 2
-                    else deck.face(label)
-                )
-                (Path(folder) / f"{label}.jpg").write_bytes(to_jpeg(picture))
-            memory = teach(scanner, Path(folder))
-        for _ in range(hands):
-            scene = compose(
-                deck,
-                row(deck, chance)[:6],
-                View((1600, 1200), tilt=35, harshness=0.4),
-                library.backgrounds,
-                chance,
-            )
-            truth = Labelled(
-                Path(f"{seed}.jpg"), "cabo", tuple(card.label for card in scene.cards), 0, None
-            )
-            yield memory, truth, to_jpeg(scene.image)
-
-
-def taught_drawn(
-    scanner: Scanner, kind: str, decks: int, hands: int, library: Library
-) -> list[Outcome]:
-    return [
-        Outcome(truth, "cabo", scanner.read(Photo(io.BytesIO(jpeg)), "cabo", memory))
-        for memory, truth, jpeg in drawn_hands(scanner, kind, decks, hands, library)
-    ]
-
-
-def _show(name: str, outcomes: Sequence[Outcome]) -> None:
-    cells = (f"{count}/{whole}" if whole else "" for count, whole in summarise(outcomes).values())
-    print("|", name, "|", " | ".join(cells), "|", flush=True)
-
-
-def _calibration(outcomes: Sequence[Outcome]) -> None:
+def _calibration(compared: Sequence[Comparison]) -> None:
     cards = []
-    for outcome in outcomes:
-        left = Counter(outcome.truth.cards)
-        for card in sorted(outcome.reading.cards, key=lambda card: -card.confidence):
-            if card.label not in ("BACK", "?"):
+    for each in compared:
+        left = Counter(each.truth.cards)
+        for card in sorted(each.reading.cards, key=lambda card: -card.confidence):
+            if card.label not in (BACK, UNREAD):
                 cards.append((card.confidence, left[card.label] > 0))
                 left[card.label] -= 1
     for low, high in ((0, 0.6), (0.6, SURE), (SURE, 0.99), (0.99, 1.01)):
@@ -126,31 +40,48 @@ def _calibration(outcomes: Sequence[Outcome]) -> None:
         print(f"confidence {low} to {min(high, 1)}: {band[:, 1].sum():.0f}/{len(band)} right")
 
 
-def main(parts: Sequence[str]) -> None:
-    scanner = Scanner()
-    print(
-        "| Set | Exact hands | Cards right | Wrong, not flagged | Right, flagged | Groups right |"
+def _shared(networks: Networks, _: int) -> None:
+    print(_HEADING)
+    read = {name: list(read_set(networks, EVAL / name)) for name in SHARED}
+    for name, compared in read.items():
+        show(name, summarise(compared))
+    real = [each for name in REAL for each in read[name]]
+    show(
+        "held-out sources", summarise([c for c in real if c.truth.photo.name.startswith(HELD_OUT)])
     )
-    if "shared" in parts:
-        read = {name: read_set(scanner, EVAL / name) for name in SETS}
-        for name, outcomes in read.items():
-            _show(name, outcomes)
-        standard = [outcome for name in SETS[:3] for outcome in read[name]]
-        _show("held-out sources", [o for o in standard if o.truth.photo.name.startswith(HELD_OUT)])
-        _calibration(standard)
-    if "composed" in parts:
-        _show("Buraco tables", composed(scanner, ("table",), 4000, 40))
-        _show("two-deck hands", composed(scanner, ("crossed", "row", "fan"), 1600, 200))
-    if "taught" in parts:
-        start = time.perf_counter()
-        memory = teach(scanner, EVAL / "unseen-deck/teach")
-        print(f"taught in {time.perf_counter() - start:.1f} s")
-        _show("unseen-deck, untaught", read_set(scanner, EVAL / "unseen-deck"))
-        _show("unseen-deck, taught", read_set(scanner, EVAL / "unseen-deck", memory))
-        library = Library([DATA])
-        for kind in TAUGHT_STYLES:
-            _show(f"drawn: {kind}", taught_drawn(scanner, kind, 10, 8, library))
+    _calibration(real)
+    show("face-down cards in standard-more", {"": backs_found(read["standard-more"])})
+    melds = [read_photo(path, "standard") for path in DATA.parent.glob("faults/jokers/*.jpg")]
+    show("jokers in melds", {"": [sum(JOKER in each.labels for each in melds), len(melds)]})
+
+
+def _turns(networks: Networks, _: int) -> None:
+    print(_HEADING)
+    for name in REAL:
+        turned = [c for turn in range(4) for c in read_set(networks, EVAL / name, quarters=turn)]
+        show(f"{name}, four turns", summarise(turned))
+
+
+def _composed(networks: Networks, seed: int) -> None:
+    print(_HEADING)
+    for name in ("buraco", "two-deck"):
+        show(name, summarise(list(read_set(networks, folder_of(name, seed)))))
+    pairs = list(read_set(networks, folder_of("face-down-pairs", seed)))
+    show("face-down cards in overlapping pairs", {"": backs_found(pairs)})
+
+
+def _tables(networks: Networks, seed: int) -> None:
+    print("| Set | Exact tables | Exact hands | Wrong, not flagged | Right hands, flagged |")
+    for name in (*SHARED_TABLES, "skyjo-whole-tables", "cabo-whole-tables"):
+        show(name, summarise_tables(list(read_tables(networks, folder_of(name, seed)))))
+
+
+def main(arguments: Sequence[str]) -> None:
+    parts = {"shared": _shared, "turns": _turns, "composed": _composed, "tables": _tables}
+    networks, seed = load_networks(), next((int(each) for each in arguments if each.isdigit()), 1)
+    for name in [each for each in arguments if not each.isdigit()] or parts:
+        parts[name](networks, seed)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ("shared", "composed", "taught"))
+    main(sys.argv[1:])

@@ -27,7 +27,7 @@ def show(name: str, figures: Mapping[str, Sequence[int]]) -> None:
     print("|", name, "|", " | ".join(cells), "|", flush=True)
 
 
-def enlarged(path: Path) -> bytes:
+def enlarged(path: Path | io.BytesIO) -> bytes:
     """A photo at 12 MP, with a sensor's grain so that it is as costly to decode as a phone's."""
     picture = ImageOps.exif_transpose(Image.open(path)).convert("RGB")
     zoom = (12e6 / picture.width / picture.height) ** 0.5

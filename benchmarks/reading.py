@@ -13,14 +13,11 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from benchmarks.accuracy import TAUGHT_STYLES, drawn_hands, teach
-from benchmarks.material import COMMAND, DATA, EVAL, hands
-from cardtally.datasets.library import Library
-from cardtally.datasets.sets import Recipe, write_set
-from cardtally.models.loader import Network
-from cardtally.vision.memory import Memory
-from cardtally.vision.photos import Photo
-from cardtally.vision.scanner import Scanner
+from benchmarks.material import COMMAND, hands
+from benchmarks.sets import folder_of, tables_of_four
+from cardtally.models.runtime import OnnxNetwork, load_networks
+from cardtally.vision.native.photos import PhotoFile
+from cardtally.vision.pipeline import read
 
 _EXPORT = """
 import sys, torch
@@ -56,7 +53,7 @@ def _yolo(folder: Path) -> Callable[[bytes], object]:
         check=True,
         capture_output=True,
     )
-    network = Network(folder / "yolo.onnx", threads=1)
+    network = OnnxNetwork(folder / "yolo.onnx", threads=1)
 
     def detect(data: bytes) -> object:
         image = np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR))
@@ -85,54 +82,29 @@ def _times(photos: list[bytes], *steps: Callable[[bytes], object]) -> list[str]:
 
 def main() -> None:
     cv2.setNumThreads(1)
-    scanner = Scanner(threads=1)
+    networks = load_networks(threads=1)
 
-    def reader(deck: str, memory: Memory | None = None) -> Callable[[bytes], object]:
-        return lambda data: scanner.read(Photo(io.BytesIO(data)), deck, memory)
+    def reader(deck: str, table: bool = False) -> Callable[[bytes], object]:
+        return lambda data: read(networks, PhotoFile(io.BytesIO(data)), deck, table=table)
 
+    buraco = [path.read_bytes() for path in sorted(folder_of("buraco").glob("*.jpg"))[:8]]
+    cases = {
+        "24 standard hands": (hands("standard-hands", 24), reader("standard")),
+        "10 Skyjo grids": (hands("skyjo-composed", 10), reader("skyjo")),
+        "10 Cabo hands": (cabo := hands("cabo-composed", 10), reader("cabo")),
+        "Skyjo tables of four": (tables_of_four("skyjo"), reader("skyjo", table=True)),
+        "Cabo tables of four": (tables_of_four("cabo"), reader("cabo", table=True)),
+        "8 Buraco tables": (buraco, reader("standard")),
+    }
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         yolo = _yolo(folder)
         print("| Photos, median (mean) ms | cardtally | Decode | Decode + YOLO11n |")
-        for source, count in (
-            ("standard-hands", 24),
-            ("skyjo-composed", 10),
-            ("cabo-composed", 10),
-        ):
-            photos = hands(source, count)
-            print(
-                f"| {source} |",
-                " | ".join(_times(photos, reader(source.split("-")[0]), _decode, yolo)),
-                "|",
-                flush=True,
-            )
-        write_set(Recipe("standard", ("table",), 4000, harshness=0.3), folder / "tables", 8, seed=1)
-        tables = [path.read_bytes() for path in sorted(folder.glob("tables/*.jpg"))]
-        print(
-            "| Buraco tables |", " | ".join(_times(tables, reader("standard"), _decode, yolo)), "|"
-        )
-        memory = teach(scanner, EVAL / "unseen-deck/teach")
-        print(
-            "cabo-composed without and with a taught deck:",
-            *_times(photos, reader("cabo"), reader("cabo", memory)),
-        )
-        print(
-            "unseen-deck untaught and taught:",
-            *_times(hands("unseen-deck", 20), reader("cabo"), reader("cabo", memory)),
-        )
-        library = Library([DATA])
-        drawn = {
-            jpeg: taught
-            for kind in TAUGHT_STYLES
-            for taught, _, jpeg in drawn_hands(scanner, kind, 4, 2, library)
-        }
-        print(
-            "drawn decks, 2 MP, untaught and taught:",
-            *_times(list(drawn), reader("cabo"), lambda data: reader("cabo", drawn[data])(data)),
-        )
+        for what, (photos, own) in cases.items():
+            print(f"| {what} |", " | ".join(_times(photos, own, _decode, yolo)), "|", flush=True)
         for what, deck, data in (
-            ("a hand", "cabo", photos[0]),
-            ("a Buraco table", "standard", tables[0]),
+            ("a hand", "cabo", cabo[0]),
+            ("a Buraco table", "standard", buraco[0]),
         ):
             (folder / "cold.jpg").write_bytes(data)
             command = [

@@ -1,4 +1,4 @@
-"""Eight phones on loopback send 12 MP photos at once, while a ninth keeps loading the round."""
+"""The server on loopback: under eight phones at once, polled, and learning from corrections."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import numpy as np
+import psutil
 
 from benchmarks.material import COMMAND, hands, peak_memory
 
@@ -47,6 +48,39 @@ def _load(api: httpx.Client, photos: list[bytes]) -> None:
     )
 
 
+def _polls(api: httpx.Client) -> None:
+    played = {"hands": {name: {"sum": 1} for name in "ABCD"}}
+    for rounds in (1, 100, 999):
+        game = {"rules": "cabo", "players": list("ABCD"), "play_on": True}
+        api.post("/games/import", json=game | {"rounds": [played] * rounds}).raise_for_status()
+        waits = [api.get("/revision").elapsed.total_seconds() * 1000 for _ in range(200)]
+        print(f"a poll beside a game of {rounds} rounds: median {np.median(waits):.1f} ms")
+
+
+def _corrections(api: httpx.Client, server: psutil.Process) -> None:
+    """Every card of one hand is corrected in each round."""
+    photos = hands("unseen-deck", 10)
+    new = {"rules": "cabo", "players": ["A", "B"], "options": {"rounds": 99}}
+    game = api.post("/games", json=new).json()
+    for number in range(1, 51):
+        path, start = f"/games/{game['id']}/rounds/{game['open_round']}", time.perf_counter()
+        api.put(f"{path}/hands/0/photos/photo-of-{number}", files={"photo": photos[number % 10]})
+        while (hand := api.get(path).json()["hands"][0])["status"] == "reading":
+            time.sleep(0.02)
+        seconds, content = time.perf_counter() - start, hand["content"]
+        for place, entry in enumerate(content["entries"]):
+            entry |= {"label": str((number + place) % 14), "face_up": True}
+        content |= {"checked": content["applied"], "empty": not content["entries"]}
+        api.put(f"{path}/hands/0", json={"version": hand["version"], "content": content})
+        api.put(f"{path}/hands/1", json={"version": 0, "content": {"sum": 1}})
+        stamp = api.patch(path, json={"caller": None}).json()["stamp"]
+        game = api.post(f"{path}/confirm", json={"stamp": stamp}).raise_for_status().json()
+        if number % 10 == 0:
+            examples = sum(len(deck["examples"]) for deck in api.get("/decks").json())
+            megabytes = server.memory_info().rss / 1e6
+            print(f"round {number}: {examples} examples, {megabytes:.0f} MB, photo {seconds:.2f} s")
+
+
 def main() -> None:
     photos = hands("skyjo-composed", PHONES)
     with tempfile.TemporaryDirectory() as home:
@@ -64,7 +98,9 @@ def main() -> None:
                 ) as api,
             ):
                 _load(api, photos)
-            print(f"the server's peak memory: {peak[0]:.0f} MB")
+                print(f"the server's peak memory: {peak[0]:.0f} MB")
+                _corrections(api, psutil.Process(server.pid))
+                _polls(api)
         finally:
             server.terminate()
             server.wait()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.material import DATA, EVAL, ROOT
+from benchmarks.material import DATA, EVAL, ROOT, enlarged
 from cardtally.datasets.evaluation import Comparison, TableComparison
 from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.labelled import LABELS, Labelled, load_set
@@ -24,7 +24,14 @@ from cardtally.vision.pipeline import read
 from cardtally.vision.taught.memory import Memory
 
 REAL = ("standard-hands", "standard-singles", "standard-overlaps", "standard-more")
-SHARED = (*REAL, "skyjo-composed", "cabo-composed", "cabo-rulebook", "skyjo-screens", "foreign-deck")
+SHARED = (
+    *REAL,
+    "skyjo-composed",
+    "cabo-composed",
+    "cabo-rulebook",
+    "skyjo-screens",
+    "foreign-deck",
+)
 SHARED_TABLES = ("skyjo-tables", "cabo-tables", "standard-more")
 _DEJAVU = [
     Path(f"/usr/share/fonts/truetype/dejavu/DejaVu{family}{weight}.ttf")
@@ -63,6 +70,12 @@ def folder_of(name: str, seed: int = 1) -> Path:
         recipe, count = COMPOSED[name]
         write_set(recipe, folder, count, seed)
     return folder
+
+
+def tables_of_four(deck: str) -> list[bytes]:
+    """At 12 MP."""
+    sets = (load_set(folder_of(name)) for name in (f"{deck}-tables", f"{deck}-whole-tables"))
+    return [enlarged(truth.photo) for each in sets for truth in each if len(truth.hands) == 4]
 
 
 def opened(truth: Labelled, quarters: int = 0) -> Photo:

@@ -36,6 +36,11 @@ STYLES: dict[str, dict[str, object]] = {
     "borderless, one numeral": {"art": "full", "border": 0, "badge": "none", "big_numeral": False},
     "pairs share their art": {"art": "full", "shared_art": True, "big_numeral": False},
 }
+_UNO_ACTIONS = {
+    "011": {(0.11, 0.45): ""},
+    "013": {(0.3, 0.39): "10", (0.65, 0.09): "10", (0.79, 0.2): "10", (0.82, 0.7): "11"},
+}
+"""Model-labelled, by their middles: a skip is taught as 10, a reverse as 11, and a +2 not at all."""
 Lesson = Callable[[list[Example], Chance], list[Example]]
 
 
@@ -111,6 +116,20 @@ def by_lesson(networks: Networks, seeds: range, hands: int) -> dict[str, list[Co
     return compared
 
 
+def uno_examples(networks: Networks) -> list[Example]:
+    """As a user teaches two real photos: the numerals as they were read, and the others mended."""
+    teacher, examples = Teacher(networks, PillowCodec()), []
+    for number, actions in _UNO_ACTIONS.items():
+        with PhotoFile.at(EVAL / f"foreign-deck/andreaspagnolo17-{number}.jpg") as photo:
+            cards, faces = read(networks, photo, "cabo").cards, teacher.faces_in(photo, "cabo")
+        for card, face in zip(cards, faces, strict=True):
+            middle = np.mean(card.corners, axis=0)
+            near = (label for at, label in actions.items() if np.abs(middle - at).max() < 0.04)
+            if label := next(near, face.label):
+                examples.append(Example(str(len(examples)), label, face.jpeg, whole=face.whole))
+    return examples
+
+
 def uno_cards_right(networks: Networks, memory: Memory | None) -> tuple[int, int]:
     """The number cards of three real photos."""
     names = [f"andreaspagnolo17-{number}.jpg" for number in ("002", "007", "010")]
@@ -148,7 +167,8 @@ def main(first_seed: int) -> None:
         memory = memory_from(lesson(unseen, Chance(0)))
         compared = list(read_set(networks, EVAL / "unseen-deck", memory))
         show(f"unseen-deck, {name}", summarise(compared))
-    print("UNO, untaught: {}/{} cards".format(*uno_cards_right(networks, None)))
+    for name, memory in (("untaught", None), ("taught", memory_from(uno_examples(networks)))):
+        print("UNO, {}: {}/{} cards".format(name, *uno_cards_right(networks, memory)))
     _cost(networks)
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from benchmarks.accuracy import TAUGHT_STYLES, composed, read_set, taught_drawn, teach
-from cardtally.datasets.evaluation import summarise
-from cardtally.datasets.library import Library
+from benchmarks.sets import folder_of, read_set, read_tables
+from benchmarks.teaching import examples_in, memory_from
+from cardtally.datasets.evaluation import summarise, summarise_tables
 
 # At least: exact hands, cards right, groups right. At most: wrong unflagged, right flagged.
 FLOORS = {
@@ -17,10 +17,16 @@ FLOORS = {
 }
 
 
+# At least: exact tables, exact hands. At most: wrong unflagged, right hands flagged.
+TABLE_FLOORS = {
+    "skyjo-tables": (10, 0, 0, 2),
+}
+
+
 @pytest.mark.parametrize("name", FLOORS)
-def test_the_shared_sets(name, shared, scanner):
+def test_hands(name, shared, networks):
     exact, cards, groups, silent, flagged = FLOORS[name]
-    figures = summarise(read_set(scanner, shared / "data/eval" / name))
+    figures = summarise(list(read_set(networks, folder_of(name))))
     assert figures["exact_hands"][0] >= exact
     assert figures["cards_right"][0] / figures["cards_right"][1] >= cards
     assert figures["groups_right"][0] >= groups
@@ -28,28 +34,24 @@ def test_the_shared_sets(name, shared, scanner):
     assert figures["right_flagged"][0] <= flagged
 
 
-def test_a_foreign_deck_is_flagged_as_each_of_ours(shared, scanner):
-    outcomes = read_set(scanner, shared / "data/eval/foreign-deck")
-    assert len(outcomes) == 3 * 14
-    assert all(outcome.reading.needs_review for outcome in outcomes)
+@pytest.mark.parametrize("name", TABLE_FLOORS)
+def test_whole_tables(name, shared, networks):
+    tables, hands, silent, flagged = TABLE_FLOORS[name]
+    figures = summarise_tables(list(read_tables(networks, folder_of(name))))
+    assert figures["exact_tables"][0] >= tables
+    assert figures["exact_hands"][0] >= hands
+    assert figures["wrong_unflagged"][0] <= silent
+    assert figures["right_flagged"][0] <= flagged
 
 
-def test_the_unseen_deck_is_flagged_until_it_is_taught(shared, scanner):
-    folder = shared / "data/eval/unseen-deck"
-    assert all(outcome.reading.needs_review for outcome in read_set(scanner, folder))
-    assert all(
-        outcome.exact for outcome in read_set(scanner, folder, teach(scanner, folder / "teach"))
-    )
+def test_a_foreign_deck_is_flagged_as_each_of_ours(shared, networks):
+    compared = list(read_set(networks, folder_of("foreign-deck")))
+    assert len(compared) == 3 * 14
+    assert all(each.reading.needs_review for each in compared)
 
 
-def test_drawn_decks_that_were_not_trained_on_are_read_once_taught(shared, scanner):
-    library = Library([shared / "data"])
-    outcomes = [o for kind in TAUGHT_STYLES for o in taught_drawn(scanner, kind, 4, 4, library)]
-    figures = summarise(outcomes)
-    assert figures["exact_hands"][0] >= 0.95 * len(outcomes)
-    assert figures["wrong_unflagged"][0] == 0
-
-
-def test_buraco_tables_of_decks_that_were_not_trained_on(scanner):
-    right, melds = summarise(composed(scanner, ("table",), 4000, 8))["groups_right"]
-    assert right / melds >= 0.9
+def test_the_unseen_deck_is_flagged_until_it_is_taught(shared, networks):
+    folder = folder_of("unseen-deck")
+    memory = memory_from(examples_in(networks, folder / "teach"))
+    assert all(each.reading.needs_review for each in read_set(networks, folder))
+    assert all(each.exact for each in read_set(networks, folder, memory))

@@ -154,3 +154,25 @@ def test_the_python_example_in_the_manual(monkeypatch):
     )
     with pytest.raises(cardtally.PhotoError):
         cardtally.read_photo(b"", "cabo")
+
+
+def test_the_python_functions_take_paths_and_open_files():
+    path = ROOT / "cardtally/sample/Ana.jpg"
+    with path.open("rb") as file:
+        readings = {cardtally.read_photo(each, "standard") for each in (path, str(path), file)}
+    game = json.loads((path.parent / "game.json").read_text())
+    assert (len(readings), cardtally.score_game(game, photos=str(path.parent)).winners) == (
+        1,
+        ("Ana",),
+    )
+    assert re.fullmatch(r"\d+\.\d+\.\d+", cardtally.__version__)
+
+
+def test_one_round_names_its_starter_and_flags_a_photo_used_twice(cli, tmp_path):
+    tie = ("score", "--rules", "buraco", "We=sum:5", "They=sum:5")
+    assert "no starter was named" in cli(*tie).out
+    assert cli(*tie, "--starter", "They", "--json").json["winners"] == ["They"]
+    path = save(tmp_path / "a.jpg", photo("AS 2H"))
+    assert cli("score", "--rules", "cambio", f"A={path}", f"B={path}", "--json").json[
+        "needs_review"
+    ]

@@ -1,6 +1,6 @@
 from cardtally import Card, Reading
-from cardtally.scoring.presets import PRESETS
 from cardtally.hands import hand_from, in_game
+from cardtally.scoring.presets import PRESETS
 
 
 def meld(middle, confidence):

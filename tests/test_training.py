@@ -68,7 +68,9 @@ def test_one_command_trains_resumes_and_exports(cli, tmp_path, torch):
 
 def test_the_judge_learns_from_what_the_other_two_make_of_scenes(cli, tmp_path, torch):
     arguments = ("--minutes", 0.01, "--out", tmp_path, "--start", ROOT / "weights", "--no-gather")
-    assert "judge: exported" in cli("train", "judge", "--scenes", 12, "--workers", 2, *arguments).err
+    assert (
+        "judge: exported" in cli("train", "judge", "--scenes", 12, "--workers", 2, *arguments).err
+    )
     before, after = (torch.load(folder / "judge.pt") for folder in (ROOT / "weights", tmp_path))
     assert after["examples"] > before["examples"]
     assert not torch.equal(before["weights"]["head.weight"], after["weights"]["head.weight"])
@@ -139,6 +141,8 @@ def test_a_reader_checkpoint_of_format_1_opens_whole(tmp_path, torch):
     for name in ("head.weight", "head.bias"):
         weights[name] = weights[name][: spec.MIRRORED]
     torch.save(stored | {"format": 1}, tmp_path / "reader.pt")
-    assert checkpoints.load(reader := Reader(), tmp_path / "reader.pt").examples == stored["examples"]
+    assert (
+        checkpoints.load(reader := Reader(), tmp_path / "reader.pt").examples == stored["examples"]
+    )
     assert torch.equal(reader.head.bias[: spec.MIRRORED], weights["head.bias"])
     assert reader.head.bias[spec.MIRRORED] < 0

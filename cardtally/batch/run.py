@@ -25,7 +25,7 @@ from cardtally.hands import check_table
 from cardtally.machine import cores, home
 from cardtally.scoring.rules import Rules
 
-_MOST_WORKERS = 61 if sys.platform == "win32" else 256
+_MOST_WORKERS = {"win32": 61}
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ class Batch:
     def pool(self, photos: int) -> Pool:
         if self.scheduler:
             return partial(dask_pool, self.scheduler)
-        return partial(local_pool, min(self.workers or cores(), max(1, photos), _MOST_WORKERS))
+        most = _MOST_WORKERS.get(sys.platform, 256)
+        return partial(local_pool, min(self.workers or cores(), max(1, photos), most))
 
 
 def _named(folder: Path, name: str) -> list[Path]:

@@ -55,6 +55,10 @@ class Comparison:
         )
 
     @property
+    def silent(self) -> bool:
+        return not self.exact and not self.reading.needs_review
+
+    @property
     def fault(self) -> str:
         parts = [
             f"{what} {' '.join(cards.elements())}"
@@ -75,7 +79,7 @@ def summarise(compared: Sequence[Comparison]) -> dict[str, Any]:
         "exact_hands": [sum(o.exact for o in compared), len(compared)],
         "cards_right": [matched, larger],
         "wrong_unflagged": [
-            sum(not o.exact and not o.reading.needs_review for o in compared),
+            sum(o.silent for o in compared),
             len(compared),
         ],
         "right_flagged": [sum(o.reading.needs_review for o in right), len(right)],

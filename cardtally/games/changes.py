@@ -33,7 +33,11 @@ def remember(records: Records, change: str, game: str) -> None:
 def rounds_of(records: Records, change: str) -> list[str]:
     """Those that undoing it would touch."""
     query = "SELECT undo FROM changes WHERE id = ? AND undo IS NOT NULL"
-    return [key for (undo,) in records.db.execute(query, (change,)) for key in json.loads(undo)["rounds"]]
+    return [
+        key
+        for (undo,) in records.db.execute(query, (change,))
+        for key in json.loads(undo)["rounds"]
+    ]
 
 
 def _untouched(now: Versioned, after: Versioned, device: str | None) -> None:

@@ -182,8 +182,10 @@ class Records:
     def move_round(self, key: str, game: str) -> None:
         """To the end of a game."""
         self.touch(self.game_of(key) or game)
-        query = ("UPDATE rounds SET game = ?, position = 1 + (SELECT max(position) FROM rounds) "
-"WHERE id = ?")
+        query = (
+            "UPDATE rounds SET game = ?, position = 1 + (SELECT max(position) FROM rounds) "
+            "WHERE id = ?"
+        )
         self._write_round(game, key, query, game)
 
     def keep_a_round_open(self, game: StoredGame) -> None:
@@ -277,7 +279,9 @@ class Records:
         query = "SELECT id FROM photos WHERE part_of IS NULL"
         if rounds is None:
             return {key for (key,) in self.db.execute(query)}
-        return {key for each in rounds for (key,) in self.db.execute(f"{query} AND round = ?", (each,))}
+        return {
+            key for each in rounds for (key,) in self.db.execute(f"{query} AND round = ?", (each,))
+        }
 
     def waiting(self) -> list[tuple[str, str, str]]:
         """Each photo that is not read yet, its round and its game, oldest first."""

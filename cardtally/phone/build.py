@@ -110,14 +110,25 @@ def build(site: Path) -> None:
     _engine(site / "engine", wheel)
     _page(site)
     (site / "licences.txt").write_text(licences(_ROOT, wheel), "utf-8-sig")
-    page, worker = (path.read_text() for path in (_HERE / "index.html", _HERE / "js/service-worker.js"))
+    page, worker = (
+        path.read_text() for path in (_HERE / "index.html", _HERE / "js/service-worker.js")
+    )
     edition = hashlib.sha256(json.dumps([_digests(site), page, worker]).encode()).hexdigest()[:16]
     modules = [name for name in _digests(site) if name.startswith("web/js/")]
     (site / "index.html").write_text(Template(page).render(edition=edition, modules=modules))
     listed = json.dumps({"edition": edition, "files": _digests(site)})
     (site / "service-worker.js").write_text(worker.replace('{ edition: "", files: {} }', listed))
-    source = [p for p in (*_PACKAGE.rglob("*"), *_ROOT.glob("docs/*.md")) if p.suffix in _SOURCE_KINDS]
-    top = ("LICENSE", "Makefile", "README.md", "package-lock.json", "package.json", "pyproject.toml")
+    source = [
+        p for p in (*_PACKAGE.rglob("*"), *_ROOT.glob("docs/*.md")) if p.suffix in _SOURCE_KINDS
+    ]
+    top = (
+        "LICENSE",
+        "Makefile",
+        "README.md",
+        "package-lock.json",
+        "package.json",
+        "pyproject.toml",
+    )
     _archive(site / "source.zip", [*source, *(_ROOT / name for name in top)])
 
 

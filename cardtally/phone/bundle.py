@@ -29,5 +29,8 @@ def compile_archive(source: Path, target: Path) -> None:
             if name.endswith(".py"):
                 level = 0 if name.startswith(_NEEDS_DOCSTRINGS) else 2
                 code = compile(data, name, "exec", dont_inherit=True, optimize=level)
-                name, data = f"{name}c", importlib.util.MAGIC_NUMBER + _UNCHECKED + marshal.dumps(code)
+                name, data = (
+                    f"{name}c",
+                    importlib.util.MAGIC_NUMBER + _UNCHECKED + marshal.dumps(code),
+                )
             written.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 9)

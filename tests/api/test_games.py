@@ -2,7 +2,6 @@ import io
 import json
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
@@ -10,9 +9,9 @@ from PIL import Image
 
 from cardtally import InputError, score_game
 from cardtally.api.app import create_app
-from cardtally.games.database import Database
 from cardtally.api.service import Service
-from tests.support import Table, photo, save, wait_for
+from cardtally.games.database import Database
+from tests.support import ROOT, Table, photo, save, wait_for
 
 
 def test_the_stateless_routes_answer_as_the_commands_do(api, cli, tmp_path):
@@ -137,7 +136,7 @@ def test_photos_lose_their_location_and_go_with_their_game(table, api, home):
 def test_a_store_of_version_1_opens_whole(home):
     home.mkdir()
     with closing(sqlite3.connect(home / "games.sqlite")) as db:
-        db.executescript((Path(__file__).parent / "store-1.sql").read_text())
+        db.executescript((ROOT / "tests/released/store-1.sql").read_text())
     with TestClient(
         create_app(Service(home)), base_url="http://localhost/api/v1", client=("::1", 1)
     ) as api:

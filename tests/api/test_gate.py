@@ -4,8 +4,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from cardtally.api import gate
-from cardtally.games import unread
 from cardtally.api.listening import lan_key
+from cardtally.games import unread
 from tests.support import photo
 
 

@@ -2,51 +2,17 @@ import csv
 import io
 import json
 import os
+import sys
+from pathlib import Path
 
-import pytest
 from fastapi.testclient import TestClient
-from PIL import Image
 
 from cardtally.api.app import create_app
 from cardtally.api.service import Service
-from cardtally.batch import run
+from cardtally.batch import readings
+from cardtally.batch.run import Batch
 from cardtally.cli import batch as command
-from tests.support import photo, save
-
-
-@pytest.fixture
-def folder(tmp_path):
-    def fill(files):
-        for name, content in files.items():
-            save(
-                tmp_path / "photos" / name,
-                photo(content)
-                if name.lower().endswith(".jpg") and isinstance(content, str)
-                else content,
-            )
-        return tmp_path / "photos"
-
-    return fill
-
-
-@pytest.fixture
-def batch(cli, tmp_path):
-    def score(*more, rules="cambio"):
-        return cli(
-            "batch",
-            tmp_path / "photos",
-            "--rules",
-            rules,
-            "--play-on",
-            "--json",
-            "--workers",
-            1,
-            "--out",
-            tmp_path / "out",
-            *more,
-        )
-
-    return score
+from tests.support import photo, taken_at
 
 
 def answer(tmp_path, player, part="", **cells):
@@ -129,7 +95,7 @@ def test_only_what_changed_is_read_again(folder, batch, monkeypatch):
     folder({"Ben.jpg": "3H"})
     ran = batch()
     assert ("to read: 1;" in ran.err, ran.json["totals"]["Ben"]) == (True, 3)
-    monkeypatch.setattr(run, "fingerprint", lambda: "another model")
+    monkeypatch.setattr(readings, "fingerprint", lambda: "another model")
     assert "to read: 2;" in batch().err
 
 
@@ -163,10 +129,7 @@ def test_a_manifest(folder, batch):
 
 def test_a_camera_roll_is_dealt_in_the_order_taken(folder, batch):
     def taken(card, minute):
-        exif, file = Image.Exif(), io.BytesIO()
-        exif.get_ifd(0x8769)[0x9003] = f"2026:04:05 20:{minute:02}:00"
-        Image.open(io.BytesIO(photo(card))).save(file, "JPEG", exif=exif)
-        return file.getvalue()
+        return taken_at(photo(card), f"2026:04:05 20:{minute:02}:00")
 
     folder(
         {
@@ -259,3 +222,33 @@ def test_repeated_rows_add_melds_and_a_bad_row_spoils_only_its_game(folder, batc
     )
     folder({"manifest.csv": rows[0]})
     assert "lists no photos" in batch().refusal
+
+
+def test_one_card_is_corrected_without_retyping_the_hand(folder, batch, tmp_path):
+    folder({"Ana.jpg": "AS BACK 4C", "Ben.jpg": "2H"})
+    batch()
+    answer(tmp_path, "Ana", correct="BACK>9♥")
+    assert batch().json["totals"] == {"Ana": 14, "Ben": 2}
+
+
+def test_a_retake_is_no_further_player_and_one_photo_for_two_is_flagged(folder, batch):
+    folder({"Ana.jpg": "AS", "Ben.jpg": "2H", "Ben (1).jpg": "3H"})
+    ran = batch()
+    assert (ran.json["totals"], "Skipped Ben.jpg" in ran.err) == ({"Ana": 1, "Ben": 3}, True)
+    folder({"Cy.jpg": "AS"})
+    assert "the same cards as that of Ana" in " ".join(batch().json["warnings"])
+
+
+def test_a_game_of_another_deck_is_scored_by_its_own_rules(shared, folder, batch):
+    folder({"Friday/1/Ana.jpg": photo("5 13 7", "cabo"), "Friday/1/Ben.jpg": photo("1 2", "cabo")})
+    scored = batch(rules="skyjo").json
+    assert (scored["rules"], scored["totals"], scored["needs_review"]) == (
+        "cabo",
+        {"Ana": 25, "Ben": 3},
+        True,
+    )
+
+
+def test_windows_gets_no_more_workers_than_it_takes(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert Batch(Path(), (), workers=200).pool(1000).args == (61,)

@@ -29,7 +29,9 @@ def phones(browser, server, tabs):
     """Phones at one server."""
 
     def open_phone(url=None, language="en", **options):
-        return tabs(new_context(browser, **{"locale": language} | options), url or server.url, language)
+        return tabs(
+            new_context(browser, **{"locale": language} | options), url or server.url, language
+        )
 
     yield open_phone
     assert "Traceback" not in server.log.read_text()

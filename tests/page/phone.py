@@ -16,7 +16,9 @@ def words(language):
 
 def new_context(browser, width=360, **options):
     screen = {"viewport": {"width": width, "height": 740 if width > 320 else 568}}
-    return browser.new_context(is_mobile=True, has_touch=True, **{"locale": "en-GB"} | screen | options)
+    return browser.new_context(
+        is_mobile=True, has_touch=True, **{"locale": "en-GB"} | screen | options
+    )
 
 
 class Phone:
@@ -32,7 +34,9 @@ class Phone:
             lambda line: "Content Security" in line.text and self.faults.append(line.text),
         )
         own = (url.partition("#")[0], "data:", "blob:")
-        self.page.on("request", lambda sent: sent.url.startswith(own) or self.faults.append(sent.url))
+        self.page.on(
+            "request", lambda sent: sent.url.startswith(own) or self.faults.append(sent.url)
+        )
         self.page.goto(url)
 
     def say(self, key, **values):
@@ -157,7 +161,10 @@ class Phone:
 
     def look(self, name):
         """Nothing may stick out sideways. CARDTALLY_SCREENSHOTS names a folder for the picture."""
-        assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
+        assert (
+            self.page.evaluate("document.documentElement.scrollWidth")
+            <= self.page.viewport_size["width"]
+        )
         if folder := os.environ.get("CARDTALLY_SCREENSHOTS"):
             self.page.wait_for_timeout(400)
             self.page.screenshot(path=Path(folder) / f"{name}.png")

@@ -178,7 +178,7 @@ def test_games_and_decks_move_between_the_server_and_the_app(app, server):
     assert name.startswith("Easter")
     app.tap("Back")
     app.tap("Your decks")
-    app.give("Import a deck", (ROOT / "tests/taught/deck-1.zip").read_bytes(), "deck.zip")
+    app.give("Import a deck", (ROOT / "tests/released/deck-1.zip").read_bytes(), "deck.zip")
     app.open("Ours (4)")
     expect(app.page.locator(".faces img").first).to_have_js_property("naturalWidth", 200)
     deck = server.api.post("/decks/import", content=app.download("Export")[1]).json()
@@ -215,7 +215,10 @@ def test_the_module_answers_as_the_commands_do(shared, app, host):
         else:
             assert got == json.loads(json.dumps(score_game(case["game"]).to_json()))
     assert "not a photo" in app.page.evaluate(IN_THE_PAGE, ["readPhoto", [1, 2], "cabo"])["error"]
-    assert "no deck" in app.page.evaluate(IN_THE_PAGE, ["readPhoto", list(photo("AS")), "uno"])["error"]
+    assert (
+        "no deck"
+        in app.page.evaluate(IN_THE_PAGE, ["readPhoto", list(photo("AS")), "uno"])["error"]
+    )
 
 
 def test_the_site_is_installable_and_carries_its_licences_and_source(app, site):

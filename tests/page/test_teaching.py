@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from cardtally.vision.native.photos import to_jpeg
 from tests.support import ROOT, Table, deck_of, photo
 
-STORED = (ROOT / "tests/taught/deck-1.zip").read_bytes()
+STORED = (ROOT / "tests/released/deck-1.zip").read_bytes()
 
 
 def choose(phone, files):

@@ -39,7 +39,9 @@ class WebKit:
         return self.client.post(f"{self.session}/{command}", json=body).raise_for_status().json()
 
     def until(self, script, *arguments):
-        return wait_for(lambda: self.ask("execute/sync", script=script, args=arguments)["value"], 240)
+        return wait_for(
+            lambda: self.ask("execute/sync", script=script, args=arguments)["value"], 240
+        )
 
     def tap(self, name):
         self.until(CONTROL, name)
@@ -61,7 +63,9 @@ def webkit(tmp_path):
 
     try:
         wait_for(listening)
-        with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=240, trust_env=False) as client:
+        with httpx.Client(
+            base_url=f"http://127.0.0.1:{port}", timeout=240, trust_env=False
+        ) as client:
             yield WebKit(client)
     finally:
         for process in (*driver.children(recursive=True), driver):
@@ -76,10 +80,14 @@ def test_a_round_is_read_scored_and_kept(shared, host, webkit):
     webkit.tap("Start")
     for player, name in (("Ana", "navil-020"), ("Ben", "mspkvp-002")):
         webkit.tap(f"Choose a photo: {player}")
-        webkit.until(GIVE_PHOTO, list((shared / f"data/eval/standard-hands/{name}.jpg").read_bytes()))
+        webkit.until(
+            GIVE_PHOTO, list((shared / f"data/eval/standard-hands/{name}.jpg").read_bytes())
+        )
     webkit.tap("Ana")
     webkit.tap("Confirm round")
-    totals = "return [...document.querySelectorAll('tfoot td')].map((cell) => cell.textContent).join()"
+    totals = (
+        "return [...document.querySelectorAll('tfoot td')].map((cell) => cell.textContent).join()"
+    )
     assert webkit.until(totals) == "0,19"
     webkit.ask("refresh")
     webkit.tap("Back")

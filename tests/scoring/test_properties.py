@@ -15,7 +15,9 @@ PLAYERS = ["A", "B", "C"]
 
 @st.composite
 def games(draw):
-    rules = PRESETS[draw(st.sampled_from([name for name, each in PRESETS.items() if not each.hand.side]))]
+    rules = PRESETS[
+        draw(st.sampled_from([name for name, each in PRESETS.items() if not each.hand.side]))
+    ]
     cards = st.lists(st.sampled_from(rules.to_json()["labels"]), max_size=6).map(
         lambda held: {"cards": held}
     )

@@ -43,7 +43,9 @@ def test_a_cropped_card_keeps_its_printed_border(networks, tmp_path, border):
 @pytest.mark.parametrize("place", [0.3, 0.4, 0.5, 0.6, 0.7])
 def test_a_shadow_does_not_swap_cards_that_share_their_art(networks, tmp_path, place):
     deck = drawn(shared_art=True)
-    memory = memory_from(taught(networks, tmp_path, {label: deck.face(label) for label in "234567"}))
+    memory = memory_from(
+        taught(networks, tmp_path, {label: deck.face(label) for label in "234567"})
+    )
     image = stage(deck, in_a_row("3265"))
     shadow = 1 - 0.6 * np.exp(-np.square((np.linspace(0, 1, image.shape[1]) - place) / 0.025))
     shaded = to_jpeg((image * shadow[:, None]).astype(np.uint8))

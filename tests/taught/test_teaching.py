@@ -2,7 +2,6 @@ import io
 import json
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -11,9 +10,9 @@ from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.staging import GOOD_VIEW, in_a_row, stage
 from cardtally.labels import DECKS
 from cardtally.vision.native.photos import to_jpeg
-from tests.support import deck_of, photo, save
+from tests.support import ROOT, deck_of, photo, save
 
-STORED = Path(__file__).parent / "deck-1.zip"
+STORED = ROOT / "tests/released/deck-1.zip"
 
 
 @pytest.fixture

@@ -76,9 +76,7 @@ FORMS = {
 @pytest.mark.filterwarnings("ignore:Corrupt EXIF")
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_cards_in_the_same_places(form, networks):
-    reading, expected = (
-        read(networks, data) for data in (FORMS[form](), photo(HAND))
-    )
+    reading, expected = (read(networks, data) for data in (FORMS[form](), photo(HAND)))
     assert reading.labels == tuple(HAND.split())
     assert np.allclose(
         [card.corners for card in reading.cards],

@@ -83,7 +83,10 @@ def set_hand(
     """Replace a hand's cards or sum. `player` is a place in the game's players, from 0."""
     content = HandContent.from_json(body.content.model_dump())
     return service.keeper.edit(
-        game, round_id, sender, lambda editor: editor.set_hand(player, body.version, content, body.photos)
+        game,
+        round_id,
+        sender,
+        lambda editor: editor.set_hand(player, body.version, content, body.photos),
     )
 
 

@@ -1,0 +1,89 @@
+"""What each retry and special case buys: all sets are read with it switched off."""
+
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import cv2
+import numpy as np
+
+from benchmarks.sets import SHARED, folder_of, read_set
+from benchmarks.teaching import drawn_decks, memory_from, read_hands
+from cardtally.datasets.evaluation import Comparison, summarise
+from cardtally.models.network import SHIPPED, Networks
+from cardtally.models.runtime import load_networks
+
+
+def _unchanged(place: int) -> Callable[..., Any]:
+    return lambda *arguments: arguments[place]
+
+
+_EXAMINATION = "classify.examination.Examination"
+SWITCHED_OFF: dict[str, dict[str, object]] = {
+    "nothing": {},
+    "the far retry": {"locate.search._from_afar": _unchanged(1)},
+    "the near retry": {"locate.search._from_near": _unchanged(1)},
+    "the second look": {"pipeline.second_look": _unchanged(1)},
+    "the view from above": {"pipeline.from_above": lambda *_: None},
+    "the sideways try": {
+        f"{_EXAMINATION}._try_sideways": lambda *_: None,
+        f"{_EXAMINATION}._right_way_round": _unchanged(1),
+    },
+    "refuting and rejoining": {f"{_EXAMINATION}._rejoined": _unchanged(1)},
+    "the re-cut": {f"{_EXAMINATION}._recut": _unchanged(1)},
+    "magnifying": {f"{_EXAMINATION}._magnify": lambda *_: None},
+    "the joker prior": {"classify.reader._RANK_PRIOR": np.zeros(14)},
+    "backs by their colour": {"judge.selection._with_backs": _unchanged(0)},
+    "the blur threshold": {"warnings._SURE_IN_A_BLUR": 0},
+    "uncovered patches": {"judge.selection._uncovered": lambda *_: []},
+    "twins": {"judge.selection._twins": lambda *_: []},
+    "the mirror retry": {"pipeline._MAYBE_MIRRORED": 9},
+    "echoes of taught cards": {"taught.recall._without_echoes": _unchanged(0)},
+}
+
+
+class _Remembering:
+    """Most inputs are the same in every variant. They are charged what they first cost."""
+
+    saved = 0.0
+
+    def __init__(self, network: Callable[[Any], Any]) -> None:
+        self._network, self._known = network, dict[int, tuple[Any, float]]()
+
+    def __call__(self, batch: Any) -> Any:
+        start, key = time.process_time(), hash(batch.tobytes())
+        hashed = time.process_time()
+        _Remembering.saved -= hashed - start
+        if key in self._known:
+            _Remembering.saved += self._known[key][1]
+        else:
+            self._known[key] = (self._network(batch), time.process_time() - hashed)
+        return self._known[key][0]
+
+
+def main(models: Path, names: list[str]) -> None:
+    cv2.setNumThreads(1)
+    plain = load_networks(folder=models)
+    networks = Networks(_Remembering(plain.locator), _Remembering(plain.reader), plain.judge)
+    folders = [folder_of(name) for name in (*SHARED[:-1], "buraco", "two-deck")]
+    taught = [(memory_from(each), hands) for each, hands in drawn_decks(plain, range(700, 702), 6)]
+    print("| Without | Exact | Silent | Flagged | Seconds |")
+    for name in ["nothing", *names] if names else SWITCHED_OFF:
+        patches = [patch(f"cardtally.vision.{at}", off) for at, off in SWITCHED_OFF[name].items()]
+        for each in patches:
+            each.start()
+        start = time.process_time() + _Remembering.saved
+        compared: list[Comparison] = [c for folder in folders for c in read_set(networks, folder)]
+        compared += (c for memory, hands in taught for c in read_hands(networks, hands, memory))
+        seconds, figures = time.process_time() + _Remembering.saved - start, summarise(compared)
+        patch.stopall()
+        counts = (figures[key][0] for key in ("exact_hands", "wrong_unflagged", "right_flagged"))
+        print(f"| {name} |", " | ".join(map(str, counts)), f"| {seconds:.0f} |", flush=True)
+    print(f"of {len(compared)} photos")
+
+
+if __name__ == "__main__":
+    main(SHIPPED, sys.argv[1:])

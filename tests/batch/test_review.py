@@ -1,0 +1,56 @@
+"""A batch and the page share one review."""
+
+import pytest
+
+from tests.support import ROOT, Table, photo, save
+
+
+@pytest.fixture
+def review(batch, server):
+    return lambda *more, **rules: batch("--review", "--port", server.port, *more, **rules)
+
+
+def stored(server, round_number=0):
+    (brief,) = server.api.get("/games").json()
+    table = Table.__new__(Table)
+    table.api, table.path = server.api, f"/games/{brief['id']}"
+    table.round_path = f"{table.path}/rounds/{table.game()['rounds'][round_number]['id']}"
+    return table, brief
+
+
+def test_corrections_flow_back_and_outlast_a_second_review(folder, review, server, tmp_path):
+    folder({"1/Ana.caller.jpg": "AS BACK", "1/Ben.jpg": "2H"})
+    assert "page that runs at" in review().err
+    table, brief = stored(server)
+    assert brief["waiting"][0]["cause"]["player"] == "Ana"
+    table.relabel(0, "AS 5H")
+    table.confirm(1).raise_for_status()
+    folder({"3/Ana.caller.jpg": "3C", "3/Ben.jpg": "4C"})
+    scored = review().json
+    assert (scored["totals"], scored["rounds"][0]["caller"]) == ({"Ana": 9, "Ben": 6}, "Ben")
+    assert '"1","Ana","",6,6' in (tmp_path / "out/scores.csv").read_text()
+    assert "corrected in the page" in (tmp_path / "out/report.html").read_text()
+    table, brief = stored(server)
+    assert (table.game()["score"]["totals"], brief["remarks"]) == (
+        scored["totals"],
+        ["round 1 is followed by round 3"],
+    )
+    assert "photos-" in server.api.get(f"{table.path}/export.json").headers["content-disposition"]
+
+
+def test_a_deck_taught_since_reaches_the_page(folder, review, server, cli):
+    folder({"Ana.caller.jpg": photo("1 2", "drawn"), "Ben.jpg": photo("3", "drawn")})
+    review(rules="cabo")
+    assert stored(server)[1]["waiting"] != []
+    cli("decks", "import", ROOT / "tests/released/deck-1.zip")
+    review("--taught", "Ours", rules="cabo")
+    table, brief = stored(server)
+    assert (brief["waiting"], table.game()["score"]["totals"]) == ([], {"Ana": 0, "Ben": 3})
+
+
+def test_the_page_is_told_of_a_broken_photo_and_of_two_callers(folder, review, server, tmp_path):
+    folder({"Ana.caller.jpg": "AS", "Ben.caller.jpg": "2H"})
+    save(tmp_path / "photos/Cy.jpg", photo("3C")[:3000])
+    assert review().status == 1
+    remarks = " ".join(stored(server)[1]["remarks"])
+    assert ("both Ana and Ben" in remarks, "cut off" in remarks) == (True, True)

@@ -1,0 +1,140 @@
+"""Joining, grouping, seating and voting, with no model."""
+
+import cmath
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from cardtally.labels import DECKS
+from cardtally.models.spec import Kind
+from cardtally.vision.findings import Findings
+from cardtally.vision.group import grid, spreads
+from cardtally.vision.join import join
+from cardtally.vision.judge.selection import Candidate
+from cardtally.vision.judge.verdicts import Verdict, verdict_on
+from cardtally.vision.locate.corners import Corner
+from cardtally.vision.reading import SURE
+from cardtally.vision.seat import seat
+from cardtally.vision.taught.memory import Recollection, Template
+
+TIPS = np.array([-0.5 - 0.72j, 0.5 - 0.72j, 0.5 + 0.72j, -0.5 + 0.72j])
+
+
+def quad(at=0, turn=1):
+    tips = at + TIPS * turn
+    return np.stack([tips.real, tips.imag], axis=1)
+
+
+def corners(at=0, slots=range(4), turn=1):
+    tips = at + TIPS * turn
+
+    def towards(slot, step):
+        edge = tips[(slot + step) % 4] - tips[slot]
+        return complex(edge / abs(edge))
+
+    return [
+        Corner(
+            complex(tips[slot]), towards(slot, 1), towards(slot, -1), 1, 1.44, 3 - slot % 2 * 6, 0.9
+        )
+        for slot in slots
+    ]
+
+
+def joined(found, agreement=0):
+    leads = np.array([corner.leads for corner in found])
+    outlines = join(found, leads, np.full((len(found),) * 2, float(agreement)))
+    return sorted(sorted(found.index(corner) for _, corner in each.found) for each in outlines)
+
+
+@pytest.mark.parametrize("turn", [1, 1j, cmath.rect(1, 2.2)])
+def test_corners_join_into_their_own_cards(turn):
+    touching = corners(0, turn=turn) + corners(turn, turn=turn)
+    assert joined(touching) == [[0, 1, 2, 3], [4, 5, 6, 7]]
+
+
+def test_a_covered_card_gets_its_hidden_corners():
+    found = corners(0, (0, 1)) + corners(0.45j)
+    assert joined(found) == [[0, 1], [2, 3, 4, 5]]
+    (outline,) = join(found[:2], np.array([3, -3]), np.zeros((2, 2)))
+    assert np.allclose(outline.quad.mean(axis=0), 0)
+
+
+def test_two_indices_are_one_card_unless_they_read_differently():
+    assert joined(corners(0, (0, 2))) == [[0, 1]]
+    assert joined(corners(0, (0, 2)), agreement=-12) == [[0], [1]]
+
+
+def test_overlapping_cards_are_a_group_and_neighbouring_melds_are_not():
+    melds = [quad(column * 0.95 + row * 0.45j) for column in range(2) for row in range(3)]
+    assert spreads([*melds, quad(5)]).groups == [[0, 1, 2], [3, 4, 5], [6]]
+
+
+def skyjo(at=0, turn=1, columns=range(4)):
+    places = ((x - 1.5) * 1.15 + (y - 1) * 1.6j for x in columns for y in range(3))
+    return [quad(at + place * turn, turn) for place in places]
+
+
+@pytest.mark.parametrize("turn", [1, 1j, cmath.rect(1, 4)])
+def test_a_grid_gives_its_columns_and_leaves_a_pile_out(turn):
+    laid = grid([*skyjo(turn=turn), quad(4.5 * turn, turn), quad(4.6 * turn, turn)])
+    assert sorted(map(sorted, laid.groups)) == np.arange(12).reshape(4, 3).tolist()
+    assert (laid.ignored, laid.broken, grid(skyjo(turn=turn)[1:]).broken) == ([12, 13], False, True)
+
+
+@pytest.mark.parametrize("players", range(2, 9))
+def test_hands_go_clockwise_from_the_nearest_without_the_piles(players):
+    turns = [cmath.rect(1, cmath.tau * place / players) for place in range(players)]
+    hands = [skyjo((4.5 + players * 0.8) * 1j * turn, turn, (0, 1, 3)) for turn in turns]
+    quads = [quad(-0.6), quad(0.6), *(card for hand in hands[::-1] for card in hand)]
+    seating = seat(quads, [place == 0 for place in range(len(quads))], "skyjo")
+    assert [(min(hand), len(hand)) for hand in seating.hands] == [
+        (2 + 9 * place, 9) for place in reversed(range(players))
+    ]
+    assert (sorted(seating.piles), seating.unclear) == ([0, 1], [])
+
+
+def test_a_second_reading_that_loses_one_of_two_equal_cards_is_doubted():
+    def found(*places):
+        return Findings(
+            [Verdict("7H", 1, (), quad(at), Kind.STANDARD, True) for at in places], [], []
+        )
+
+    assert found(0, 2).instead_of(found(0, 2)).doubts == []
+    assert {doubt.code for doubt in found(0).instead_of(found(0, 2)).doubts} == {"maybe_missed"}
+
+
+def voted(strength, examples, familiar=True, **recalled):
+    """The reader says 7. An example is a label, with ! if it is a correction; the newest first."""
+    labels = np.full(len(DECKS["cabo"]), (1 - strength) / 13)
+    labels[7] = strength
+    kind = Kind.CABO if familiar else Kind.OTHER
+    read = {"labels": labels, "best": 7, "legible": 1, "dissent": 0, "kinds": np.eye(6)[kind]}
+    evidence = SimpleNamespace(deck="cabo", kind=kind, quad=quad(), **read)
+    templates = [
+        Template("", each.strip("!"), "!" in each, True, None) for each in examples.split()
+    ]
+    plain = {"differs": False, "rivals": [], "ambiguous": False, "other_labels": frozenset()}
+    memory = Recollection(templates, 0.9, quad=quad(), **plain | recalled)
+    verdict = verdict_on(Candidate(evidence, 1, strength, recalled=memory))
+    return verdict.label, verdict.confidence >= SURE
+
+
+@pytest.mark.parametrize(
+    ("arguments", "recalled", "expected"),
+    [
+        ((0.99, "7"), {}, ("7", True)),
+        ((0.99, "1"), {}, ("7", False)),
+        ((0.99, "1! 1!"), {}, ("1", False)),
+        ((0.99, "1! 1! 1!"), {}, ("1", True)),
+        ((0.3, "1", False), {}, ("1", True)),
+        ((0.3, "1!", False), {}, ("1", False)),
+        ((0.3, "4! 1", False), {}, ("4", False)),
+        ((0.3, "4! 4! 4! 1", False), {}, ("4", True)),
+        ((0.95, "1", False), {"differs": True}, ("7", False)),
+        ((0.3, "1", False), {"differs": True}, ("1", False)),
+        ((0.3, "1", False), {"rivals": ["4"]}, ("1", False)),
+    ],
+)
+def test_examples_and_the_reader_vote(arguments, recalled, expected):
+    assert voted(*arguments, **recalled) == expected
