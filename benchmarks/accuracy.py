@@ -1,4 +1,4 @@
-"""Accuracy on real photos and on composed scenes. Name parts to run only those; a number is a seed."""
+"""Accuracy on real photos and composed scenes. Arguments name parts; a number is a seed."""
 
 import sys
 from collections import Counter

@@ -1,4 +1,4 @@
-"""This checkout beside earlier commits, in turn on one core: `against 59de194 7705aec`. Linux only."""
+"""This checkout beside the commits that are named, in turn on one core. Linux only."""
 
 import json
 import os

@@ -230,7 +230,7 @@ def closing(bench: Bench) -> None:
             app = Phone(context, address)
             app.is_at("Round 1")
     print(
-        f"100 tabs closed, {early} of them while saving or reading; checks that found a loss: {lost}"
+        f"100 tabs closed, {early} of them while saving or reading; losses: {lost}"
     )
 
 

@@ -40,7 +40,7 @@ _UNO_ACTIONS = {
     "011": {(0.11, 0.45): ""},
     "013": {(0.3, 0.39): "10", (0.65, 0.09): "10", (0.79, 0.2): "10", (0.82, 0.7): "11"},
 }
-"""Model-labelled, by their middles: a skip is taught as 10, a reverse as 11, and a +2 not at all."""
+"""Model-labelled, by their middles: a skip is taught as 10, a reverse as 11, and no +2."""
 Lesson = Callable[[list[Example], Chance], list[Example]]
 
 

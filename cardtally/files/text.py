@@ -1,6 +1,5 @@
 """Decode typed text and JSON, whatever editor saved it."""
 
-import codecs
 import json
 from pathlib import Path
 from typing import Any
@@ -10,12 +9,6 @@ from cardtally.labels import shown
 from cardtally.notes import note
 
 MOST_BYTES = 5_000_000
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
@@ -33,10 +26,8 @@ def decode(data: bytes) -> str:
     """UTF-8, UTF-16 or UTF-32, or failing those Windows-1252. Line ends become `\\n`."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("this is a workbook or an archive; save it as CSV or JSON text")
-    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:2] and len(data) % 2 == 0:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ("utf-8", "cp1252"):
+    # Libraries that guess from statistics misread short files, so only these two are tried.
+    for encoding in (json.detect_encoding(data), "cp1252"):
         try:
             text = data.decode(encoding)
         except UnicodeError:

@@ -51,7 +51,8 @@ def _doubts(
     for photo in unchecked:
         warnings = in_game(photo.reading, rules, photo.role).warnings if photo.reading else ()
         doubts += (warning for warning in warnings if warning not in doubts)
-    return doubts
+    # The rules name an illegal meld as it is now, and say nothing once it is mended.
+    return [doubt for doubt in doubts if doubt.code != "odd_meld"]
 
 
 def _state(

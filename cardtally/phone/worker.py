@@ -82,7 +82,7 @@ class Engine:
             queue.read(job, lambda: photo)
 
     async def read_next(self) -> str:
-        """Gives "idle" if no photo waits, "read", or the code of what keeps it from being stored."""
+        """Gives "idle" if no photo waits, "read", or the code of what went wrong."""
         try:
             await self._store.load()
             queue = Queue(self._store.keeper, self._models)

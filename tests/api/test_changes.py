@@ -5,6 +5,7 @@ import socket
 from contextlib import ExitStack
 
 from cardtally.api import gate
+from cardtally.api.listening import lan_addresses, listen
 from tests.support import Table, photo, table_photo, wait_for
 
 
@@ -140,11 +141,12 @@ def test_stalled_uploads_time_out_and_free_their_places(server):
 
 
 def test_connections_do_not_wait_for_acknowledgements():
-    from cardtally.api.listening import lan_addresses, listen
-
-    with listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
-        with listener.accept()[0] as accepted:
-            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+    with (
+        listen("127.0.0.1", 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
     assert all(":" in address for address in lan_addresses(ipv6=True))
 
 

@@ -18,7 +18,9 @@ TABLE = "round,player,cards\n1,Léa,-2 10\n"
 @pytest.mark.parametrize(
     "data",
     [
-        *(TABLE.encode(name) for name in ("utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be")),
+        *(TABLE.encode(name) for name in ("utf-8", "utf-8-sig", "cp1252", "utf-32")),
+        *(TABLE.encode(name) for name in ("utf-16", "utf-16-be", "utf-16-le")),
+        f"{TABLE}\x1a".encode("cp1252"),
         *(
             TABLE.replace(old, new).encode()
             for old, new in (("\n", "\r\n"), ("\n", "\r"), (",", ";"), (",", "\t"), (",", " , "))

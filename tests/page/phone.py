@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support import ROOT
 
-PATIENCE = 60_000
+PATIENCE = int(os.environ.get("CARDTALLY_PATIENCE", 60)) * 1000
 expect.set_options(timeout=PATIENCE)
 
 
@@ -17,7 +17,7 @@ def words(language):
 def new_context(browser, width=360, **options):
     screen = {"viewport": {"width": width, "height": 740 if width > 320 else 568}}
     return browser.new_context(
-        is_mobile=True, has_touch=True, **{"locale": "en-GB"} | screen | options
+        is_mobile=True, has_touch=True, **{"locale": "en-GB", "reduced_motion": "reduce"} | screen | options
     )
 
 
@@ -149,8 +149,11 @@ class Phone:
     def has(self, player, points):
         expect(self.region(player).locator(".number")).to_have_text(str(points).replace("-", "−"))
 
+    def call(self, caller):
+        self.tap(caller, self.page.locator(".callers"))
+
     def confirm(self, caller):
-        self.tap(caller)
+        self.call(caller)
         self.tap(self.say("confirm"))
         self.is_at(self.say("sheet"))
 

@@ -4,7 +4,7 @@ import json
 import shutil
 import zipfile
 
-import pytest
+import numpy as np
 from playwright.sync_api import expect
 
 from cardtally import read_photo, score_game
@@ -57,7 +57,7 @@ def test_taps_and_photos_are_taken_while_the_engine_starts(apps, host):
     expect(app.page.get_by_role("progressbar")).to_be_visible()
     app.give("Photograph: Ana", photo("AS 2H"))
     app.type_sum("Ben", 9)
-    app.tap("Ana")
+    app.call("Ana")
     app.look("app-starting")
     app.page.reload()
     app.has("Ben", 9)
@@ -206,7 +206,7 @@ def test_the_module_answers_as_the_commands_do(shared, app, host):
         assert (got["groups"], got.get("hands")) == (native["groups"], native.get("hands"))
         for own, theirs in zip(got["cards"], native["cards"], strict=True):
             assert own["label"] == theirs["label"]
-            assert sum(own["corners"], []) == pytest.approx(sum(theirs["corners"], []), abs=0.01)
+            assert np.allclose(own["corners"], theirs["corners"], atol=0.01)
     for line in (shared / "rule-cases.jsonl").read_text().splitlines():
         case = json.loads(line)
         got = app.page.evaluate(IN_THE_PAGE, ["scoreGame", case["game"]])

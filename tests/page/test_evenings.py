@@ -92,7 +92,7 @@ def test_buraco(phone):
     phone.give("Left in hand: They", photo("KD 2S 3D"))
     phone.tap("Used", phone.region("We"))
     phone.tap("Not taken", phone.region("They"))
-    phone.tap("We")
+    phone.call("We")
     phone.has("We", 290)  # going out is added once every hand has a value
     phone.sees("is not a legal meld")
     phone.look("buraco-round")
@@ -167,7 +167,7 @@ def test_an_evening_of_three_sided_burraco_in_italian(phones):
     phone.tap("Giocato", phone.region("Ada"))
     phone.tap("Non preso", phone.region("Bea"))
     phone.type_sum("Ciro", 75)
-    phone.tap("Ada")
+    phone.call("Ada")
     phone.has("Ada", 345)  # 45 + 20 + 30 in cards, 150 semi-clean, 100 for going out
     phone.look("burraco-round")
     phone.tap("Conferma la smazzata")

@@ -37,7 +37,7 @@ def test_two_phones_share_a_round_and_get_a_conflict(phones):
     second.tap("Keep theirs")
     second.type_sum("Ben", 5)
     first.has("Ben", 5)
-    first.tap("Ana")
+    first.call("Ana")
     first.control("Confirm round").evaluate("button => { button.click(); button.click(); }")
     for phone in (first, second):
         phone.totals(-3, 5)
@@ -88,6 +88,7 @@ def test_the_last_group_returns_and_known_players_are_offered(phone):
     for players in (["Di", "Ed"], ["Ana", "Ben", "Cy"]):
         phone.start("Cabo", players)
         phone.tap("Back")
+        phone.is_at("Score sheet")
         phone.tap("Back")
         phone.sees(", ".join(players))
     phone.tap("New game")

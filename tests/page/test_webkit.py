@@ -12,7 +12,7 @@ import pytest
 from tests.support import absent, wait_for
 
 CONTROL = """const [name] = arguments;
-const found = [...document.querySelectorAll("dialog[open] button, a, button")].find(
+const found = [...document.querySelectorAll("button, a:not(.link)")].find(
   (control) => (control.ariaLabel ?? control.textContent) === name && !control.disabled);
 found?.click();
 return Boolean(found);"""

@@ -58,7 +58,7 @@ def test_a_meld_in_two_photos_stays_flagged(phone, second):
         phone.sees_no("not legal as read")
     phone.leave_hand()
     phone.tap("Used", phone.region("We"))
-    phone.tap("We")
+    phone.call("We")
     phone.type_sum("They", 5)
     expect(phone.region("We").get_by_text("two photos show the same cards")).to_be_visible()
     phone.tap("Check: We")
@@ -212,7 +212,7 @@ def test_warnings_stand_on_their_hand_and_above_the_button(phones):
         phone.type_sum(player, 5)
     for player in ("Cy", "Di"):
         tap_in(phone, player, "queen of hearts")
-    phone.tap("Ana")
+    phone.call("Ana")
     expect(phone.control("Confirm round")).to_be_visible()
     expect(phone.region("Di")).to_contain_text("2 copies of Q♥")
     expect(phone.page.locator("footer").get_by_text("2 copies of Q♥")).to_be_in_viewport(ratio=1)

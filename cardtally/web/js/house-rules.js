@@ -129,7 +129,7 @@ export class HouseRules {
     this.changed = h("div.stack", null);
     const rows = this.fields.map(({ row }) => row);
     this.form = h("details.panel", null, h("summary", null, t("house_rules")), rows);
-    this.elements = [this.changed, this.explained, this.form];
+    this.elements = [this.form, this.changed, this.explained];
     this.#show();
   }
 
