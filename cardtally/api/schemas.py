@@ -390,5 +390,5 @@ class Face(Request):
 class Lesson(Request):
     name: str
     deck: str
-    faces: list[Face] = Field(min_length=1, max_length=200)
+    faces: list[Face] = Field(min_length=1, max_length=120)
     new: bool = Field(default=False, description="Give 409 if a deck has this name.")

@@ -13,8 +13,9 @@ from cardtally.batch.plan import Plan, PlannedGame, PlannedHand, PlannedRound
 from cardtally.batch.readings import Readings
 from cardtally.errors import InputError
 from cardtally.files.photo_names import natural
-from cardtally.labels import BACK, UNREAD
+from cardtally.labels import BACK
 from cardtally.scoring.rules import Rules
+from cardtally.vision.reading import SURE, Reading
 
 _WITHIN_A_ROUND = timedelta(minutes=4)
 
@@ -61,6 +62,12 @@ def _in_order(shots: list[Shot], remarks: list[str]) -> list[Shot]:
     return [Shot(path, timed[path]) for path in sorted(timed, key=timed.__getitem__)]
 
 
+def _shows_no_hand(reading: Reading) -> bool:
+    """Anything may pass for one doubtful card, or for one that lies face down."""
+    sure = any(card.confidence >= SURE and card.label != BACK for card in reading.cards)
+    return len(reading.cards) < 2 and not sure
+
+
 def _hands(roll: Roll, readings: Readings, plan: Plan, remarks: list[str]) -> list[Shot]:
     """The photos that count, in the order they were taken."""
     if not (photos := listing(roll.folder)[0]):
@@ -83,11 +90,7 @@ def _hands(roll: Roll, readings: Readings, plan: Plan, remarks: list[str]) -> li
     ]
     readings.find_decks([shot.path for shot in shots], roll.table)
     seen = {shot.path: readings.as_found(shot.path, roll.table).reading for shot in shots}
-    blank = {
-        path
-        for path, reading in seen.items()
-        if reading and len(reading.cards) < 2 and set(reading.labels) <= {BACK, UNREAD}
-    }
+    blank = {path for path, reading in seen.items() if reading and _shows_no_hand(reading)}
     shots = [s for s in shots if s.path not in blank or not skip(s.path, "it shows no cards")]
     hands: list[Shot] = []
     for shot in _in_order(shots, remarks):

@@ -36,7 +36,8 @@ if TYPE_CHECKING:
 def _progress(new: int, known: int) -> Iterator[Callable[[], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
-    say(f"Photos to read: {new}; already read: {known}", errors=True)
+    if new:
+        say(f"Photos to read: {new}; already read: {known}", errors=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(
         *columns, console=console(errors=True), disable=not new, refresh_per_second=4

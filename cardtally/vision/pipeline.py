@@ -87,7 +87,7 @@ class _Stages:
     def _classify_and_judge(self, examination: Examination, seen: Survey) -> Findings:
         candidates = judge(self.networks.judge, examination.evidence(seen.corners), seen)
         if self.memory:
-            candidates = recall(self.memory, seen.view, candidates)
+            candidates = recall(self.networks.reader, self.memory, seen.view, candidates)
         kept = [card for card in candidates if card.kept]
         whole = [
             card.evidence.quad

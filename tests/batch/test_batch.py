@@ -91,7 +91,7 @@ def test_ok_does_not_pass_to_a_new_reading(folder, batch, tmp_path):
 def test_only_what_changed_is_read_again(folder, batch, monkeypatch):
     folder({"Ana.jpg": "AS", "Ben.jpg": "2H"})
     assert "to read: 2;" in batch().err
-    assert "to read: 0;" in batch().err
+    assert "to read" not in batch().err
     folder({"Ben.jpg": "3H"})
     ran = batch()
     assert ("to read: 1;" in ran.err, ran.json["totals"]["Ben"]) == (True, 3)

@@ -41,10 +41,10 @@ def test_a_later_round_takes_three_taps(filming):
     app.has("Ana", 6)
     app.look("table")
     app.tap("Turn the names")
-    app.has("Ben", 6)
+    app.has("Di", 6)
     app.tap("The names are right")
     app.confirm("Ben")
-    app.totals(22, 6, 15, 24)
+    app.totals(15, 24, 22, 6)
     app.tap("Play again")
     app.is_at("Round 1")
     app.tap("Score sheet")
@@ -53,7 +53,7 @@ def test_a_later_round_takes_three_taps(filming):
     app.tap("Cy")
     app.tap("Photograph the whole table", app.dialog)
     app.tap("Confirm round")
-    app.totals(23, 7, 15, 23)
+    app.totals(15, 23, 23, 7)
     assert app.page.evaluate("window.taps") == 3
 
 

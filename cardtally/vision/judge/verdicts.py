@@ -11,7 +11,7 @@ from cardtally.models.spec import DECK_KINDS, Kind
 from cardtally.vision.classify.evidence import Evidence
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.reading import SURE
-from cardtally.vision.taught.memory import Recollection
+from cardtally.vision.taught.memory import Numeral, Recollection
 
 _HOPELESS, _ILLEGIBLE = 0.15, 0.1
 _FAMILIAR = 0.8
@@ -42,11 +42,11 @@ class Verdict:
         return self.label == UNREAD or (self.confidence < SURE and not self.remembered)
 
 
-def opinion(card: Evidence) -> tuple[str, float]:
-    """The reader's label, whatever the art, and how strongly it speaks for it."""
+def opinion(card: Evidence) -> Numeral:
     if card.kind is Kind.BACK:
-        return BACK, float(card.kinds[Kind.BACK]) * _AN_OPINION
-    return DECKS[card.deck][card.best], float(card.labels[card.best]) * card.legible - card.dissent
+        return Numeral(BACK, float(card.kinds[Kind.BACK]) * _AN_OPINION)
+    strength = float(card.labels[card.best]) * card.legible - card.dissent
+    return Numeral(DECKS[card.deck][card.best], strength)
 
 
 def _from_reader(card: Candidate) -> Verdict:
@@ -58,7 +58,7 @@ def _from_reader(card: Candidate) -> Verdict:
     confidence = card.counts * card.right
     familiar = bool(read.kinds[DECK_KINDS[read.deck]] >= _FAMILIAR)
     if not familiar:  # the judge has had to learn that the labels of another deck mean little
-        confidence = min(max(confidence, card.counts * opinion(read)[1]), _DOUBTFUL)
+        confidence = min(max(confidence, card.counts * opinion(read).strength), _DOUBTFUL)
     if confidence < _HOPELESS or read.legible < _ILLEGIBLE:
         label, others, confidence = UNREAD, [label, *others[:3]], 0.0
     return Verdict(label, confidence, tuple(others), card.quad, read.kind, familiar)
@@ -72,8 +72,11 @@ def _with_examples(read: Verdict, card: Evidence, recalled: Recollection) -> Ver
         return read  # none of these: a kindred card, such as another numeral on the same art
     votes = {label: float(count) for label, count in taught.items()}
     if strength >= _AN_OPINION or read.confidence >= SURE:
-        # In a deck whose 1 is known, a 7 that the reader takes for a 1 is the reader's slip.
-        slip = not read.familiar and said in recalled.other_labels and not recalled.ambiguous
+        # In a deck whose 1 is known, a 7 that the reader takes for a 1 is the reader's slip. So is
+        # a reading of unfamiliar art that somebody has corrected.
+        known = said in recalled.other_labels and not recalled.ambiguous
+        mended = any(each.corrected and each.label != said for each in recalled.templates)
+        slip = not read.familiar and (known or mended)
         votes[said] = votes.get(said, 0) + (_CLEAR_VOTE if clear and not slip else _OPINION_VOTE)
     # `templates` has the newest first, so that a correction wins a tie.
     label, *others = sorted(votes, key=votes.__getitem__, reverse=True)

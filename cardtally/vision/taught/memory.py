@@ -7,7 +7,8 @@ no training. Two cards may share all but a numeral, so rivals are compared where
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,8 +27,16 @@ _ALIKE = {True: 0.72, False: 0.85}
 _ALIGNED_AGAIN = (0.4, 0.93)
 _LABELS_TRIED, _MOST_VOTERS = 3, 5
 _CLEAR_LEAD = 0.3
-_BLEMISH, _SAME_PRINT = 0.035, 0.02
-"""The worst spot from which a card differs from an example, and up to which two are one print."""
+_NOISE, _SMALL_NUMERAL, _BLEMISH = 0.006, 0.012, 0.02
+"""The worst spot of two pictures: of one print, with another small numeral, and with a large one."""
+_OPINION, _CLEAR = 0.6, 0.9
+
+
+class Numeral(NamedTuple):
+    """The reader's label for a card or an example, whatever its art."""
+
+    label: str
+    strength: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +54,9 @@ class Template:
         if whole not in self._sketches:
             self._sketches[whole] = _patch(self, whole).sketch
         return self._sketches[whole]
+
+
+Numerals = Callable[[Template], Numeral]
 
 
 @lru_cache(maxsize=64)
@@ -67,8 +79,9 @@ class _Difference:
         return np.asarray(np.maximum(self.tiles - np.percentile(self.tiles, 80), 0).ravel())
 
     @cached_property
-    def same_print(self) -> bool:
-        return 1 - self.tiles.sum() / 2 > _ALIKE[True] and worst_spot(self.tiles) < _SAME_PRINT
+    def spot(self) -> float:
+        """Infinite for pictures that differ all over."""
+        return worst_spot(self.tiles) if 1 - self.tiles.sum() / 2 > _ALIKE[True] else np.inf
 
 
 @lru_cache(maxsize=2048)
@@ -87,7 +100,7 @@ class Recollection:
     """All show the same print, the newest first. Their labels differ only by somebody's slip."""
     likeness: float
     differs: bool
-    """It may be none of these: it differs sharply in one place, and the deck has gaps."""
+    """It may be none of these: it differs sharply in one place, or shows another numeral."""
     rivals: list[str]
     """Labels of other prints that could not be ruled out."""
     ambiguous: bool
@@ -174,23 +187,27 @@ class _Index:
                     return match
         return None
 
-    def same_print(self, first: Template, second: Template) -> bool:
-        return first is second or _difference(first, second, self.whole).same_print
+    def same_print(self, first: Template, second: Template, numerals: Numerals) -> bool:
+        spot = 0 if first is second else _difference(first, second, self.whole).spot
+        if first.label == second.label or spot >= _BLEMISH:
+            return spot < _BLEMISH
+        own, other = numerals(first), numerals(second)
+        if min(own.strength, other.strength) >= _OPINION:
+            return own.label == other.label
+        return spot < _NOISE and (own.label == other.label or first.corrected or second.corrected)
 
-    def leads(self, match: _Match) -> dict[Template, float]:
+    def leads(self, match: _Match, numerals: Numerals) -> dict[Template, float]:
         """Over the most alike example of each other label that shows another print."""
         own = match.template
         rivals = (same[0] for label, same in self.kindred(own).items() if label != own.label)
-        return {each: match.lead_over(each) for each in rivals if not self.same_print(own, each)}
+        return {r: match.lead_over(r) for r in rivals if not self.same_print(own, r, numerals)}
 
-    def voters(self, template: Template, everyone: bool) -> list[Template]:
+    def voters(self, template: Template, numerals: Numerals, everyone: bool) -> list[Template]:
         """The examples of a print. Unless asked for all, counting stops where none dissents."""
-        kindred = self.kindred(template)
-        labels = [same for same in kindred.values() if self.same_print(template, same[0])]
+        is_same = partial(self.same_print, template, numerals=numerals)
+        labels = [same for same in self.kindred(template).values() if is_same(same[0])]
         most = _MOST_VOTERS if everyone or len(labels) > 1 else 2
-        same = {
-            each for group in labels for each in group[:most] if self.same_print(template, each)
-        }
+        same = {each for group in labels for each in group[:most] if is_same(each)}
         return [each for each in self.templates if each in same]
 
 
@@ -215,11 +232,21 @@ class Memory:
         shared = template.label != BACK and 0 < own < self._taught[template.label]
         return shared and not self._complete
 
-    def recall(self, view: View, quad: Points, whole: bool, read: str) -> Recollection | None:
-        """Compare a card's face, or if others cover it its top left corner.
+    def _differs(self, match: _Match, read: Numeral, numerals: Numerals) -> bool:
+        """Where every value is taught, a blemish is most likely glare."""
+        spot, complete = worst_spot(match.tiles), self._complete and match.whole
+        if read.label == match.template.label:
+            return spot > _SMALL_NUMERAL and not complete
+        taught = numerals(match.template)
+        if complete:
+            return spot > _BLEMISH and read.strength >= _CLEAR and read.label != taught.label
+        other = read.label != taught.label and max(read.strength, taught.strength) >= _OPINION
+        return other or spot > _SMALL_NUMERAL
 
-        `read` is the reader's label for it.
-        """
+    def recall(
+        self, view: View, quad: Points, whole: bool, read: Numeral, numerals: Numerals
+    ) -> Recollection | None:
+        """Compare a card's face, or if others cover it its top left corner."""
         index, part = self.index(whole), _FACE if whole else _CORNER
         # Unfamiliar art gives the locator little clue to which edge is the top.
         windows = (
@@ -228,15 +255,15 @@ class Memory:
         match = next(filter(None, (index.best_match(Patch(view, each)) for each in windows)), None)
         if match is None:
             return None
-        leads = index.leads(match)
+        leads = index.leads(match, numerals)
         if leads and min(leads.values()) < 0:
             match = match.as_match_of(min(leads, key=leads.__getitem__))
-            leads = index.leads(match)
-        voters = index.voters(match.template, everyone=read != match.template.label)
+            leads = index.leads(match, numerals)
+        voters = index.voters(match.template, numerals, read.label != match.template.label)
         return Recollection(
             voters,
             match.likeness,
-            worst_spot(match.tiles) > _BLEMISH and not (self._complete and whole),
+            self._differs(match, read, numerals),
             [rival.label for rival, lead in leads.items() if lead < _CLEAR_LEAD],
             self.ambiguous(match.template, voters),
             frozenset(self._taught) - {each.label for each in voters},

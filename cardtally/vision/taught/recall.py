@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from cardtally.models.network import Network
 from cardtally.vision.geometry import as_complex, depths, overlap
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.judge.verdicts import opinion
 from cardtally.vision.taught.memory import Memory
+from cardtally.vision.taught.numerals import numeral_on
 
 _CLASH = 0.5
 """Two pictured faces cannot both show if they share more than this."""
@@ -43,7 +46,7 @@ def _without_echoes(cards: Sequence[Candidate]) -> list[Candidate]:
     return [c for c in kept if c.recalled or sum(overlap(c.quad, quad) for quad in known) < _SAME]
 
 
-def recall(memory: Memory, view: View, candidates: Sequence[Candidate]) -> list[Candidate]:
+def recall(reader: Network, memory: Memory, view: View, candidates: Sequence[Candidate]) -> list[Candidate]:
     """The firmest outlines first; one within a card that was recalled is not tried."""
     firm = [card for card in candidates if card.kept]
     tried: list[Candidate] = []
@@ -55,6 +58,7 @@ def recall(memory: Memory, view: View, candidates: Sequence[Candidate]) -> list[
         else:
             known = any(o.recalled and overlap(card.quad, o.quad) > _WITHIN for o in tried)
             wanted, whole = not known and (corners > 1 or card.counts > _WORTH_COMPARING), True
-        found = memory.recall(view, card.quad, whole, opinion(card.evidence)[0]) if wanted else None
+        read, numerals = opinion(card.evidence), partial(numeral_on, reader, card.evidence.deck)
+        found = memory.recall(view, card.quad, whole, read, numerals) if wanted else None
         tried.append(replace(card, recalled=found))
     return _without_echoes(tried)
