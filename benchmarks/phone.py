@@ -229,9 +229,7 @@ def closing(bench: Bench) -> None:
             app.page.close()
             app = Phone(context, address)
             app.is_at("Round 1")
-    print(
-        f"100 tabs closed, {early} of them while saving or reading; losses: {lost}"
-    )
+    print(f"100 tabs closed, {early} of them while saving or reading; losses: {lost}")
 
 
 def main(names: list[str]) -> None:

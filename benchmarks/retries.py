@@ -33,6 +33,7 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
         f"{_EXAMINATION}._right_way_round": _unchanged(1),
     },
     "refuting and rejoining": {f"{_EXAMINATION}._rejoined": _unchanged(1)},
+    "a fan's corner in line": {f"{_EXAMINATION}._in_line": _unchanged(1)},
     "the re-cut": {f"{_EXAMINATION}._recut": _unchanged(1)},
     "magnifying": {f"{_EXAMINATION}._magnify": lambda *_: None},
     "the joker prior": {"classify.reader._RANK_PRIOR": np.zeros(14)},
@@ -40,7 +41,7 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
     "the blur threshold": {"warnings._SURE_IN_A_BLUR": 0},
     "uncovered patches": {"judge.selection._uncovered": lambda *_: []},
     "twins": {"judge.selection._twins": lambda *_: []},
-    "the mirror retry": {"pipeline._MAYBE_MIRRORED": 9},
+    "the mirror retry": {"pipeline._may_be_mirrored": lambda _: False},
     "echoes of taught cards": {"taught.recall._without_echoes": _unchanged(0)},
 }
 

@@ -29,6 +29,8 @@ from cardtally.vision.taught.recall import recall
 
 _MAYBE_MIRRORED = 0.3
 """The share of the print that must look mirrored for the photo to be tried the other way."""
+_FLUENT, _CLEARLY_BETTER = 0.7, 0.15
+"""A mirror's view is tried below this fluency, and taken if it is above it and so much better."""
 _PLAINLY_THERE = 8.0
 """The presence from which a whole card's shape tells how steep the photo is."""
 
@@ -40,15 +42,28 @@ def read(
     stages, view = _Stages(networks, check_deck(deck), memory), View(photo)
     photo.picture(TABLE_DECODE if table else FIRST_DECODE)
     found = stages.find_cards(view, table)
-    if found.mirrored > _MAYBE_MIRRORED:
-        mirror = view.mirrored()
-        if (flipped := stages.find_cards(mirror, table)).mirrored < found.mirrored / 2:
+    if _may_be_mirrored(found):
+        flipped = stages.find_cards(mirror := view.mirrored(), table)
+        if _fluency(flipped) > max(_fluency(found) + _CLEARLY_BETTER, _FLUENT):
             view, found = mirror, flipped
     if not table:
         return hand_reading(view, found.cards, found.doubts, stages.deck)
     quads, backs = [c.quad for c in found.cards], [c.label == BACK for c in found.cards]
     seating = seat(quads, backs, stages.deck)
     return table_reading(view, found.cards, found.doubts, stages.deck, seating)
+
+
+def _fluency(found: Findings) -> float:
+    """How surely the faces were read, less the share of their print that looks mirrored."""
+    faces = [card.confidence for card in found.cards if card.label != BACK]
+    return fmean(faces or [0]) - found.mirrored
+
+
+def _may_be_mirrored(found: Findings) -> bool:
+    """Art that a taught deck knows is the right way round, and backs read alike either way."""
+    faces = [card for card in found.cards if card.label != BACK]
+    poor = faces and not any(card.taught for card in faces) and _fluency(found) < _FLUENT
+    return bool(poor) or found.mirrored > _MAYBE_MIRRORED
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,9 @@ def words(language):
 def new_context(browser, width=360, **options):
     screen = {"viewport": {"width": width, "height": 740 if width > 320 else 568}}
     return browser.new_context(
-        is_mobile=True, has_touch=True, **{"locale": "en-GB", "reduced_motion": "reduce"} | screen | options
+        is_mobile=True,
+        has_touch=True,
+        **{"locale": "en-GB", "reduced_motion": "reduce"} | screen | options,
     )
 
 

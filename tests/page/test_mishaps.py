@@ -186,8 +186,10 @@ def test_eight_players_fit_a_small_screen(phones, language):
     expect(phone.page.locator("footer").get_by_text("Hy")).to_be_visible()
     expect(phone.page.locator(".spinner")).to_have_count(0)
     phone.page.evaluate("scrollTo(0, document.body.scrollHeight)")
-    last, footer = phone.region("Hy").bounding_box(), phone.page.locator("footer").bounding_box()
-    assert last["y"] + last["height"] <= footer["y"]
+    phone.page.wait_for_function(
+        "() => [...document.querySelectorAll('.hand')].at(-1).getBoundingClientRect().bottom"
+        " <= document.querySelector('footer').getBoundingClientRect().top"
+    )
     phone.look(f"eight-round-{language}")
     phone.confirm("Hy")
     phone.open(phone.say("more"))

@@ -132,7 +132,7 @@ def voted(strength, examples, familiar=True, **recalled):
         ((0.3, "4! 1", False), {}, ("4", False)),
         ((0.3, "4! 4! 4! 1", False), {}, ("4", True)),
         ((0.95, "1", False), {"differs": True}, ("7", False)),
-        ((0.3, "1", False), {"differs": True}, ("1", False)),
+        ((0.2, "1", False), {"differs": True}, ("1", False)),
         ((0.3, "1", False), {"rivals": ["4"]}, ("1", False)),
     ],
 )

@@ -77,6 +77,12 @@ class Evidence:
         return np.asarray(np.log(sum(each.tone for each in self.corners) / len(self.corners) + 20))
 
     @cached_property
+    def index_at(self) -> Points:
+        """The middle of the index that was read best."""
+        best = max(self.corners, key=lambda read: read.weight)
+        return np.asarray(best.better_window.mean(axis=0))
+
+    @cached_property
     def legible(self) -> float:
         return max(prediction.weight for prediction in self.predictions)
 

@@ -31,6 +31,8 @@ _POOLING = 0.6
 """The weight of each of two predictions for one index."""
 _REAL, _UNREAL = 0.93, 0.2
 _SIDEWAYS_LEAD = 1.0
+_IN_A_FAN = 0.4
+"""Card widths between neighbouring corners."""
 _MOST_LEADS, _MOST_AGREEMENT = 2.0, 3.5
 """Log odds that the locator's word on a corner, and two equal labels, may count for."""
 _MISREAD = 0.005
@@ -66,7 +68,7 @@ class Examination:
         settled = [outline for outline in outlines if self._settled(outline)]
         rest = [outline for outline in outlines if not self._settled(outline)]
         self._try_sideways(rest)
-        rest = self._rejoined(rest)
+        rest = self._rejoined(self._in_line(rest))
         return [self._evidence(each) for each in (*settled, *self._right_way_round(rest))]
 
     def _predict(self, windows: Sequence[Points]) -> list[Prediction]:
@@ -141,6 +143,26 @@ class Examination:
         """At a steep angle the locator may take a card's long edges for its short ones."""
         firm = (o for o in outlines if max(corner.heat for _, corner in o.found) > FIRM)
         self._read([outline.sideways() for outline in firm if not self._reads(outline)], False)
+
+    def _in_line(self, outlines: Sequence[Outline]) -> list[Outline]:
+        """In a fan the locator may give a corner the edges of another card. If it cannot be read,
+        it is tried as its neighbour lies."""
+        leading = [(o, c) for o in outlines for slot, c in o.found if slot % 2 == 0]
+        clear = [corner for _, corner in leading if self._clarity(corner) > _EASY]
+        tries = {}
+        for outline, corner in leading:
+            lost = (
+                len(outline.found) == 1 and corner.heat > FIRM and self._clarity(corner) < _LEGIBLE
+            )
+            near = min(clear if lost else (), key=lambda c: abs(c.tip - corner.tip), default=None)
+            if near and abs(near.tip - corner.tip) < _IN_A_FAN * near.short:
+                tries[outline] = Outline.lone(replace(near, tip=corner.tip, heat=corner.heat), 0)
+        self._read(list(tries.values()), faces=False)
+        better = {o: new for o, new in tries.items() if self._clarity(new.found[0][1]) > _SECONDED}
+        return [better.get(outline, outline) for outline in outlines]
+
+    def _clarity(self, corner: Corner) -> float:
+        return read.clarity if (read := self._best(corner)) else 0
 
     def _right_way_round(self, outlines: Sequence[Outline]) -> list[Outline]:
         """Where the corners of a card plainly read better sideways, they outvote its lengths."""

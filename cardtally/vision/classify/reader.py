@@ -81,7 +81,7 @@ def predict(
         batch = windows[start : start + _BATCH]
         crops = view.cut(batch, CROP, longest)
         columns = reader(reader_input(crops)).astype(float)
-        # An older reader has no column for mirror images, and so never sees one.
+        # A reader from `--models` may have no column for mirror images, and so never sees one.
         mirrored = sigmoid(columns[:, spec.MIRRORED : spec.MIRRORED + 1]).sum(axis=1)
         predictions += map(
             Prediction,

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cardtally.arrays import Floats, Points
+from cardtally.arrays import Floats
 from cardtally.labels import DECKS, JOKER
 from cardtally.models import spec
 from cardtally.models.spec import DECK_KINDS, Kind
@@ -79,11 +79,6 @@ def _deep(inside: Floats) -> Floats:
     return np.asarray(np.arcsinh(np.clip(inside, -_FAR, _FAR) * 10) / 2)
 
 
-def _read_at(card: Evidence) -> Points:
-    """The middle of the index that was read best."""
-    return np.asarray(max(card.corners, key=lambda read: read.weight).better_window.mean(axis=0))
-
-
 class _Layout:
     """All outlines as arrays. `others` holds the nearest neighbours of each, and then itself."""
 
@@ -126,7 +121,7 @@ class _Layout:
         alike = (labels @ labels.T)[own, other]
         presence = np.array([card.presence for card in self.cards])
         tones = np.array([card.tone for card in self.cards])
-        indices = as_complex(np.array([_read_at(card) for card in self.cards]))
+        indices = as_complex(np.array([card.index_at for card in self.cards]))
         axes = self.edges[:, 1] - self.edges[:, 3] + 1e-9
         turn = np.angle(axes[own] / axes[other])
         columns = [

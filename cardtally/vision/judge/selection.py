@@ -32,6 +32,8 @@ _A_PATCH = 0.4
 _PRINTED = 0.05
 """Of the brightest colour: the least contrast that an edge or print has."""
 _SAME_LABEL, _SAME_PLACE = 0.3, 0.3
+_SAME_INDEX = 0.12
+"""Card widths. No two indices that both show are as close."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,19 +114,22 @@ def _uncovered(seen: Survey, quads: Sequence[Points]) -> list[Doubt]:
     ]
 
 
+def _may_be_one(card: Candidate, other: Candidate) -> bool:
+    """The two ends of one card, or one index read twice, as beside a card that is half covered."""
+    if float(card.evidence.labels @ other.evidence.labels) <= _SAME_LABEL:
+        return False
+    apart = math.dist(card.evidence.index_at, other.evidence.index_at) / card_width([card.quad])
+    return apart < _SAME_INDEX or (
+        card.counts < SURE and overlap(card.quad, other.quad) > _SAME_PLACE
+    )
+
+
 def _twins(cards: Sequence[Candidate]) -> list[Doubt]:
-    """Two outlines that may be the two ends of one card."""
     faces = [card for card in cards if card.evidence.kind is not Kind.BACK]
     return [
         Doubt("maybe_twice", card.middle)
         for card in faces
-        if card.counts < SURE and not card.recalled
-        if any(
-            float(card.evidence.labels @ other.evidence.labels) > _SAME_LABEL
-            and overlap(card.quad, other.quad) > _SAME_PLACE
-            for other in faces
-            if other is not card
-        )
+        if not card.recalled and any(_may_be_one(card, o) for o in faces if o is not card)
     ]
 
 

@@ -15,10 +15,10 @@ from cardtally.vision.taught.memory import Numeral, Recollection
 
 _HOPELESS, _ILLEGIBLE = 0.15, 0.1
 _FAMILIAR = 0.8
-_DOUBTFUL, _CONFIRMED = 0.6, 0.97
-"""The confidence of a card that needs a look, and of one that an example leaves no doubt about."""
-_CLEAR_NUMERAL, _AN_OPINION = 0.9, 0.6
-"""How strongly the reader must speak for a label to vote for it: fully, or as a doubt."""
+_DOUBTFUL, _CONFIRMED, _SECONDED = 0.6, 0.97, 0.99
+"""The confidence of a card that needs a look, that examples settle, and that the reader does too."""
+_CLEAR_NUMERAL, _AN_OPINION, _A_GUESS = 0.9, 0.6, 0.3
+"""How strongly the reader must speak: to vote fully, as a doubt, and to beat a dubious example."""
 
 # Each example is one vote. One of them loses to a clear reading and two win; a lead of _DECISIVE
 # needs no review. So a slip of the finger neither changes a label nor goes unnoticed.
@@ -35,6 +35,7 @@ class Verdict:
     familiar: bool
     remembered: bool = False
     """A correction, not yet confirmed by another, bears on the label."""
+    taught: bool = False
 
     @property
     def doubtful(self) -> bool:
@@ -68,7 +69,9 @@ def _with_examples(read: Verdict, card: Evidence, recalled: Recollection) -> Ver
     said, strength = opinion(card)
     clear = read.confidence >= SURE or strength >= _CLEAR_NUMERAL
     taught = Counter(template.label for template in recalled.templates)
-    if said not in taught and recalled.differs and strength >= _AN_OPINION:
+    corrected = [template.corrected for template in recalled.templates]
+    mislabelled = recalled.ambiguous and said not in recalled.other_labels and not any(corrected)
+    if said not in taught and (recalled.differs or mislabelled) and strength >= _A_GUESS:
         return read  # none of these: a kindred card, such as another numeral on the same art
     votes = {label: float(count) for label, count in taught.items()}
     if strength >= _AN_OPINION or read.confidence >= SURE:
@@ -84,15 +87,15 @@ def _with_examples(read: Verdict, card: Evidence, recalled: Recollection) -> Ver
     # Like art alone is no proof: the numeral must match too, to the eye or to the reader.
     seconded = said == label and strength >= _AN_OPINION
     unproven = recalled.differs or recalled.rivals or (recalled.ambiguous and taught[label] < 2)
-    corrected = [template.corrected for template in recalled.templates]
     sure = decisive and (seconded or not (unproven or corrected == [True]))
     alternatives = dict.fromkeys((*others, *recalled.rivals, said, *read.alternatives))
     return replace(
         read,
         label=label,
-        confidence=max(_CONFIRMED, read.confidence * seconded) if sure else _DOUBTFUL,
+        confidence=(_SECONDED if seconded else _CONFIRMED) if sure else _DOUBTFUL,
         alternatives=tuple(other for other in alternatives if other != label)[:4],
         familiar=True,
+        taught=True,
         remembered=not sure and any(corrected),
     )
 

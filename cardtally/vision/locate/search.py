@@ -37,8 +37,9 @@ class _Widths(NamedTuple):
     most: int
 
 
+_TIGHT = 0.2
 _WIDTHS_BY_SPACING = {
-    0.2: _Widths(95, 110, 130),
+    _TIGHT: _Widths(95, 110, 130),
     0.45: _Widths(62, 78, 110),
     math.inf: _Widths(40, 60, 100),
 }
@@ -104,6 +105,8 @@ def second_look(locator: Network, seen: Survey, places: Sequence[Points]) -> Sur
     width, points = seen.card_width or _USUAL_WIDTH, np.array(places)
     zoom = _ZOOM_OUT if seen.card_pixels > 1.1 * _suitable_widths(seen).best else _ZOOM_IN
     side, reach = zoom * (seen.card_pixels or 60) / width, width * _AROUND_A_DOUBT
+    if _suitable_widths(seen) is _WIDTHS_BY_SPACING[_TIGHT]:  # there a slip shifts its neighbours
+        reach = 1
     apart, whole = np.abs(points[:, None] - points).max(axis=2), _around_cards(seen, width)
     for members in connected(len(points), np.argwhere(apart < 2 * reach).tolist()):
         region = np.clip(bounds(points[members], reach + width * _MARGIN), *whole)

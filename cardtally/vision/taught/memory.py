@@ -22,6 +22,7 @@ _FACE = UNIT * (0.94, 0.96) + (0.03, 0.02)
 _CORNER = UNIT * 0.27 + 0.015
 _WORTH_ALIGNING, _NEAR_THE_BEST, _KINDRED = 0.35, 0.12, 0.6
 """Likeness of sketches: the least, how far it may trail the best, and of two with one art."""
+_TWINS = 0.92
 _ALIKE = {True: 0.72, False: 0.85}
 """Aligned pictures of one face, or of one corner, correlate at least this well."""
 _ALIGNED_AGAIN = (0.4, 0.93)
@@ -161,6 +162,16 @@ class _Index:
         self._sketches = np.array([each.sketch(whole) for each in self.templates])
         self.kindred = lru_cache(maxsize=None)(self._kindred)
 
+    @cached_property
+    def has_twins(self) -> bool:
+        """Taught values differ by little more than noise, so one that is missing may too."""
+        taught = [place for place, each in enumerate(self.templates) if not each.corrected]
+        labels, sketches = (
+            np.array([self.templates[at].label for at in taught]),
+            self._sketches[taught],
+        )
+        return bool(((sketches @ sketches.T > _TWINS) & (labels[:, None] != labels)).sum() > 2)
+
     def _kindred(self, template: Template) -> dict[str, list[Template]]:
         """By label, the examples with the art of one. The most alike come first."""
         scores = (self._sketches @ _patch(template, self.whole).sketches(self.whole).T).max(axis=1)
@@ -238,10 +249,12 @@ class Memory:
         if read.label == match.template.label:
             return spot > _SMALL_NUMERAL and not complete
         taught = numerals(match.template)
+        other = read.label != taught.label
         if complete:
-            return spot > _BLEMISH and read.strength >= _CLEAR and read.label != taught.label
-        other = read.label != taught.label and max(read.strength, taught.strength) >= _OPINION
-        return other or spot > _SMALL_NUMERAL
+            plain = spot > _BLEMISH or taught.strength >= _OPINION
+            return other and plain and read.strength >= _CLEAR
+        legible = max(read.strength, taught.strength) >= _OPINION
+        return (other and legible) or spot > _SMALL_NUMERAL or self.index(match.whole).has_twins
 
     def recall(
         self, view: View, quad: Points, whole: bool, read: Numeral, numerals: Numerals

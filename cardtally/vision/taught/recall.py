@@ -46,7 +46,9 @@ def _without_echoes(cards: Sequence[Candidate]) -> list[Candidate]:
     return [c for c in kept if c.recalled or sum(overlap(c.quad, quad) for quad in known) < _SAME]
 
 
-def recall(reader: Network, memory: Memory, view: View, candidates: Sequence[Candidate]) -> list[Candidate]:
+def recall(
+    reader: Network, memory: Memory, view: View, candidates: Sequence[Candidate]
+) -> list[Candidate]:
     """The firmest outlines first; one within a card that was recalled is not tried."""
     firm = [card for card in candidates if card.kept]
     tried: list[Candidate] = []
