@@ -149,12 +149,15 @@ def speed(bench: Bench) -> None:
 
 
 def memory(bench: Bench) -> None:
-    """Ten rounds of two 12 MP photos. The tab's process holds the page and the engine."""
+    """Ten rounds of two 12 MP photos. The tab's process holds the page and the engine.
+
+    What it shares with the browser's other processes, mostly Chromium's own code, is left out.
+    """
 
     def megabytes() -> float:
         children = psutil.Process().children(recursive=True)
         tabs = (each for each in children if "--type=renderer" in " ".join(each.cmdline()))
-        return max(each.memory_info().rss for each in tabs) / 1e6
+        return max((info := each.memory_info()).rss - info.shared for each in tabs) / 1e6
 
     photos = [enlarged(io.BytesIO(photo(cards))) for cards in ("AS 2H 7C 9D", "4C 5D JH KS")]
     with bench.browser() as context:
@@ -168,7 +171,7 @@ def memory(bench: Bench) -> None:
             app.confirm("Ana")
             rounds.append(f"{megabytes():.0f}")
             app.tap(f"Enter round {number}")
-    print(f"resident MB after each round: {', '.join(rounds)}; at most {peak:.0f}")
+    print(f"private MB after each round: {', '.join(rounds)}; at most {peak:.0f}")
 
 
 def parity(bench: Bench) -> None:

@@ -1,6 +1,7 @@
 """The three networks, whatever runs them."""
 
 import hashlib
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -11,7 +12,7 @@ SHIPPED = Path(__file__).parent
 NAMES = ("locator", "reader", "judge")
 
 
-class Network(Protocol):
+class Network(Hashable, Protocol):
     def __call__(self, batch: Floats, /) -> Floats:
         """`spec` says what each network takes and gives."""
 

@@ -36,6 +36,7 @@ _VENDOR = (
 )
 _NOT_IN_THE_BROWSER = {"api", "batch", "cli", "datasets", "native", "training"}
 _SOURCE_KINDS = {".py", ".js", ".ts", ".css", ".html", ".json", ".svg", ".png", ".txt", ".md"}
+_PRELOADED = ("web/js/", *(f"phone/js/{name}" for name in ("assets", "backup", "link", "panel", "storage", "transport")))
 _ICON_SIDES = (192, 512)
 
 
@@ -114,7 +115,7 @@ def build(site: Path) -> None:
         path.read_text() for path in (_HERE / "index.html", _HERE / "js/service-worker.js")
     )
     edition = hashlib.sha256(json.dumps([_digests(site), page, worker]).encode()).hexdigest()[:16]
-    modules = [name for name in _digests(site) if name.startswith("web/js/")]
+    modules = [name for name in _digests(site) if name.startswith(_PRELOADED)]
     (site / "index.html").write_text(Template(page).render(edition=edition, modules=modules))
     listed = json.dumps({"edition": edition, "files": _digests(site)})
     (site / "service-worker.js").write_text(worker.replace('{ edition: "", files: {} }', listed))

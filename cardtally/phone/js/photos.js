@@ -4,11 +4,11 @@
 import { moduleOf } from "./assets.js";
 import { Picture } from "./pictures.js";
 
-/** Those of the request in hand. @type {ImageBitmap[]} */
+/** Those of the request in hand. @type {(ImageBitmap | Picture)[]} */
 const open = [];
 
 export function closePhotos() {
-  for (const bitmap of open.splice(0)) bitmap.close();
+  for (const each of open.splice(0)) each.close();
 }
 
 /** The code of the note that says why a file cannot be opened. @param {Blob} file */
@@ -31,7 +31,9 @@ export async function decode(file) {
       willReadFrequently: true,
     });
     if (!context) throw new Error("the browser gives no canvas");
-    Object.assign(context, { fillStyle: "grey", imageSmoothingQuality: "medium" });
+    // Plain interpolation is much quicker, and down to a quarter it still averages four pixels.
+    context.imageSmoothingQuality = width * 4 >= bitmap.width ? "low" : "medium";
+    context.fillStyle = "grey";
     context.fillRect(0, 0, width, height);
     context.drawImage(bitmap, 0, 0, width, height);
     return context;
@@ -44,7 +46,9 @@ export async function decode(file) {
       const context = drawn(width, height);
       const image = context.getImageData(0, 0, width, height);
       context.canvas.width = 0; // frees its memory now
-      return new Picture(image);
+      const picture = new Picture(image);
+      open.push(picture);
+      return picture;
     },
     /** @param {number} width @param {number} height @param {number} percent */
     async jpeg(width, height, percent) {

@@ -33,7 +33,7 @@ function hear({ progress, ready: started, failed, outcome }) {
   }
   if (failed) {
     console.error(failed);
-    setTimeout(() => (link = start()), RESTART_MILLISECONDS);
+    setTimeout(() => (link = Promise.resolve(start())), RESTART_MILLISECONDS);
   }
   if (outcome === "read") otherTabs.postMessage("changed");
   else if (outcome) toast(t(`note.${outcome}`));
@@ -47,7 +47,14 @@ function start() {
   return started;
 }
 
-let link = start();
+/** The page is drawn first, since starting the engine takes all of a small phone. @type {Promise<Link>} */
+let link = new Promise((resolve) => {
+  const drawn = new MutationObserver(() => {
+    drawn.disconnect();
+    setTimeout(() => resolve(start()));
+  });
+  drawn.observe(/** @type {Element} */ (document.querySelector("#app")), { childList: true });
+});
 
 export const prompt = () => ready;
 
@@ -58,13 +65,13 @@ export async function request(method, path, body) {
   if (path === "/rules") return (await asset("rules.json")).json();
   const listing = method === "GET" && LISTS.test(path);
   if (listing && !ready && !(await storage.read("generation").catch(() => true))) return [];
-  const answer = await link.request(method, path, body);
+  const answer = await (await link).request(method, path, body);
   if (method !== "GET") otherTabs.postMessage("changed");
   return answer;
 }
 
 /** @param {string} path @returns {Promise<File>} */
-export const fileAt = (path) => link.request("GET", path);
+export const fileAt = async (path) => (await link).request("GET", path);
 
 /** @type {Map<string, Promise<string>>} */
 const examples = new Map();
@@ -85,7 +92,7 @@ export function listen(listener) {
   // Another tab may have been closed before it had read its photos.
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) return;
-    link.readWaitingPhotos();
+    link.then((own) => own.readWaitingPhotos());
     listener();
   });
 }

@@ -105,7 +105,10 @@ def _uncovered(seen: Survey, quads: Sequence[Points]) -> list[Doubt]:
         return []
     # A bare table may pass for a card's blank paper, but has no print or edge anywhere near.
     colours = seen.colours.astype(np.int16)
-    steps = [np.abs(colours - np.roll(colours, 1, axis)).max(axis=2) for axis in (0, 1)]
+    steps = [
+        np.abs(np.diff(colours, axis=axis, prepend=colours.take([0], axis))).max(axis=2)
+        for axis in (0, 1)
+    ]
     detail = np.maximum(*steps) > _PRINTED * colours.max()
     places = np.argwhere(solid & (box_sums(detail, 2 * side) > 0))[:, ::-1]
     middles = places[len(places) // 2 :][:1]

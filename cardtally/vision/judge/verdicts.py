@@ -16,7 +16,7 @@ from cardtally.vision.taught.memory import Numeral, Recollection
 _HOPELESS, _ILLEGIBLE = 0.15, 0.1
 _FAMILIAR = 0.8
 _DOUBTFUL, _CONFIRMED, _SECONDED = 0.6, 0.97, 0.99
-"""The confidence of a card that needs a look, that examples settle, and that the reader does too."""
+"""Confidences: of a card that needs a look, that examples settle, and that the reader seconds."""
 _CLEAR_NUMERAL, _AN_OPINION, _A_GUESS = 0.9, 0.6, 0.3
 """How strongly the reader must speak: to vote fully, as a doubt, and to beat a dubious example."""
 

@@ -28,8 +28,8 @@ _ALIKE = {True: 0.72, False: 0.85}
 _ALIGNED_AGAIN = (0.4, 0.93)
 _LABELS_TRIED, _MOST_VOTERS = 3, 5
 _CLEAR_LEAD = 0.3
-_NOISE, _SMALL_NUMERAL, _BLEMISH = 0.006, 0.012, 0.02
-"""The worst spot of two pictures: of one print, with another small numeral, and with a large one."""
+_NOISE, _SMALL_NUMERAL, _BLEMISH = 0.006, 0.016, 0.02
+"""The worst spot of two pictures: of one print, with another small numeral, with a large one."""
 _OPINION, _CLEAR = 0.6, 0.9
 
 
@@ -269,8 +269,11 @@ class Memory:
         if match is None:
             return None
         leads = index.leads(match, numerals)
-        if leads and min(leads.values()) < 0:
-            match = match.as_match_of(min(leads, key=leads.__getitem__))
+        # Where the pixels cannot tell two prints apart, the reader may.
+        named = read.label if read.strength >= _OPINION else None
+        behind = {each: lead - _CLEAR_LEAD * (each.label == named) for each, lead in leads.items()}
+        if behind and min(behind.values()) < 0:
+            match = match.as_match_of(min(behind, key=behind.__getitem__))
             leads = index.leads(match, numerals)
         voters = index.voters(match.template, numerals, read.label != match.template.label)
         return Recollection(
