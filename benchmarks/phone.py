@@ -149,7 +149,7 @@ def speed(bench: Bench) -> None:
 
 
 def memory(bench: Bench) -> None:
-    """Ten rounds of two 12 MP photos. The tab's process holds the page and the engine.
+    """Ten rounds of two 12 MP photos, on a repeat visit. The tab's process holds the page and the engine.
 
     What it shares with the browser's other processes, mostly Chromium's own code, is left out.
     """
@@ -159,12 +159,19 @@ def memory(bench: Bench) -> None:
         tabs = (each for each in children if "--type=renderer" in " ".join(each.cmdline()))
         return max((info := each.memory_info()).rss - info.shared for each in tabs) / 1e6
 
-    photos = [enlarged(io.BytesIO(photo(cards))) for cards in ("AS 2H 7C 9D", "4C 5D JH KS")]
+    photos = [bench.host.folder / f"{name}.jpg" for name in ("Ana", "Ben")]
+    for path, cards in zip(photos, ("AS 2H 7C 9D", "4C 5D JH KS"), strict=True):
+        path.write_bytes(enlarged(io.BytesIO(photo(cards))))
     with bench.browser() as context:
         app, peak, rounds = bench.installed(context, ["Ana", "Ben"]), 0.0, []
+        address = app.page.url
+        app.page.close()
+        app = Phone(context, address)
         for number in range(2, 12):
-            for player, data in zip(("Ana", "Ben"), photos, strict=True):
-                app.give(f"Choose a photo: {player}", data)
+            for path in photos:
+                with app.page.expect_file_chooser() as chooser:
+                    app.tap(f"Choose a photo: {path.stem}")
+                chooser.value.set_files(path)
             while not app.region("Ben").locator(".number").count():
                 peak = max(peak, megabytes())
                 app.page.wait_for_timeout(30)

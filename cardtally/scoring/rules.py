@@ -198,7 +198,7 @@ class Rules(ABC):
             "hand": asdict(self.hand),
             "explained": [asdict(sentence) for sentence in self._sentences()],
             "settings": {
-                name: {"value": getattr(self, name)} | asdict(about)
+                name: {"value": getattr(self, name)} | asdict(about) | {"choices": [*about.choices]}
                 for name, about in self.described().items()
             },
         }

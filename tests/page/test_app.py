@@ -95,7 +95,8 @@ def test_a_backup_is_saved_without_the_engine_and_restores_another_phone(apps, h
     first.sees("The reader could not start")
     first.give("Photograph: Ana", photo("3C 4D"))
     first.sees("Saving the photo")
-    first.page.goto(f"{host.url}#/")
+    first.page.goto(f"{host.url}#/standings")  # no earlier answer can stand in for these
+    expect(first.page.get_by_role("alert")).to_contain_text("The reader could not start")
     first.open("Backup")
     name, backup = first.download("Save a backup")
     host.missing.clear()

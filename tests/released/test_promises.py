@@ -104,7 +104,7 @@ def test_a_reading_keeps_its_cards_and_fields(name, old):
 
 def test_a_score_and_the_presets_keep_their_values(cli):
     assert losses(released("score"), cli("sample", "--json").json, unordered=False) == []
-    now = {preset["name"]: preset for preset in cardtally.presets()}
+    now = {preset["name"]: preset for preset in cli("rules", "--json").json}
     old = [  # a third side was added
         preset | {"most_players": 3} if preset["game"] == "buraco" else preset
         for preset in released("rules").values()

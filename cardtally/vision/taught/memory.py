@@ -271,7 +271,9 @@ class Memory:
         leads = index.leads(match, numerals)
         # Where the pixels cannot tell two prints apart, the reader may.
         named = read.label if read.strength >= _OPINION else None
-        behind = {each: lead - _CLEAR_LEAD * (each.label == named) for each, lead in leads.items()}
+        bonus = {named: _CLEAR_LEAD}
+        own = bonus.get(match.template.label, 0)
+        behind = {rival: lead + own - bonus.get(rival.label, 0) for rival, lead in leads.items()}
         if behind and min(behind.values()) < 0:
             match = match.as_match_of(min(behind, key=behind.__getitem__))
             leads = index.leads(match, numerals)

@@ -24,7 +24,13 @@ export function card(label, deck, options) {
   const name = [cardName(label), unsure && t("card.unsure"), struck && t("card.struck")]
     .filter(Boolean)
     .join(", ");
-  const classes = [label === "BACK" && options?.worded && "worded", colour(label, deck), unsure && "unsure", struck && "struck", likely && "likely"];
+  const classes = [
+    label === "BACK" && options?.worded && "worded",
+    colour(label, deck),
+    unsure && "unsure",
+    struck && "struck",
+    likely && "likely",
+  ];
   const attributes = onclick
     ? { type: "button", onclick, ...(pressed && { pressed }) }
     : { role: "img" };
@@ -36,7 +42,15 @@ export function card(label, deck, options) {
 }
 
 export const smallCards = (labels, deck) =>
-  h("div.mini", null, h("span", null, labels.map((label) => card(label, deck))));
+  h(
+    "div.mini",
+    null,
+    h(
+      "span",
+      null,
+      labels.map((label) => card(label, deck)),
+    ),
+  );
 
 /** Every card of a deck, one tap each. `ranks` may be chosen without a suit. */
 export function choices({ labels, deck }, choose, current, ranks = []) {
@@ -46,7 +60,11 @@ export function choices({ labels, deck }, choose, current, ranks = []) {
   const row = (some) => h("div.choices.suit", null, some.map(option));
   const suit = (letter) => labels.filter((label) => label.endsWith(letter));
   return [
-    ranks.length > 0 && [h("h3", null, t("add.any_suit")), row(ranks), h("h3", null, t("add.with_suit"))],
+    ranks.length > 0 && [
+      h("h3", null, t("add.any_suit")),
+      row(ranks),
+      h("h3", null, t("add.with_suit")),
+    ],
     row([...suit("S"), ...labels.filter((label) => label === "JOKER")]),
     [..."HCD"].map((letter) => row(suit(letter))),
     labels.includes("BACK") && h("div.choices", null, option("BACK")),

@@ -37,7 +37,12 @@ function deckPanel(deck, shelf) {
     const url = `${path}/examples/${encodeURIComponent(id)}`;
     const mend = async () => {
       const chosen = await sheet(t("fix"), (close) => [
-        h("div.row", null, image("img.face", url), button(".danger.grow", () => close(null), t("example.forget"))),
+        h(
+          "div.row",
+          null,
+          image("img.face", url),
+          button(".danger.grow", () => close(null), t("example.forget")),
+        ),
         doubts[id] && h("p.doubt", null, noteText(doubts[id])),
         choices({ deck: deck.deck, labels: labelsOf(answerTo("/rules"), deck.deck) }, close, label),
       ]);
@@ -57,21 +62,39 @@ function deckPanel(deck, shelf) {
     const [games] = await ask("/games?limit=200");
     const users = games.filter((game) => game.taught === deck.name && !game.finished);
     const named = users.map((game) => game.name || t(`preset.${game.rules}`)).join(", ");
-    if (await confirmed(t("decks.delete.ask", { name }), t("delete"), named && t("decks.in_use", { games: named })))
+    if (
+      await confirmed(
+        t("decks.delete.ask", { name }),
+        t("delete"),
+        named && t("decks.in_use", { games: named }),
+      )
+    )
       await change("DELETE", path);
   };
   return h(
     "details.panel",
     { ontoggle: ({ target }) => target.open && !shelf.has(deck.id) && audit() },
-    h("summary", null, `${name} (${deck.examples.length})`, !learnt && h("span.soft", null, ` · ${t(`deck.${deck.deck}`)}`)),
+    h(
+      "summary",
+      null,
+      `${name} (${deck.examples.length})`,
+      !learnt && h("span.soft", null, ` · ${t(`deck.${deck.deck}`)}`),
+    ),
     doubts &&
       h(
         "div.stack",
         null,
         faces(h("p.doubt", null, t("decks.doubts")), ({ id }) => id in doubts),
         faces(null, ({ id, corrected }) => !corrected && !(id in doubts)),
-        faces(h("h3", null, t("decks.learnt")), ({ id, corrected }) => corrected && !(id in doubts)),
-        !learnt && deck.missing.length > 0 && [h("h3", null, t("teach.missing")), smallCards(deck.missing, deck.deck)],
+        faces(
+          h("h3", null, t("decks.learnt")),
+          ({ id, corrected }) => corrected && !(id in doubts),
+        ),
+        !learnt &&
+          deck.missing.length > 0 && [
+            h("h3", null, t("teach.missing")),
+            smallCards(deck.missing, deck.deck),
+          ],
         h("p.soft", null, t("example.hint")),
         h(
           "div.wrap",
@@ -98,7 +121,11 @@ async function importDeck(file, name) {
     });
     const renamed = await sheet(t("decks.rename"), (close) => [
       input,
-      button(".primary", () => (input.value.trim() ? close(input.value.trim()) : toast(t("teach.unnamed"))), t("save")),
+      button(
+        ".primary",
+        () => (input.value.trim() ? close(input.value.trim()) : toast(t("teach.unnamed"))),
+        t("save"),
+      ),
     ]);
     if (renamed) await importDeck(file, renamed);
   }

@@ -111,7 +111,10 @@ export function redraw(root, children) {
           .filter((other) => name(other) === name(focused))
           .indexOf(focused);
   const caret = place < 0 ? null : focused.selectionStart;
-  const scrolled = [...root.querySelectorAll(".scroll")].map((box) => [box.scrollLeft, box.scrollTop]);
+  const scrolled = [...root.querySelectorAll(".scroll")].map((box) => [
+    box.scrollLeft,
+    box.scrollTop,
+  ]);
   const onTitle = focused?.tagName === "H1";
   const open = [...root.querySelectorAll("details[open] > summary")].map(name);
   root.replaceChildren(...nodes(children));

@@ -46,9 +46,7 @@ export function shootButtons(live, player, role, text) {
   const name = live.game.players[player];
   const shoot = button(".tinted.grow", () => live.shoot(player, { role }), icon("camera"), text);
   shoot.setAttribute("aria-label", `${text}: ${name}`);
-  const gallery = [t("gallery"), live.rules.hand.side && text, name]
-    .filter(Boolean)
-    .join(": ");
+  const gallery = [t("gallery"), live.rules.hand.side && text, name].filter(Boolean).join(": ");
   return [
     shoot,
     iconButton(
@@ -78,6 +76,12 @@ export function deadPile(live, player) {
       ),
     ),
     content.dead_pile === "unused" &&
-      h("p.soft", null, t(live.rules.settings.unused_pile_is_hand.value ? "dead_pile.hint.cards" : "dead_pile.hint")),
+      h(
+        "p.soft",
+        null,
+        t(
+          live.rules.settings.unused_pile_is_hand.value ? "dead_pile.hint.cards" : "dead_pile.hint",
+        ),
+      ),
   );
 }

@@ -78,7 +78,9 @@ export function homeView(view) {
         ),
         homePanels.map((panel) => panel()),
         objections(starting),
-        starting.map(({ game, time }) => gameRow({ ...game, created: time, rules: game.rules.name, rounds: 0, remarks: [] })),
+        starting.map(({ game, time }) =>
+          gameRow({ ...game, created: time, rules: game.rules.name, rounds: 0, remarks: [] }),
+        ),
         games.map(gameRow),
         games.length === paths.length * PAGE && button("", more, t("older")),
       ),

@@ -50,7 +50,8 @@ export function causeText({ message, note }) {
   return message === t("offline") || language === "en" ? message : t("refused", { cause: message });
 }
 
-export const dateText = (time) => new Date(time).toLocaleDateString(language, { dateStyle: "medium" });
+export const dateText = (time) =>
+  new Date(time).toLocaleDateString(language, { dateStyle: "medium" });
 
 export const placedNote = (note) =>
   [note.round && t("round", { number: note.round }), note.player, noteText(note)]

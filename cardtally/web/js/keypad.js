@@ -10,7 +10,8 @@ export function askSum(player, rules, content) {
   let field = content.points === null ? "sum" : "points";
   const kinds = h("div.tiles.flat", null);
   const kind = (name, text) => toggle(field === name, () => showKinds((field = name)), text);
-  const showKinds = () => redraw(kinds, [kind("sum", t("sum.cards")), kind("points", t("sum.points"))]);
+  const showKinds = () =>
+    redraw(kinds, [kind("sum", t("sum.cards")), kind("points", t("sum.points"))]);
   showKinds();
   return sheet(rules.hand.side ? t("sum.side", { player }) : player, (close) => {
     const input = h("input.number", {
@@ -57,14 +58,23 @@ export function askSum(player, rules, content) {
           "div.keypad",
           null,
           [1, 2, 3, 4, 5, 6, 7, 8, 9].map(digit),
-          key("−", (typed) => (/^[-−]/.test(typed) ? typed.slice(1) : `−${typed}`), t("sum.minus"), true),
+          key(
+            "−",
+            (typed) => (/^[-−]/.test(typed) ? typed.slice(1) : `−${typed}`),
+            t("sum.minus"),
+            true,
+          ),
           digit(0),
           key("⌫", (typed) => typed.slice(0, -1), t("sum.erase"), true),
           save,
         ),
       ),
       rules.settings.kamikaze?.value &&
-        button("", () => close({ sum: rules.hand.kamikaze_sum, kamikaze: true }), t("sum.kamikaze")),
+        button(
+          "",
+          () => close({ sum: rules.hand.kamikaze_sum, kamikaze: true }),
+          t("sum.kamikaze"),
+        ),
       button("", () => close({ absent: true }), t("sit_out")),
     ];
   });

@@ -4,7 +4,7 @@ import { decksView } from "./decks.js";
 import { h, redraw, toast } from "./dom.js";
 import { frame } from "./frame.js";
 import { busy } from "./hand.js";
-import { homeView } from "./home.js";
+import { homePanels, homeView } from "./home.js";
 import { causeText, t } from "./i18n.js";
 import { Refusal, passing } from "./refusal.js";
 import { reviewView } from "./review.js";
@@ -74,10 +74,16 @@ function fail(view, error) {
     return location.replace(inRound[0]);
   }
   const cause = { 401: t("locked"), 404: t("gone") }[error.status] ?? causeText(error);
-  return view.draw(
-    frame({ title: "cardtally", back: "/" }, h("p.doubt", { role: "alert" }, cause)),
-  );
+  return view.draw(instead(h("p.doubt", { role: "alert" }, cause)));
 }
+
+/** In place of a view that cannot be shown. The phone app's backup stays within reach. */
+const instead = (content) =>
+  frame(
+    { title: "cardtally", back: "/" },
+    content,
+    homePanels.map((panel) => panel()),
+  );
 
 async function show() {
   leaving.abort();
@@ -85,7 +91,7 @@ async function show() {
   const view = newView(leaving.signal);
   const path = location.hash.slice(1);
   const [pattern, open] = ROUTES.find(([route]) => route.test(path));
-  const waiting = () => redraw(root, frame({ title: "cardtally", back: "/" }, busy(t("loading"))));
+  const waiting = () => redraw(root, instead(busy(t("loading"))));
   setTimeout(() => view.drawn || view.signal.aborted || waiting(), 500);
   try {
     await open(view, ...path.match(pattern).slice(1));

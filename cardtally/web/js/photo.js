@@ -11,7 +11,9 @@ const pictures = new Map();
 async function load(id) {
   const image = new Image();
   image.src = await pictureAt(`/photos/${id}`);
-  await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject }));
+  await new Promise((resolve, reject) =>
+    Object.assign(image, { onload: resolve, onerror: reject }),
+  );
   return { address: image.src, size: [image.naturalWidth, image.naturalHeight] };
 }
 
@@ -31,14 +33,17 @@ export function pictureOf(id, loaded) {
   return pictures.get(id);
 }
 
-export const inPixels = (corners, [width, height]) => corners.map(([x, y]) => [x * width, y * height]);
-export const picture = ({ address, size: [width, height] }) => h("image", { href: address, width, height });
+export const inPixels = (corners, [width, height]) =>
+  corners.map(([x, y]) => [x * width, y * height]);
+export const picture = ({ address, size: [width, height] }) =>
+  h("image", { href: address, width, height });
 
 /** Rings where a card may have been missed or counted twice. */
 export const missedPlaces = ({ reading }, size) =>
-  inPixels((reading?.places ?? []).map(({ at }) => at), size).map(([cx, cy]) =>
-    h("circle", { cx, cy, r: Math.max(...size) / 30 }),
-  );
+  inPixels(
+    (reading?.places ?? []).map(({ at }) => at),
+    size,
+  ).map(([cx, cy]) => h("circle", { cx, cy, r: Math.max(...size) / 30 }));
 
 export function around(points, margin) {
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
@@ -61,8 +66,18 @@ const crowded = (corners, others) =>
   });
 
 const LABEL_PLACES = {
-  alone: [[0.5, 0.08], [0.5, -0.2], [0.5, 1.3]],
-  crowded: [[0.1, -0.16], [-0.26, 0.15], [0.1, -0.42], [0.5, 0.12], [0.1, -0.68]],
+  alone: [
+    [0.5, 0.08],
+    [0.5, -0.2],
+    [0.5, 1.3],
+  ],
+  crowded: [
+    [0.1, -0.16],
+    [-0.26, 0.15],
+    [0.1, -0.42],
+    [0.5, 0.12],
+    [0.1, -0.68],
+  ],
 };
 
 /** The first place where a label covers neither an index nor another label. */
@@ -91,7 +106,10 @@ export function outlinedPhoto(hand, photo, choose, loaded) {
   let box = [0, 0, ...size];
   // A doubtful photo is shown whole, so that a missed card can be seen.
   if (marks.length && (!photo.reading.needs_review || photo.image !== photo.id)) {
-    const places = inPixels(photo.reading.places.map(({ at }) => at), size);
+    const places = inPixels(
+      photo.reading.places.map(({ at }) => at),
+      size,
+    );
     const [left, top, width, height] = around(
       [...marks.flatMap((mark) => mark.corners), ...places],
       Math.max(...widths) * (photo.reading.needs_review ? 1.6 : 0.8),
@@ -109,7 +127,9 @@ export function outlinedPhoto(hand, photo, choose, loaded) {
       parts,
     );
   const quads = marks.map((mark) => mark.corners);
-  const taken = quads.map((corners) => around([onCard(corners, 0.12, 0.2)], widthOf(corners) * 0.1));
+  const taken = quads.map((corners) =>
+    around([onCard(corners, 0.12, 0.2)], widthOf(corners) * 0.1),
+  );
   const label = (mark, number) => {
     const font = Math.min(
       widths[number] * (marks.length > 12 ? 0.19 : 0.3),
@@ -151,7 +171,9 @@ export function closeUp(hand, entry) {
   const photo = hand.photos.find(({ id }) => id === entry.photo);
   const shown = read && pictureOf(photo.image);
   if (!shown) return null;
-  const quads = new Map(photo.reading.cards.map((each) => [each, inPixels(each.corners, shown.size)]));
+  const quads = new Map(
+    photo.reading.cards.map((each) => [each, inPixels(each.corners, shown.size)]),
+  );
   const corners = quads.get(read) ?? inPixels(read.corners, shown.size);
   const [[x, y], [rightX, rightY]] = corners;
   // Of a card in a fan, only the index is its own.

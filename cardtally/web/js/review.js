@@ -4,7 +4,17 @@ import { card } from "./cards.js";
 import { button, checkbox, h, iconButton } from "./dom.js";
 import { addCards, fixCard } from "./fixing.js";
 import { frame, go } from "./frame.js";
-import { busy, deadPile, hasCards, isUnsure, layout, needsRetake, nextGroup, progress, shootButtons } from "./hand.js";
+import {
+  busy,
+  deadPile,
+  hasCards,
+  isUnsure,
+  layout,
+  needsRetake,
+  nextGroup,
+  progress,
+  shootButtons,
+} from "./hand.js";
 import { noteText, reasonText, signed, t } from "./i18n.js";
 import { LiveRound } from "./live.js";
 import { join, joinable, moveCards } from "./mending.js";
@@ -223,7 +233,13 @@ class Review {
     const { sum, points, absent, kamikaze } = this.hand.content;
     const blank = { sum: null, points: null, absent: false, kamikaze: false };
     const clear = () => this.#edit((content) => Object.assign(content, blank));
-    const key = absent ? "sit_out" : kamikaze ? "sum.kamikaze" : sum === null ? "note.from_paper" : "note.typed";
+    const key = absent
+      ? "sit_out"
+      : kamikaze
+        ? "sum.kamikaze"
+        : sum === null
+          ? "note.from_paper"
+          : "note.typed";
     return h(
       "section.panel",
       null,
@@ -255,8 +271,11 @@ class Review {
 
   #nextStep() {
     const { live, player, hand } = this;
-    if (needsRetake(hand) && !live.rules.hand.side) return button(".primary", () => live.shoot(player), t("retake"));
-    const unread = hand.content.entries.some((entry) => !entry.ignored && ["?", "BACK"].includes(entry.label));
+    if (needsRetake(hand) && !live.rules.hand.side)
+      return button(".primary", () => live.shoot(player), t("retake"));
+    const unread = hand.content.entries.some(
+      (entry) => !entry.ignored && ["?", "BACK"].includes(entry.label),
+    );
     return button(".primary", this.#finish, t(this.#asks && !unread ? "looks_right" : "done"));
   }
 
@@ -310,6 +329,10 @@ export async function reviewView(view, gameId, roundId, player) {
     if (!opened.round.hands[review.player]) return location.replace(`#${opened.here}`);
     view.draw(review.draw());
   });
-  if (review?.hand.status === "missing" && !live.rules.hand.side && !changesTo(live.handPath(review.player)).length)
+  if (
+    review?.hand.status === "missing" &&
+    !live.rules.hand.side &&
+    !changesTo(live.handPath(review.player)).length
+  )
     addCards(live, review.player, live.rules.hand.group_size ? undefined : null);
 }

@@ -3,7 +3,15 @@
 import { card } from "./cards.js";
 import { button, checkbox, h, icon, iconButton, toggle } from "./dom.js";
 import { confirmed, frame, go, iconLink } from "./frame.js";
-import { deadPile, hasCards, isUnsure, layout, needsRetake, progress, shootButtons } from "./hand.js";
+import {
+  deadPile,
+  hasCards,
+  isUnsure,
+  layout,
+  needsRetake,
+  progress,
+  shootButtons,
+} from "./hand.js";
 import { noteText, placedNote, reasonText, signed, t } from "./i18n.js";
 import { LiveRound } from "./live.js";
 import { objections } from "./objections.js";
@@ -51,7 +59,12 @@ function handPanel(live, hand, player) {
   const summary = h(
     "a.link",
     { href: `#${review}` },
-    h("h2", null, hand.player, value !== null && !content.absent && h("span.number", null, signed(value))),
+    h(
+      "h2",
+      null,
+      hand.player,
+      value !== null && !content.absent && h("span.number", null, signed(value)),
+    ),
     hasCards(content) && !blank && miniCards(hand, live.rules.deck),
     reasons.length > 0 && h("p.soft.names", null, reasonText(reasons)),
     doubtsOf(hand).map((text) => h("p.doubt", null, text)),
@@ -71,7 +84,12 @@ function handPanel(live, hand, player) {
     ],
     !side &&
       (blank || needsRetake(hand)) &&
-      h("div.row", null, shootButtons(live, player, "table", t(blank ? "photo" : "retake")), others),
+      h(
+        "div.row",
+        null,
+        shootButtons(live, player, "table", t(blank ? "photo" : "retake")),
+        others,
+      ),
   );
 }
 
@@ -87,7 +105,12 @@ export function callerButtons(live, then) {
       name,
     );
   return [
-    h("h2", null, then && `${t("round", { number: round.number })}: `, t(`caller.${live.rules.game}`)),
+    h(
+      "h2",
+      null,
+      then && `${t("round", { number: round.number })}: `,
+      t(`caller.${live.rules.game}`),
+    ),
     h(
       "div.wrap.callers",
       null,
@@ -132,7 +155,12 @@ function shootNext(live, player) {
 function confirmStep(live, round) {
   const notes = round.notes.map((note) => h("p.doubt.names", null, placedNote(note)));
   const confirm = button(".primary", () => live.confirm(round), t("confirm"));
-  return h("div.stack.grow", null, notes.length > 0 && h("div.stack.warnings", null, notes), confirm);
+  return h(
+    "div.stack.grow",
+    null,
+    notes.length > 0 && h("div.stack.warnings", null, notes),
+    confirm,
+  );
 }
 
 /** The one big button always does what comes next. */
@@ -147,9 +175,12 @@ function nextStep(live) {
   if (live.unshot.length) return shootNext(live, live.unshot[0]);
   const toCaller = () => document.querySelector(".callers button").focus();
   if (round.needs_caller && rules.hand.side) return step(t(`caller.${rules.game}`), toCaller);
-  const open = hands.findIndex((hand) => ["doubtful", "unsettled", "entering"].includes(hand.status));
+  const open = hands.findIndex((hand) =>
+    ["doubtful", "unsettled", "entering"].includes(hand.status),
+  );
   const name = open >= 0 && { player: hands[open].player };
-  if (name && needsRetake(hands[open]) && !rules.hand.side) return step(t("retake.hand", name), () => live.shoot(open));
+  if (name && needsRetake(hands[open]) && !rules.hand.side)
+    return step(t("retake.hand", name), () => live.shoot(open));
   if (name) return step(t("check.hand", name), () => go(`${live.here}/hand/${open}`));
   if (live.waiting.some((change) => change.refusal))
     return step(t("outbox.settle"), () => document.querySelector("[role=alert] button").focus());
@@ -171,9 +202,15 @@ export function roundView(view, gameId, roundId) {
     const wasOpen = counted === false;
     counted = round.confirmed && !round.edited && !live.waiting.length;
     if (wasOpen && counted) return go(live.home); // confirmed here or on another phone
-    const begun = round.confirmed || round.table || round.hands.some((hand) => hand.status !== "missing");
+    const begun =
+      round.confirmed || round.table || round.hands.some((hand) => hand.status !== "missing");
     const ended = !round.confirmed && !confirming && live.game.score.finished;
-    const fromGallery = iconButton("gallery", `${t("gallery")}: ${t("table")}`, () => live.shootTable(true), t("gallery.short"));
+    const fromGallery = iconButton(
+      "gallery",
+      `${t("gallery")}: ${t("table")}`,
+      () => live.shootTable(true),
+      t("gallery.short"),
+    );
     view.draw(
       frame(
         {
@@ -181,7 +218,8 @@ export function roundView(view, gameId, roundId) {
           subtitle: live.game.name || t(`preset.${live.rules.name}`),
           back: live.home,
           action: iconLink("sheet", t("sheet"), live.home),
-          footer: counted || ended ? button(".primary", () => go(live.home), t("sheet")) : nextStep(live),
+          footer:
+            counted || ended ? button(".primary", () => go(live.home), t("sheet")) : nextStep(live),
         },
         ended && h("p.doubt", { role: "alert" }, t("note.game_ended")),
         objections(live.waiting.filter(({ target }) => !target.includes("/hands/"))),
@@ -194,7 +232,12 @@ export function roundView(view, gameId, roundId) {
         round.hands.map((hand, player) => handPanel(live, hand, player)),
         !callerIsNext(live) && callerPanel(live),
         !live.rules.hand.side &&
-          h("div.row", null, button(".grow", () => live.shootTable(), icon("camera"), t("table.shoot")), fromGallery),
+          h(
+            "div.row",
+            null,
+            button(".grow", () => live.shootTable(), icon("camera"), t("table.shoot")),
+            fromGallery,
+          ),
         howScored(live.rules, undefined, live.game.play_on),
         begun && button(".danger", () => remove(live), t("round.delete")),
       ),

@@ -18,13 +18,19 @@ function cardValues({ values, jokers }) {
 }
 
 const holds = (value, wanted) =>
-  typeof wanted === "boolean" ? Boolean(value) === wanted : wanted === "several" ? value > 1 : value === wanted;
+  typeof wanted === "boolean"
+    ? Boolean(value) === wanted
+    : wanted === "several"
+      ? value > 1
+      : value === wanted;
 
 /** A game that is played on has no end but the one its players give it. */
 export function howScored(rules, settings = valuesOf(rules), playOn = false) {
   const ending = ["one_round", "rounds", "target", "past_target", "endless"];
   const keys = rules.explained
-    .filter(({ when }) => Object.entries(when).every(([name, wanted]) => holds(settings[name], wanted)))
+    .filter(({ when }) =>
+      Object.entries(when).every(([name, wanted]) => holds(settings[name], wanted)),
+    )
     .map(({ key }) => (playOn && ending.includes(key) ? "endless" : key));
   const values = { ...settings, values: settings.values && cardValues(settings) };
   return h(

@@ -32,7 +32,9 @@ export const mostPlayers = (rules) => (rules.hand.side ? rules.most_players : 24
 export function namesProblem(names) {
   if (names.length < 2) return t("players.too_few");
   if (names.includes("")) return t("note.no_name");
-  return new Set(names.map((name) => name.toLowerCase())).size < names.length ? t("players.twice") : null;
+  return new Set(names.map((name) => name.toLowerCase())).size < names.length
+    ? t("players.twice")
+    : null;
 }
 
 export const nameField = (label, value, change, more = {}) =>
@@ -64,7 +66,12 @@ export const deckChoice = (decks, rules, chosen, change) => {
 };
 
 export async function setupView(view) {
-  const [presets, decks, [latest], known] = await ask("/rules", "/decks", "/games?limit=30&skip=0", "/players");
+  const [presets, decks, [latest], known] = await ask(
+    "/rules",
+    "/decks",
+    "/games?limit=30&skip=0",
+    "/players",
+  );
   const [last] = latest ? await ask(`/games/${latest.id}`) : [];
   const ids = { id: newId(), round: newId() };
   let rules = presets.find(({ name }) => name === (last?.rules.name ?? "skyjo"));
@@ -116,7 +123,10 @@ export async function setupView(view) {
     return h(
       "div.row",
       null,
-      nameField(label, name, (typed) => (players[place] = typed), { enterkeyhint: "next", onkeydown }),
+      nameField(label, name, (typed) => (players[place] = typed), {
+        enterkeyhint: "next",
+        onkeydown,
+      }),
       players.length > 2 &&
         iconButton("close", `${t("delete")}: ${label}`, () => {
           players.splice(place, 1);
@@ -181,7 +191,11 @@ export async function setupView(view) {
             ),
         ),
         form.elements,
-        h("section.panel", null, nameField(t("game.name"), title, (typed) => (title = typed))),
+        h(
+          "section.panel",
+          null,
+          nameField(t("game.name"), title, (typed) => (title = typed)),
+        ),
       ),
     );
   }

@@ -71,7 +71,9 @@ function roundRows(game, round, place) {
   };
   const explained = counts
     ? game.players.filter((name) =>
-        round.reasons[name].some((reason) => !["hand", "typed", "absent", "from_paper"].includes(reason.code)),
+        round.reasons[name].some(
+          (reason) => !["hand", "typed", "absent", "from_paper"].includes(reason.code),
+        ),
       )
     : [];
   const lines = [
@@ -161,30 +163,49 @@ async function playAgain(game) {
 /** Once the seats are known, naming the caller also opens the camera on the table. */
 function nextStep(game) {
   if (game.score.finished) {
-    const playOn = () => changeGame(game, game.ended ? { ended: false } : { play_on: true }, t("undo.play_on"));
-    return [button("", playOn, t("play_on")), button(".primary", () => playAgain(game), t("rematch"))];
+    const playOn = () =>
+      changeGame(game, game.ended ? { ended: false } : { play_on: true }, t("undo.play_on"));
+    return [
+      button("", playOn, t("play_on")),
+      button(".primary", () => playAgain(game), t("rematch")),
+    ];
   }
   const live = new LiveRound(game.id, game.open_round);
   const number = game.rounds.findIndex(({ id }) => id === game.open_round) + 1;
-  const enter = (kind) => h(`a.button${kind}`, { href: `#${live.here}` }, icon("camera"), t("round.enter", { number }));
+  const enter = (kind) =>
+    h(`a.button${kind}`, { href: `#${live.here}` }, icon("camera"), t("round.enter", { number }));
   const begun = game.waiting.some(({ id }) => id === game.open_round) || live.waiting.length > 0;
   if (!game.seated || begun || !answerTo(live.path)) return enter(".primary");
   const begin = () => {
     go(live.here);
-    addEventListener("hashchange", () => live.shootTable(), { once: true });
+    live.shootTable();
   };
   return h("div.stack.grow", null, callerButtons(live, begin), enter(""));
 }
 
 function result(game) {
   const { winners, tie } = game.score;
-  const key = winners.length > 1 ? "winners" : /[&+/]| e /.test(winners[0]) ? "winner.side" : "winner";
-  const starter = (name) => button("", () => changeGame(game, { starter: name }, t("undo.settings")), name);
+  const key =
+    winners.length > 1 ? "winners" : /[&+/]| e /.test(winners[0]) ? "winner.side" : "winner";
+  const starter = (name) =>
+    button("", () => changeGame(game, { starter: name }, t("undo.settings")), name);
   if (tie?.code === "tie_no_starter")
-    return h("section.panel", null, h("p.doubt", null, noteText(tie)), h("h2", null, t("starter.was")), h("div.wrap", null, game.players.map(starter)));
+    return h(
+      "section.panel",
+      null,
+      h("p.doubt", null, noteText(tie)),
+      h("h2", null, t("starter.was")),
+      h("div.wrap", null, game.players.map(starter)),
+    );
   return (
     winners.length > 0 &&
-    h("section.panel.winner", null, icon("cup"), h("h2", null, t(key, { names: winners.join(", ") })), tie && h("p", null, noteText(tie)))
+    h(
+      "section.panel.winner",
+      null,
+      icon("cup"),
+      h("h2", null, t(key, { names: winners.join(", ") })),
+      tie && h("p", null, noteText(tie)),
+    )
   );
 }
 
@@ -197,7 +218,9 @@ function uncounted(game) {
   const rounds = game.rounds.map(({ id }) => id);
   return [
     objections(changes.filter((change) => !rounds.includes(roundOf(change)))),
-    refused ? link(roundOf(refused), t("outbox.settle")) : changes.some((change) => !change.refusal) && busy(t("saving")),
+    refused
+      ? link(roundOf(refused), t("outbox.settle"))
+      : changes.some((change) => !change.refusal) && busy(t("saving")),
     game.waiting.map((round) => link(round.id, waitingText(round))),
     game.remarks.map((remark) => h("p.doubt.names", null, remark)),
     game.deck_gone && h("p.doubt.names", null, t("deck.gone", { name: game.taught })),
@@ -222,7 +245,12 @@ export function sheetView(view, gameId) {
           title: t("sheet"),
           subtitle: subtitle.filter(Boolean).join(" · "),
           back: "/",
-          action: iconLink("settings", t("settings"), `/game/${gameId}/settings`, t("settings.short")),
+          action: iconLink(
+            "settings",
+            t("settings"),
+            `/game/${gameId}/settings`,
+            t("settings.short"),
+          ),
           footer: nextStep(game),
         },
         undoOffer(path),
