@@ -38,6 +38,7 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
     "magnifying": {f"{_EXAMINATION}._magnify": lambda *_: None},
     "the joker prior": {"classify.reader._RANK_PRIOR": np.zeros(14)},
     "backs by their colour": {"judge.selection._with_backs": _unchanged(0)},
+    "things among standard cards": {"judge.selection._with_strays": _unchanged(0)},
     "the blur threshold": {"warnings._SURE_IN_A_BLUR": 0},
     "uncovered patches": {"judge.selection._uncovered": lambda *_: []},
     "twins": {"judge.selection._twins": lambda *_: []},

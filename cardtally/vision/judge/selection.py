@@ -46,6 +46,8 @@ class Candidate:
     next_to_missed: float = 0.0
     recalled: Recollection | None = None
     """What a taught deck made of it."""
+    stray: bool = False
+    """It is more likely a thing that lies among the cards. Its place stays in doubt."""
 
     @property
     def quad(self) -> Points:
@@ -59,7 +61,8 @@ class Candidate:
     def kept(self) -> bool:
         """Any patterned thing looks somewhat like a back, so one with no label needs more proof."""
         labelled = self.evidence.kind is not Kind.BACK and self.right > _LABELLED
-        return bool(self.recalled) or self.counts > (_LIKELY if labelled else _LIKELY_UNLABELLED)
+        likely = self.counts > (_LIKELY if labelled else _LIKELY_UNLABELLED)
+        return bool(self.recalled) or (likely and not self.stray)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,12 +87,20 @@ def _with_backs(outlines: Sequence[Evidence]) -> Sequence[Evidence]:
     return [replace(card, like_backs=True) if like_backs(card) else card for card in outlines]
 
 
+def _with_strays(cards: list[Candidate]) -> list[Candidate]:
+    """A phone or a box passes for a borderless Cabo card, which nobody mixes with standard ones."""
+    if not any(c.evidence.kind is Kind.STANDARD and c.counts * c.right > SURE for c in cards):
+        return cards
+    return [replace(c, stray=c.evidence.kind is Kind.CABO and c.right < _LABELLED) for c in cards]
+
+
 def judge(network: Network, outlines: Sequence[Evidence], seen: Survey) -> list[Candidate]:
     if not outlines:
         return []
     answers = sigmoid(network(features(outlines, seen)))
     rows = answers[:, [spec.COUNTS, spec.RIGHT, spec.NEXT_TO_MISSED]].tolist()
-    return [Candidate(card, *row) for card, row in zip(_with_backs(outlines), rows, strict=True)]
+    pairs = zip(_with_backs(outlines), rows, strict=True)
+    return _with_strays([Candidate(card, *row) for card, row in pairs])
 
 
 def _uncovered(seen: Survey, quads: Sequence[Points]) -> list[Doubt]:

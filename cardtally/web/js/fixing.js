@@ -21,7 +21,9 @@ function destinations({ hand: shape }, content, entry) {
 /** Cards fill the columns in turn, where a game has them. */
 function openColumn(content, { group_size: size }) {
   if (!size) return null;
-  return layout(content).groups.find(([, places]) => places.length < size)?.[0] ?? nextGroup(content);
+  return (
+    layout(content).groups.find(([, places]) => places.length < size)?.[0] ?? nextGroup(content)
+  );
 }
 
 /** Resolves to whether the card was changed or confirmed. */
@@ -39,16 +41,16 @@ export async function fixCard(live, player, place) {
     group: entry.group ?? openColumn(hand.content, rules.hand),
   };
   const splits =
-    rules.hand.side &&
-    layout(hand.content).groups.some(([, places]) => places.indexOf(place) > 0);
-  const moving = (close) => moves.length > 0 && [
-    h("h3", null, t("fix.move")),
-    h(
-      "div.wrap",
-      null,
-      moves.map(([group, text]) => button("", () => close({ group, ignored: false }), text)),
-    ),
-  ];
+    rules.hand.side && layout(hand.content).groups.some(([, places]) => places.indexOf(place) > 0);
+  const moving = (close) =>
+    moves.length > 0 && [
+      h("h3", null, t("fix.move")),
+      h(
+        "div.wrap",
+        null,
+        moves.map(([group, text]) => button("", () => close({ group, ignored: false }), text)),
+      ),
+    ];
   let faceUp = entry.face_up ?? false;
   const change = await sheet(t(entry.label === "BACK" ? "fix.face_down" : "fix"), (close) => [
     h(
@@ -58,15 +60,13 @@ export async function fixCard(live, player, place) {
       h(
         "div.cards",
         { role: "group", "aria-label": t("fix.likely") },
-        likely
-          .slice(0, read ? 3 : 1)
-          .map((label) =>
-            card(label, rules.deck, {
-              likely: true,
-              pressed: label === entry.label,
-              onclick: () => close({ label, ...back }),
-            }),
-          ),
+        likely.slice(0, read ? 3 : 1).map((label) =>
+          card(label, rules.deck, {
+            likely: true,
+            pressed: label === entry.label,
+            onclick: () => close({ label, ...back }),
+          }),
+        ),
       ),
     ),
     entry.ignored
@@ -107,8 +107,17 @@ export async function addCards(live, player, group) {
   const add = (label, close) => {
     added.push(label);
     edit((content) => {
-      content.entries.push({ label, group: group === undefined ? openColumn(content, rules.hand) : group });
-      Object.assign(content, { sum: null, points: null, absent: false, kamikaze: false, entering: true });
+      content.entries.push({
+        label,
+        group: group === undefined ? openColumn(content, rules.hand) : group,
+      });
+      Object.assign(content, {
+        sum: null,
+        points: null,
+        absent: false,
+        kamikaze: false,
+        entering: true,
+      });
     }, close);
   };
   const undo = (close) => added.pop() && edit(({ entries }) => entries.pop(), close);
