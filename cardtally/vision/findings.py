@@ -20,6 +20,7 @@ from cardtally.vision.warnings import warnings
 
 _NEAR_A_HAND = 2.6
 """Card widths from a card's middle within which a doubt is its hand's."""
+_LARGER_THAN_ANY, _READ = 1.6, 0.5
 _A_WHOLE_HAND = 0.5
 """Far from every hand, a smaller chance of a card is not worth a warning."""
 
@@ -37,6 +38,13 @@ class Findings:
     def doubtful_places(self) -> list[Points]:
         cards = (card.quad.mean(axis=0) for card in self.cards if card.doubtful)
         return [*cards, *(doubt.at for doubt in serious(self.doubts))]
+
+    def without_things(self) -> "Findings":
+        """On a table, what cannot be read and is far larger than every card is a tile or a mat."""
+        widths = [card_width([card.quad]) for card in self.cards if card.confidence >= SURE]
+        most = _LARGER_THAN_ANY * max(widths, default=np.inf)
+        cards = [c for c in self.cards if c.confidence > _READ or card_width([c.quad]) < most]
+        return replace(self, cards=cards)
 
     def moved(self, source: View, target: View) -> "Findings":
         return replace(

@@ -48,6 +48,7 @@ def read(
             view, found = mirror, flipped
     if not table:
         return hand_reading(view, found.cards, found.doubts, stages.deck)
+    found = found.without_things()
     quads, backs = [c.quad for c in found.cards], [c.label == BACK for c in found.cards]
     seating = seat(quads, backs, stages.deck)
     return table_reading(view, found.cards, found.doubts, stages.deck, seating)

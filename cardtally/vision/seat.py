@@ -47,7 +47,7 @@ class Seating:
     """Clockwise from the one that lies lowest in the picture."""
     piles: list[int]
     unclear: list[int]
-    """The places in `hands` of those that may be parts of one, or may be a pile."""
+    """The places in `hands` of those that may be only parts of a hand, or may be a pile."""
 
 
 class _Table:
@@ -109,8 +109,13 @@ def _piles(table: _Table, clusters: list[list[int]], backs: Sequence[bool]) -> l
     """The draw pile and the discard pile, which are one cluster or two."""
 
     def off_centre(cluster: list[int]) -> float:
-        others = [o for o in clusters if table.gap(cluster, o) > _BESIDE_THE_PILE or len(o) > 2]
-        return table.off_centre(cluster, [other for other in others if other is not cluster])
+        others = [
+            other
+            for other in clusters
+            if other is not cluster
+            and (table.gap(cluster, other) > _BESIDE_THE_PILE or len(table.heaps(other)) > 1)
+        ]
+        return table.off_centre(cluster, others)
 
     def draw_pile(cluster: list[int]) -> bool:
         heaps = table.heaps(cluster)
@@ -148,7 +153,9 @@ def seat(quads: Sequence[Points], backs: Sequence[bool], deck: str) -> Seating:
     piles = _piles(table, _clusters(table, range(len(quads)), _TOUCHING, deck), backs)
     held = [card for card in range(len(quads)) if all(card not in pile for pile in piles)]
     hands = _clusters(table, held, _NEIGHBOUR, deck)
-    unclear = {hand[0] for hand in hands for pile in piles if table.gap(hand, pile) < _CLOSE}
+    # A pile in line with a hand may be its cards. A Skyjo grid would show that by itself.
+    in_line = table.aligned(_CLOSE) & (deck != "skyjo")
+    unclear = {hand[0] for hand in hands for pile in piles if in_line[np.ix_(hand, pile)].any()}
     for first, second in sorted(itertools.combinations(hands, 2), key=lambda two: table.gap(*two)):
         own, other = (next(h for h in hands if part[0] in h) for part in (first, second))
         if own is not other and _one_hand(table, own, other, deck):
@@ -160,7 +167,8 @@ def seat(quads: Sequence[Points], backs: Sequence[bool], deck: str) -> Seating:
             unclear |= {first[0], second[0]}
     for hand in hands:
         others = [other for other in hands if other is not hand]
-        if len(table.heaps(hand)) <= 2 and table.off_centre(hand, others) < _CENTRAL:
+        central = len(table.heaps(hand)) <= 2 and table.off_centre(hand, others) < _CENTRAL
+        if central or (len(hand) == 1 and deck != "standard"):
             unclear.add(hand[0])
     middle = np.mean([table.middles[hand].mean() for hand in hands or piles])
     places = [table.middles[hand].mean() - middle for hand in hands]

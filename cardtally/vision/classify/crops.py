@@ -4,7 +4,7 @@ import numpy as np
 
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.models.spec import CROP_HEIGHT, CROP_WIDTH
-from cardtally.vision.geometry import box, on_card, turned
+from cardtally.vision.geometry import UNIT, box, on_card, turned
 
 CROP = (CROP_WIDTH, CROP_HEIGHT)
 # In fractions of the card's width and height.
@@ -23,6 +23,11 @@ def corner_window(quad: Points, corner: int) -> Points:
 def face_window(quad: Points) -> Points:
     """The part of the photo that shows a whole card and a little of its surroundings."""
     return on_card(quad, _FACE)
+
+
+def card_in(window: Points) -> Points:
+    """The card whose face a window shows."""
+    return on_card(window, (UNIT - _FACE[0]) / (_FACE[2] - _FACE[0]))
 
 
 def reader_input(crops: Pixels) -> Floats:

@@ -9,12 +9,13 @@ import numpy as np
 
 from cardtally.arrays import Floats, Points
 from cardtally.models.spec import Kind
+from cardtally.vision.classify.crops import card_in
 from cardtally.vision.classify.reader import Prediction
 from cardtally.vision.geometry import turned
 from cardtally.vision.join import Outline
 from cardtally.vision.locate.corners import FIRM, Corner
 
-_READABLE = 0.4
+_READABLE, _PLAIN = 0.4, 0.9
 _WILD_KINDS = 0.002
 
 
@@ -135,6 +136,9 @@ class Evidence:
         """From the card's own top left."""
         quad = self.outline.quad
         if self.deck != "standard" and self.face is not None and self.kind is not Kind.BACK:
+            # Where cards touch, their corners merge. The picture tells better where one lies.
+            if len(self.outline.found) < 4 and self.face.clarity > _PLAIN:
+                quad = card_in(self.face.better_window)
             return turned(quad, 2 * round(self.face.turned))
         # Both ends are alike: the top is the one that shows, or else the upper one.
         shown = [slot is not None for slot in self.outline.slots]

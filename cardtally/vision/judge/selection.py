@@ -29,9 +29,11 @@ _PATCH = 0.4
 """The side, in card widths, of the smallest patch that may be a card that was missed."""
 _A_PATCH = 0.4
 """The chance that such a patch is a card."""
+_BESIDE = 1.2
+"""Card widths. Further from every card, such a patch is chips, a mat or the cloth's pattern."""
 _PRINTED = 0.05
 """Of the brightest colour: the least contrast that an edge or print has."""
-_SAME_LABEL, _SAME_PLACE = 0.3, 0.3
+_SAME_LABEL, _SAME_PLACE, _SAME_FACE = 0.3, 0.3, 0.5
 _SAME_INDEX = 0.12
 """Card widths. No two indices that both show are as close."""
 
@@ -94,17 +96,34 @@ def _with_strays(cards: list[Candidate]) -> list[Candidate]:
     return [replace(c, stray=c.evidence.kind is Kind.CABO and c.right < _LABELLED) for c in cards]
 
 
+def _without_doubles(cards: list[Candidate]) -> list[Candidate]:
+    """Two outlines may each read the same picture. Two such cards would show more corners."""
+
+    def doubles(card: Candidate, other: Candidate) -> bool:
+        own, theirs = card.evidence, other.evidence
+        return (
+            own.best == theirs.best
+            and len(own.outline.found) + len(theirs.outline.found) <= 4
+            and overlap(card.quad, other.quad) > _SAME_FACE
+        )
+
+    pictured = [c for c in cards if c.kept and c.evidence.deck != "standard" and c.right > SURE]
+    pictured.sort(key=lambda card: -card.counts)
+    lesser = [c for at, c in enumerate(pictured) if any(doubles(c, o) for o in pictured[:at])]
+    return [card for card in cards if card not in lesser]
+
+
 def judge(network: Network, outlines: Sequence[Evidence], seen: Survey) -> list[Candidate]:
     if not outlines:
         return []
     answers = sigmoid(network(features(outlines, seen)))
     rows = answers[:, [spec.COUNTS, spec.RIGHT, spec.NEXT_TO_MISSED]].tolist()
     pairs = zip(_with_backs(outlines), rows, strict=True)
-    return _with_strays([Candidate(card, *row) for card, row in pairs])
+    return _without_doubles(_with_strays([Candidate(card, *row) for card, row in pairs]))
 
 
 def _uncovered(seen: Survey, quads: Sequence[Points]) -> list[Doubt]:
-    """A patch that looks like a card, and lies outside every card found."""
+    """A patch that looks like a card, and lies beside those that were found."""
     rest = seen.cover.copy()
     for quad in quads:
         cells = (quad - seen.origin) / seen.cell - 0.5
@@ -121,11 +140,12 @@ def _uncovered(seen: Survey, quads: Sequence[Points]) -> list[Doubt]:
         for axis in (0, 1)
     ]
     detail = np.maximum(*steps) > _PRINTED * colours.max()
-    places = np.argwhere(solid & (box_sums(detail, 2 * side) > 0))[:, ::-1]
-    middles = places[len(places) // 2 :][:1]
-    return [
-        Doubt("maybe_missed", seen.origin + (cell + 0.5) * seen.cell, _A_PATCH) for cell in middles
-    ]
+    cells = np.argwhere(solid & (box_sums(detail, 2 * side) > 0))[:, ::-1]
+    places = seen.origin + (cells + 0.5) * seen.cell
+    if quads:
+        gaps = -depths(as_complex(places), as_complex(np.array(quads))).max(axis=0)
+        places = places[gaps < _BESIDE * card_width(quads)]
+    return [Doubt("maybe_missed", at, _A_PATCH) for at in places[len(places) // 2 :][:1]]
 
 
 def _may_be_one(card: Candidate, other: Candidate) -> bool:

@@ -67,7 +67,8 @@ def _from_reader(card: Candidate) -> Verdict:
 
 def _with_examples(read: Verdict, card: Evidence, recalled: Recollection) -> Verdict:
     said, strength = opinion(card)
-    clear = read.confidence >= SURE or strength >= _CLEAR_NUMERAL
+    # Any art with no numeral in sight passes for a back.
+    clear = said != BACK and (read.confidence >= SURE or strength >= _CLEAR_NUMERAL)
     taught = Counter(template.label for template in recalled.templates)
     corrected = [template.corrected for template in recalled.templates]
     mislabelled = recalled.ambiguous and said not in recalled.other_labels and not any(corrected)
@@ -85,7 +86,7 @@ def _with_examples(read: Verdict, card: Evidence, recalled: Recollection) -> Ver
     label, *others = sorted(votes, key=votes.__getitem__, reverse=True)
     decisive = not others or votes[label] - votes[others[0]] >= _DECISIVE
     # Like art alone is no proof: the numeral must match too, to the eye or to the reader.
-    seconded = said == label and strength >= _AN_OPINION
+    seconded = said == label and strength >= (_CLEAR_NUMERAL if recalled.ambiguous else _AN_OPINION)
     unproven = recalled.differs or recalled.rivals or (recalled.ambiguous and taught[label] < 2)
     sure = decisive and (seconded or not (unproven or corrected == [True]))
     alternatives = dict.fromkeys((*others, *recalled.rivals, said, *read.alternatives))

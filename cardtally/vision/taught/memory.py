@@ -253,7 +253,8 @@ class Memory:
         if complete:
             plain = spot > _BLEMISH or taught.strength >= _OPINION
             return other and plain and read.strength >= _CLEAR
-        legible = max(read.strength, taught.strength) >= _OPINION
+        # Where the pixels agree but for noise, only a clear reading sees another numeral.
+        legible = max(read.strength, taught.strength) >= (_CLEAR if spot < _NOISE else _OPINION)
         return (other and legible) or spot > _SMALL_NUMERAL or self.index(match.whole).has_twins
 
     def recall(
