@@ -9,7 +9,7 @@ import numpy as np
 from cardtally.arrays import Points
 from cardtally.labels import BACK
 from cardtally.notes import Note
-from cardtally.vision.geometry import card_width
+from cardtally.vision.geometry import card_width, overlap
 from cardtally.vision.group import arrange
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.selection import Doubt, serious
@@ -21,6 +21,7 @@ from cardtally.vision.warnings import warnings
 _NEAR_A_HAND = 2.6
 """Card widths from a card's middle within which a doubt is its hand's."""
 _LARGER_THAN_ANY, _READ = 1.6, 0.5
+_IN_THE_PHOTO = 0.9
 _A_WHOLE_HAND = 0.5
 """Far from every hand, a smaller chance of a card is not worth a warning."""
 
@@ -91,6 +92,11 @@ def _nearest_card(cards: Sequence[Verdict], doubt: Doubt) -> int | None:
     return int(np.argmin(gaps)) if min(gaps) < _NEAR_A_HAND else None
 
 
+def _scrap(view: View, card: Verdict) -> bool:
+    """By itself, a doubtful card that the photo's edge cuts is nobody's hand."""
+    return card.doubtful and overlap(card.quad, view.frame) < _IN_THE_PHOTO
+
+
 def table_reading(
     view: View, cards: Sequence[Verdict], doubts: Sequence[Doubt], deck: str, seating: Seating
 ) -> Reading:
@@ -100,13 +106,18 @@ def table_reading(
         return replace(empty, ignored=tuple(_card(view, card) for card in cards), hands=())
     nearest = {doubt: _nearest_card(cards, doubt) for doubt in doubts}
     far = [d for d in doubts if nearest[d] is None and d.chance > _A_WHOLE_HAND]
-    table = Reading((), (), (), (Note("maybe_missed"),) * bool(far), _places(view, far), hands=())
+    scraps = [hand[0] for hand in seating.hands if len(hand) == 1 and _scrap(view, cards[hand[0]])]
+    far += (Doubt("maybe_missed", cards[place].quad.mean(axis=0)) for place in scraps)
+    lacking = bool(far) or len(seating.hands) < 2
+    table = Reading((), (), (), (Note("maybe_missed"),) * lacking, _places(view, far), hands=())
     for number, members in enumerate(seating.hands):
         own = [doubt for doubt in doubts if nearest[doubt] in members]
-        held = [cards[member] for member in members]
-        table = _with_hand(table, hand_reading(view, held, own, deck, number in seating.unclear))
+        held, unclear = [cards[member] for member in members], number in seating.unclear
+        if members[0] not in scraps:
+            table = _with_hand(table, hand_reading(view, held, own, deck, unclear))
     piles = sorted(seating.piles, key=lambda place: cards[place].label != BACK)
-    return replace(table, ignored=(*table.ignored, *(_card(view, cards[p]) for p in piles)))
+    aside = (_card(view, cards[place]) for place in (*piles, *scraps))
+    return replace(table, ignored=(*table.ignored, *aside))
 
 
 def _with_hand(table: Reading, hand: Reading) -> Reading:

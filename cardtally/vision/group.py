@@ -75,12 +75,13 @@ def spreads(quads: Sequence[Points]) -> Arrangement:
 
 def _columns(loose: list[int], offsets: Floats) -> list[list[int]]:
     """Three cards end to end, the straightest and most evenly spaced first."""
-    across, down = np.moveaxis(np.abs(offsets[np.ix_(loose, loose)]), 2, 0)
+    apart = np.abs(offsets[np.ix_(loose, loose)])
+    across, down = np.moveaxis((apart + apart.transpose(1, 0, 2)) / 2, 2, 0)
     above = (across < _IN_LINE) & (down > _ABOVE[0]) & (down < _ABOVE[1])
     # A true column has its three cards level with those of the other columns.
     level = ((down < _LEVEL) & (across > _BESIDE[0]) & (across < _BESIDE[1])).any(axis=1)
     options = []
-    for middle, neighbours in enumerate(above & above.T):
+    for middle, neighbours in enumerate(above):
         for first, last in itertools.combinations(np.flatnonzero(neighbours).tolist(), 2):
             up, on = (offsets[loose[middle], loose[end]] for end in (first, last))
             if up[1] * on[1] < 0:
@@ -126,3 +127,11 @@ def grid(quads: Sequence[Points]) -> Arrangement:
 
 def arrange(quads: Sequence[Points], deck: str) -> Arrangement:
     return grid(quads) if deck == "skyjo" else spreads(quads)
+
+
+def out_of_place(quads: Sequence[Points], deck: str) -> list[Points]:
+    """The middles of the cards that a broken grid leaves over. One beside them may be missing."""
+    if deck != "skyjo" or len(quads) <= _MOST_PILES or not (laid := grid(quads)).broken:
+        return []
+    short = (card for column in laid.groups if len(column) < 3 for card in column)
+    return [quads[card].mean(axis=0) for card in (*short, *laid.ignored)]

@@ -9,6 +9,7 @@ from cardtally.labels import BACK, check_deck
 from cardtally.models.network import Networks
 from cardtally.vision.classify.examination import Examination
 from cardtally.vision.findings import Findings, hand_reading, table_reading
+from cardtally.vision.group import out_of_place
 from cardtally.vision.imaging import Photo, View
 from cardtally.vision.judge.selection import Candidate, doubts_about, judge
 from cardtally.vision.judge.verdicts import verdict_on
@@ -87,7 +88,8 @@ class _Stages:
         """Where something is in doubt, the locator looks once more: from above, or closer."""
         locator, examination = self.networks.locator, self._examination(seen)
         first = self._classify_and_judge(examination, seen)
-        if not (places := first.doubtful_places) or first.mirrored > 2 * _MAYBE_MIRRORED:
+        places = first.doubtful_places or out_of_place([c.quad for c in first.cards], self.deck)
+        if not places or first.mirrored > 2 * _MAYBE_MIRRORED:
             return first
         if first.whole and (above := from_above(locator, seen, first.whole)):
             above = second_look(

@@ -6,13 +6,14 @@ import numpy as np
 
 from cardtally.arrays import Floats, Points
 from cardtally.vision.geometry import as_complex, connected
-from cardtally.vision.locate.corners import FIRM, Survey, tips_of
+from cardtally.vision.locate.corners import FIRM, Survey
 
 _BLOCK = 0.45
 """Card widths. Patches are two regions if a block of bare table lies between them."""
 _LEAST_BLOCK = 0.01
 _LEAST_COVER = 0.5
 """Square card widths that a patch with no firm corner must cover to be worth a look."""
+_INTO_THE_CARD = (0, 0.2, 0.4, 0.6)
 _NEIGHBOURS = ((1, 0), (0, 1), (1, 1), (1, -1))
 
 
@@ -28,8 +29,15 @@ def regions(seen: Survey) -> list[Survey]:
     if seen.card_width is None:
         return [seen]
     size = max(seen.card_width * _BLOCK, _LEAST_BLOCK)
-    firm = tips_of([corner for corner in seen.corners if corner.heat > FIRM])
-    blocks = np.unique(as_complex(np.floor(np.vstack([seen.covered, firm]) / size)))
+    # A corner also claims the way into its card, or it might become a region apart from it.
+    claimed = [
+        corner.tip + (corner.ahead + corner.behind) * depth * min(corner.short, seen.card_width)
+        for corner in seen.corners
+        for depth in _INTO_THE_CARD
+        if corner.heat > FIRM
+    ]
+    points = np.append(as_complex(seen.covered), claimed) / size
+    blocks = np.unique(np.floor(points.real) + 1j * np.floor(points.imag))
     numbers = {block: number for number, block in enumerate(blocks.tolist())}
     links = (
         (number, numbers[beside])

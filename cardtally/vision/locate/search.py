@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardtally.arrays import Points
+from cardtally.models import spec
 from cardtally.models.network import Network
 from cardtally.vision.geometry import connected
 from cardtally.vision.imaging import View
@@ -21,6 +22,8 @@ _FAINT = 0.5
 """With less clarity, the cards may be so large that they were taken for smaller things."""
 _LEAST_CLARITY_KEPT = 0.6
 """A closer look with less than this share of the first one's clarity was at a wrong scale."""
+_TELLS_ITS_SIZE = 0.12
+"""With less clarity, two cards that touch may have been taken for one."""
 _SAME_WAY = 0.8
 _MARGIN = 0.5
 """Card widths of surroundings that the locator gets to see."""
@@ -90,10 +93,11 @@ def scout(locator: Network, view: View, table: bool) -> Survey:
 def closer_look(locator: Network, seen: Survey, usual_width: float | None = None) -> Survey:
     """The same cards at a scale that suits the locator.
 
-    `usual_width` serves where `seen` is a part of a table with no firm corner of its own.
+    `usual_width` serves where `seen` is a part of a table, and too faint to tell its own.
     """
-    width, widths = seen.card_width or usual_width, _suitable_widths(seen)
-    if width is None or widths.least <= seen.card_pixels <= widths.most:
+    width = usual_width if usual_width and seen.clarity < _TELLS_ITS_SIZE else seen.card_width
+    widths = _suitable_widths(seen)
+    if width is None or widths.least <= width * spec.STRIDE / seen.cell <= widths.most:
         return seen
     closer = look_at(locator, seen.view, _around_cards(seen, width), widths.best / width)
     closer = closer.within(seen.territory)
