@@ -36,7 +36,10 @@ _VENDOR = (
 )
 _NOT_IN_THE_BROWSER = {"api", "batch", "cli", "datasets", "native", "training"}
 _SOURCE_KINDS = {".py", ".js", ".ts", ".css", ".html", ".json", ".svg", ".png", ".txt", ".md"}
-_PRELOADED = ("web/js/", *(f"phone/js/{name}" for name in ("assets", "backup", "link", "panel", "storage", "transport")))
+_PRELOADED = (
+    "web/js/",
+    *(f"phone/js/{name}" for name in ("assets", "backup", "link", "panel", "storage", "transport")),
+)
 _ICON_SIDES = (192, 512)
 
 

@@ -92,9 +92,23 @@ def _nearest_card(cards: Sequence[Verdict], doubt: Doubt) -> int | None:
     return int(np.argmin(gaps)) if min(gaps) < _NEAR_A_HAND else None
 
 
-def _scrap(view: View, card: Verdict) -> bool:
-    """By itself, a doubtful card that the photo's edge cuts is nobody's hand."""
-    return card.doubtful and overlap(card.quad, view.frame) < _IN_THE_PHOTO
+def _scraps(view: View, cards: Sequence[Verdict], hands: list[list[int]]) -> list[list[int]]:
+    """Nobody's hands: what is hardly read beside hands that are, and a doubtful card that lies
+    alone at the photo's edge."""
+
+    def hardly_read(card: Verdict) -> bool:
+        return card.confidence < (SURE if card.label == BACK else _READ)
+
+    def at_the_edge(card: Verdict) -> bool:
+        return card.doubtful and overlap(card.quad, view.frame) < _IN_THE_PHOTO
+
+    poor = [hand for hand in hands if all(hardly_read(cards[place]) for place in hand)]
+    return [
+        hand
+        for hand in hands
+        if (hand in poor and len(hands) - len(poor) >= 2)
+        or (len(hand) == 1 and at_the_edge(cards[hand[0]]))
+    ]
 
 
 def table_reading(
@@ -106,17 +120,17 @@ def table_reading(
         return replace(empty, ignored=tuple(_card(view, card) for card in cards), hands=())
     nearest = {doubt: _nearest_card(cards, doubt) for doubt in doubts}
     far = [d for d in doubts if nearest[d] is None and d.chance > _A_WHOLE_HAND]
-    scraps = [hand[0] for hand in seating.hands if len(hand) == 1 and _scrap(view, cards[hand[0]])]
-    far += (Doubt("maybe_missed", cards[place].quad.mean(axis=0)) for place in scraps)
+    scraps = _scraps(view, cards, seating.hands)
+    far += (Doubt("maybe_missed", cards[scrap[0]].quad.mean(axis=0)) for scrap in scraps)
     lacking = bool(far) or len(seating.hands) < 2
     table = Reading((), (), (), (Note("maybe_missed"),) * lacking, _places(view, far), hands=())
     for number, members in enumerate(seating.hands):
         own = [doubt for doubt in doubts if nearest[doubt] in members]
         held, unclear = [cards[member] for member in members], number in seating.unclear
-        if members[0] not in scraps:
+        if members not in scraps:
             table = _with_hand(table, hand_reading(view, held, own, deck, unclear))
     piles = sorted(seating.piles, key=lambda place: cards[place].label != BACK)
-    aside = (_card(view, cards[place]) for place in (*piles, *scraps))
+    aside = (_card(view, cards[place]) for heap in (piles, *scraps) for place in heap)
     return replace(table, ignored=(*table.ignored, *aside))
 
 

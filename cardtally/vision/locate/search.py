@@ -27,6 +27,8 @@ _TELLS_ITS_SIZE = 0.12
 _SAME_WAY = 0.8
 _MARGIN = 0.5
 """Card widths of surroundings that the locator gets to see."""
+_A_SLIVER, _ONE_MORE_CARD = 0.08, 1.4
+"""Square card widths of a card in that margin, and the card widths that it then grows by."""
 _AROUND_A_DOUBT = 1.3
 """Card widths from a doubtful place within which corners are found again."""
 _ZOOM_IN, _ZOOM_OUT = 1.25, 0.78
@@ -79,15 +81,25 @@ def _from_afar(locator: Network, seen: Survey) -> Survey:
 
 
 def _from_near(locator: Network, seen: Survey) -> Survey:
-    return survey(locator, seen.view, _NEAR_SIDE)
+    near = survey(locator, seen.view, _NEAR_SIDE)
+    return near if seen.card_width is None or near.clarity > seen.clarity else seen
 
 
 def scout(locator: Network, view: View, table: bool) -> Survey:
     """Where the cards are, and how large."""
     seen = survey(locator, view, _TABLE_SIDE if table else _HAND_SIDE)
+    if table:
+        return _from_near(locator, seen) if seen.clarity < _FAINT else seen
     if seen.clarity < _FAINT:
         seen = _from_afar(locator, seen)
     return _from_near(locator, seen) if seen.card_width is None else seen
+
+
+def _runs_out(seen: Survey, region: Points, width: float) -> bool:
+    """Whether a card that the scout missed reaches into the margin of what was looked at."""
+    inner = bounds(region, -width * _MARGIN / 2)
+    beyond = ((seen.covered < inner[0]) | (seen.covered > inner[1])).any(axis=1)
+    return bool(beyond.sum() * (seen.cell / width) ** 2 > _A_SLIVER)
 
 
 def closer_look(locator: Network, seen: Survey, usual_width: float | None = None) -> Survey:
@@ -99,8 +111,11 @@ def closer_look(locator: Network, seen: Survey, usual_width: float | None = None
     widths = _suitable_widths(seen)
     if width is None or widths.least <= width * spec.STRIDE / seen.cell <= widths.most:
         return seen
-    closer = look_at(locator, seen.view, _around_cards(seen, width), widths.best / width)
-    closer = closer.within(seen.territory)
+    region = _around_cards(seen, width)
+    closer = look_at(locator, seen.view, region, widths.best / width).within(seen.territory)
+    if seen.territory and _runs_out(closer, region, width):
+        region = np.clip(bounds(region, width * _ONE_MORE_CARD), 0, seen.view.extent)
+        closer = look_at(locator, seen.view, region, widths.best / width).within(seen.territory)
     return closer if closer.clarity > _LEAST_CLARITY_KEPT * seen.clarity else seen
 
 
