@@ -149,9 +149,10 @@ def speed(bench: Bench) -> None:
 
 
 def memory(bench: Bench) -> None:
-    """Ten rounds of two 12 MP photos, on a repeat visit. The tab's process holds the page and the engine.
+    """Ten rounds of two 12 MP photos, on a repeat visit.
 
-    What it shares with the browser's other processes, mostly Chromium's own code, is left out.
+    The tab's process holds the page and the engine. What it shares with the browser's other
+    processes, mostly Chromium's own code, is left out.
     """
 
     def megabytes() -> float:

@@ -2,9 +2,11 @@
 
 import pytest
 
-from benchmarks.sets import folder_of, read_set, read_tables
+from benchmarks.sets import folder_of, opened, read_set, read_tables
 from benchmarks.teaching import examples_in, memory_from
-from cardtally.datasets.evaluation import summarise, summarise_tables
+from cardtally.datasets.evaluation import Comparison, summarise, summarise_tables
+from cardtally.datasets.labelled import load_set
+from cardtally.vision.pipeline import read
 
 # At least: exact hands, cards right, groups right. At most: wrong unflagged, right flagged.
 FLOORS = {
@@ -55,3 +57,11 @@ def test_the_unseen_deck_is_flagged_until_it_is_taught(shared, networks):
     memory = memory_from(examples_in(networks, folder / "teach"))
     assert all(each.reading.needs_review for each in read_set(networks, folder))
     assert all(each.exact for each in read_set(networks, folder, memory))
+
+
+@pytest.mark.parametrize("quarters", range(4))
+def test_a_card_is_not_lost_however_the_photo_is_turned(quarters, shared, networks):
+    truths = load_set(folder_of("standard-more"))
+    (truth,) = (each for each in truths if each.photo.stem == "notanumber11-001")
+    reading = read(networks, opened(truth, quarters), truth.deck)
+    assert Comparison(truth, truth.deck, reading).exact

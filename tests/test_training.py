@@ -20,50 +20,23 @@ def torch():
     return torch
 
 
+def three_scenes(cli, folder, layout):
+    look = ("--deck", "standard", "--layout", layout, "--size", 800, "--harshness", 0)
+    cli("dataset", "generate", folder, "--count", 3, *look)
+    return folder
+
+
 def test_one_command_trains_resumes_and_exports(cli, tmp_path, torch):
-    cli(
-        "dataset",
-        "generate",
-        tmp_path / "set",
-        "--deck",
-        "standard",
-        "--layout",
-        "row",
-        "--count",
-        3,
-        "--size",
-        800,
-        "--harshness",
-        0,
-    )
-    arguments = (
-        "--minutes",
-        0.01,
-        "--out",
-        tmp_path / "run",
-        "--start",
-        tmp_path / "none",
-        "--photos",
-        tmp_path / "set",
-        "--no-gather",
-        "--no-imagenet",
-    )
+    scenes, run = three_scenes(cli, tmp_path / "set", "row"), tmp_path / "run"
+    anew = ("--start", tmp_path / "none", "--no-gather", "--no-imagenet")
+    arguments = ("--minutes", 0.01, "--out", run, "--photos", scenes, *anew)
     assert "reader: starting anew" in cli("train", *arguments).err
-    before = torch.load(tmp_path / "run/locator.pt")
-    ran = cli("train", "locator", *arguments)
-    after = torch.load(tmp_path / "run/locator.pt")
-    assert (ran.status, "resuming" in ran.err, after["examples"] > before["examples"]) == (
-        0,
-        True,
-        True,
-    )
+    before = torch.load(run / "locator.pt")
+    assert "resuming" in cli("train", "locator", *arguments).err
+    after = torch.load(run / "locator.pt")
+    assert after["examples"] > before["examples"]
     assert not torch.equal(before["weights"]["head.bias"], after["weights"]["head.bias"])
-    assert (
-        cli("evaluate", tmp_path / "set", "--models", tmp_path / "run", "--json").json[
-            "exact_hands"
-        ][1]
-        == 3
-    )
+    assert cli("evaluate", scenes, "--models", run, "--json").json["exact_hands"][1] == 3
 
 
 def test_the_judge_learns_from_what_the_other_two_make_of_scenes(cli, tmp_path, torch):
@@ -79,22 +52,8 @@ def test_the_judge_learns_from_what_the_other_two_make_of_scenes(cli, tmp_path, 
 def test_real_photos_become_scenes(cli, tmp_path, networks):
     from cardtally.training.real_photos import load_real_photos
 
-    cli(
-        "dataset",
-        "generate",
-        tmp_path / "set",
-        "--deck",
-        "standard",
-        "--layout",
-        "single",
-        "--count",
-        3,
-        "--size",
-        800,
-        "--harshness",
-        0,
-    )
-    assert len(load_real_photos([tmp_path / "set"], networks).scenes) == 3
+    folder = three_scenes(cli, tmp_path / "set", "single")
+    assert len(load_real_photos([folder], networks, slice(None)).scenes) == 3
 
 
 def inputs_from_a_photo(networks, name):

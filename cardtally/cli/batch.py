@@ -36,12 +36,12 @@ if TYPE_CHECKING:
 def _progress(new: int, known: int) -> Iterator[Callable[[], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
-    if new:
-        say(f"Photos to read: {new}; already read: {known}", errors=True)
+    if not new:
+        yield lambda: None
+        return
+    say(f"Photos to read: {new}; already read: {known}", errors=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console(errors=True), disable=not new, refresh_per_second=4
-    ) as bar:
+    with Progress(*columns, console=console(errors=True), refresh_per_second=4) as bar:
         task = bar.add_task("Reading", total=new)
         yield lambda: bar.advance(task)
 

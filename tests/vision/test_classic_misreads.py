@@ -201,6 +201,12 @@ def test_a_mirrored_photo(shared, read):
     assert places["9C"] < places["2S"]  # as they lie in the photo that was given
 
 
+@pytest.mark.parametrize("name", ["bellot-2", "kennard-1", "kennard-2"])
+def test_a_joker_in_a_meld_with_or_without_an_index(shared, read, name):
+    reading = read((shared / f"faults/jokers/{name}.jpg").read_bytes())
+    assert reading.labels == ("4C", "JOKER", "6C", "7C")
+
+
 def test_cards_that_overlap_at_an_angle_are_one_group(read):
     places = [Place("8D", 0, 0), Place("KS", 0.62, -0.6, 0.35), Place("4C", 3, 0)]
     assert groups(read(stage(deck_of("standard"), places))) == [["4C"], ["8D", "KS"]]

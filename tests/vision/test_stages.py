@@ -8,12 +8,14 @@ import pytest
 
 from cardtally.labels import DECKS
 from cardtally.models.spec import Kind
-from cardtally.vision.findings import Findings
-from cardtally.vision.group import grid, spreads
+from cardtally.vision.findings import Findings, table_reading
+from cardtally.vision.group import grid, out_of_place, spreads
+from cardtally.vision.imaging import View
 from cardtally.vision.join import join
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.judge.verdicts import Verdict, verdict_on
 from cardtally.vision.locate.corners import Corner
+from cardtally.vision.native.pictures import ArrayPicture
 from cardtally.vision.reading import SURE
 from cardtally.vision.seat import seat
 from cardtally.vision.taught.memory import Recollection, Template
@@ -94,6 +96,48 @@ def test_hands_go_clockwise_from_the_nearest_without_the_piles(players):
     assert (sorted(seating.piles), seating.unclear) == ([0, 1], [])
 
 
+def row(at, count):
+    return [quad(at + (place - (count - 1) / 2) * 1.1) for place in range(count)]
+
+
+def test_piles_are_found_beside_a_hand_of_two_cards():
+    quads = [quad(-0.8, 1j), quad(0.8, 1j), *row(2.4j, 2), *row(-3j, 4)]
+    seating = seat(quads, [place == 0 for place in range(len(quads))], "cabo")
+    assert (sorted(seating.piles), list(map(len, seating.hands))) == ([0, 1], [2, 4])
+    assert seating.unclear == []
+
+
+def table_of(*hands):
+    """Each hand is (place, count, confidence), in a photo that is 20 cards wide."""
+    cards = [
+        Verdict("7", confidence, (), each / 20, Kind.CABO, True)
+        for at, count, confidence in hands
+        for each in row(at, count)
+    ]
+    seating = seat([card.quad for card in cards], [False] * len(cards), "cabo")
+    view = View(ArrayPicture(np.full((400, 400, 3), 200, np.uint8)))
+    reading = table_reading(view, cards, [], "cabo", seating)
+    whole = [warning.code for warning in reading.warnings if "hand" not in warning.values]
+    return [len(hand.cards) for hand in reading.hands], len(reading.ignored), whole
+
+
+def test_scraps_are_no_hands_but_are_pointed_out():
+    near, far = (10 + 16j, 4, 1), (10 + 4j, 3, 1)
+    assert table_of(near, far) == ([4, 3], 0, [])
+    assert table_of(near, far, (17 + 10j, 2, 0.2)) == ([4, 3], 2, ["maybe_missed"])
+    assert table_of(near, far, (19.9 + 10j, 1, 0.7)) == ([4, 3], 1, ["maybe_missed"])
+    assert table_of(near, (10 + 4j, 3, 0.2)) == ([4, 3], 0, [])
+
+
+def test_a_table_with_one_hand_is_doubted():
+    assert table_of((10 + 16j, 4, 1)) == ([4], 0, ["maybe_missed"])
+
+
+def test_the_cards_beside_a_hole_in_a_grid_get_another_look():
+    assert out_of_place(skyjo(), "skyjo") == []
+    assert np.allclose(np.array(out_of_place(skyjo()[1:], "skyjo"))[:, 0], [-1.725] * 2)
+
+
 def test_a_second_reading_that_loses_one_of_two_equal_cards_is_doubted():
     def found(*places):
         return Findings(
@@ -110,6 +154,7 @@ def voted(strength, examples, familiar=True, **recalled):
     labels[7] = strength
     kind = Kind.CABO if familiar else Kind.OTHER
     read = {"labels": labels, "best": 7, "legible": 1, "dissent": 0, "kinds": np.eye(6)[kind]}
+    read["bare_joker"] = False
     evidence = SimpleNamespace(deck="cabo", kind=kind, quad=quad(), **read)
     templates = [
         Template("", each.strip("!"), "!" in each, True, None) for each in examples.split()
@@ -133,6 +178,7 @@ def voted(strength, examples, familiar=True, **recalled):
         ((0.3, "4! 4! 4! 1", False), {}, ("4", True)),
         ((0.95, "1", False), {"differs": True}, ("7", False)),
         ((0.2, "1", False), {"differs": True}, ("1", False)),
+        ((0.8, "7", False), {"ambiguous": True}, ("7", False)),
         ((0.3, "1", False), {"rivals": ["4"]}, ("1", False)),
     ],
 )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardtally.arrays import Floats, Points
+from cardtally.labels import DECKS, JOKER
 from cardtally.models.spec import Kind
 from cardtally.vision.classify.crops import card_in
 from cardtally.vision.classify.reader import Prediction
@@ -97,6 +98,13 @@ class Evidence:
     @property
     def readable(self) -> bool:
         return self.legible > _READABLE or self.kind is Kind.BACK
+
+    @property
+    def bare_joker(self) -> bool:
+        """Some jokers have no index. Every other standard card has one at a leading corner."""
+        slots = [slot for slot, corner in self.outline.found if corner.heat > FIRM]
+        shown = len(slots) > 1 and any(slot % 2 == 0 for slot in slots)
+        return shown and self.kind is not Kind.BACK and DECKS[self.deck][self.best] == JOKER
 
     @cached_property
     def dissent(self) -> float:

@@ -22,7 +22,7 @@ RISK = 0.12
 """A greater chance than this that a card was left out needs review."""
 _NEGLIGIBLE = 0.01
 """Smaller chances are not added up: a full table has hundreds of them."""
-_LIKELY, _LIKELY_UNLABELLED = 0.5, 0.7
+_LIKELY, _LIKELY_UNLABELLED, _LIKELY_IN_A_MELD = 0.5, 0.7, 0.3
 _LABELLED = 0.3
 _PRESENT, _CLEAR, _OTHER_TONE = 2.0, 0.97, 0.4
 _PATCH = 0.4
@@ -64,6 +64,8 @@ class Candidate:
         """Any patterned thing looks somewhat like a back, so one with no label needs more proof."""
         labelled = self.evidence.kind is not Kind.BACK and self.right > _LABELLED
         likely = self.counts > (_LIKELY if labelled else _LIKELY_UNLABELLED)
+        if self.evidence.bare_joker and len(self.evidence.outline.found) < 4:
+            likely = self.counts > _LIKELY_IN_A_MELD
         return bool(self.recalled) or (likely and not self.stray)
 
 

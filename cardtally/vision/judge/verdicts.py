@@ -60,7 +60,9 @@ def _from_reader(card: Candidate) -> Verdict:
     familiar = bool(read.kinds[DECK_KINDS[read.deck]] >= _FAMILIAR)
     if not familiar:  # the judge has had to learn that the labels of another deck mean little
         confidence = min(max(confidence, card.counts * opinion(read).strength), _DOUBTFUL)
-    if confidence < _HOPELESS or read.legible < _ILLEGIBLE:
+    if (confidence < _HOPELESS or read.legible < _ILLEGIBLE) and read.bare_joker:
+        confidence, familiar = min(confidence, _DOUBTFUL), True
+    elif confidence < _HOPELESS or read.legible < _ILLEGIBLE:
         label, others, confidence = UNREAD, [label, *others[:3]], 0.0
     return Verdict(label, confidence, tuple(others), card.quad, read.kind, familiar)
 
