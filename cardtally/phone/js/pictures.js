@@ -109,7 +109,7 @@ export class Picture {
   /** Free the pixels now; the garbage collector would let several photos pile up. */
   close() {
     /** @type {ArrayBuffer} */ for (const { pixels } of this.#levels.splice(0))
-      (pixels.buffer).transfer?.(0);
+      pixels.buffer.transfer?.(0);
   }
 
   /**

@@ -29,8 +29,8 @@ _PATCH = 0.4
 """The side, in card widths, of the smallest patch that may be a card that was missed."""
 _A_PATCH = 0.4
 """The chance that such a patch is a card."""
-_BESIDE = 1.2
-"""Card widths. Further from every card, such a patch is chips, a mat or the cloth's pattern."""
+_BESIDE = 1.9
+"""Card widths. Further from every card's middle, such a patch is chips, a mat or the cloth."""
 _PRINTED = 0.05
 """Of the brightest colour: the least contrast that an edge or print has."""
 _SAME_LABEL, _SAME_PLACE, _SAME_FACE = 0.3, 0.3, 0.5
@@ -145,8 +145,9 @@ def _uncovered(seen: Survey, quads: Sequence[Points]) -> list[Doubt]:
     cells = np.argwhere(solid & (box_sums(detail, 2 * side) > 0))[:, ::-1]
     places = seen.origin + (cells + 0.5) * seen.cell
     if quads:
-        gaps = -depths(as_complex(places), as_complex(np.array(quads))).max(axis=0)
-        places = places[gaps < _BESIDE * card_width(quads)]
+        places = places[:: side // 2]
+        gaps = np.abs(as_complex(places)[:, None] - as_complex(np.mean(quads, axis=1)))
+        places = places[gaps.min(axis=1) < _BESIDE * card_width(quads)]
     return [Doubt("maybe_missed", at, _A_PATCH) for at in places[len(places) // 2 :][:1]]
 
 

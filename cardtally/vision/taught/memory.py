@@ -246,7 +246,7 @@ class Memory:
     def _differs(self, match: _Match, read: Numeral, numerals: Numerals) -> bool:
         """Where every value is taught, a blemish is most likely glare."""
         spot, complete = worst_spot(match.tiles), self._complete and match.whole
-        if read.label == match.template.label:
+        if read.label == match.template.label and read.strength >= _OPINION:
             return spot > _SMALL_NUMERAL and not complete
         taught = numerals(match.template)
         other = read.label != taught.label
