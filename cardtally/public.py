@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from cardtally.errors import within
+from cardtally.errors import InputError, within
 from cardtally.files.photo_names import photo_path
 from cardtally.hands import check_table, hand_from, seated
 from cardtally.labels import check_deck
@@ -75,6 +75,8 @@ def read_photo(
     if isinstance(photo, str | os.PathLike):
         with PhotoFile.at(Path(photo)) as opened:
             return read(shared_networks(), opened, deck, memory, table)
+    if isinstance(photo, io.TextIOBase):
+        raise InputError("the photo was opened as text; open it with mode 'rb'")
     data = photo.read(MOST_BYTES + 1) if hasattr(photo, "read") else photo
     return read(shared_networks(), PhotoFile(io.BytesIO(data)), deck, memory, table)
 

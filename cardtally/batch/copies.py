@@ -40,18 +40,22 @@ class Shot:
 
     @cached_property
     def edited(self) -> bool:
-        name = without_download_mark(self.path.stem)
+        name = _without_download_mark(self.path.stem)
         return bool(_EDITED.search(name) or _IPHONE_EDIT.match(name))
 
     @cached_property
     def original(self) -> str:
         """The name that the camera gave it."""
-        name = without_download_mark(_EDITED.sub("", without_download_mark(self.path.stem)))
-        return _IPHONE_EDIT.sub("img_", name)
+        return _IPHONE_EDIT.sub("img_", without_marks(self.path.stem))
 
 
-def without_download_mark(stem: str) -> str:
+def _without_download_mark(stem: str) -> str:
     return _DOWNLOADED.sub("", name_key(stem))
+
+
+def without_marks(stem: str) -> str:
+    """Without what a second download or an edit adds to a name."""
+    return _without_download_mark(_EDITED.sub("", _without_download_mark(stem)))
 
 
 def copies(shots: Sequence[Shot]) -> dict[Path, Shot]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from cardtally.batch.outcomes import Outcome, name_in
-from cardtally.batch.plan import files_stamp
+from cardtally.batch.plan import PlannedGame, files_stamp
 from cardtally.batch.sheets import rows_of, sitting_of, yes_or_no
 from cardtally.errors import within
 from cardtally.files.photo_names import natural, photo_path
@@ -32,6 +32,36 @@ def wishes(path: Path, folder: Path) -> dict[Path, bool]:
             with within(f"{path}, line {row.line}"):
                 found[photo_path(folder, row["photo"])] = yes_or_no(row["use"])
     return found
+
+
+def _write(path: Path, rows: Sequence[dict[str, str]]) -> None:
+    columns = list(dict.fromkeys([*_OURS, *_ANSWERS, *(name for cells in rows for name in cells)]))
+    write_atomically(
+        path,
+        write_table([columns, *([cells.get(column, "") for column in columns] for cells in rows)]),
+    )
+
+
+def follow_photos(path: Path, games: Sequence[PlannedGame], folder: Path) -> bool:
+    """A sitting gets another name as the roll grows. Rename its rows, and say if there were any."""
+    known = {natural(""), *(natural(game.name) for game in games)}
+    homes = {
+        name_in(folder, photo): game.name
+        for game in games
+        if game.splits
+        for photo in (*game.photos(), *filter(None, (played.table for played in game.rounds)))
+    }
+    rows, renamed = [row.cells for row in rows_of(path, ["round"])], dict[str, str]()
+    for cells in sorted(rows, key=lambda cells: natural(cells.get("round", ""))):
+        old = sitting_of(cells.get("game", ""))
+        if natural(old) not in known and cells.get("photo") in homes:
+            renamed.setdefault(old, homes[cells["photo"]])
+    for cells in rows:
+        if new := renamed.get(sitting_of(cells.get("game", ""))):
+            cells["game"] = new
+    if renamed:
+        _write(path, rows)
+    return bool(renamed)
 
 
 def update(path: Path, outcomes: Sequence[Outcome], skips: Mapping[str, str], folder: Path) -> None:
@@ -79,11 +109,4 @@ def update(path: Path, outcomes: Sequence[Outcome], skips: Mapping[str, str], fo
             if changed and now["question"]
             else now.get("question", "")
         )
-    rows = sorted([*typed, *current.values()], key=lambda cells: not cells["question"])
-    columns = list(
-        dict.fromkeys([*_OURS, *_ANSWERS, *(column for cells in typed for column in cells)])
-    )
-    write_atomically(
-        path,
-        write_table([columns, *([cells.get(column, "") for column in columns] for cells in rows)]),
-    )
+    _write(path, sorted([*typed, *current.values()], key=lambda cells: not cells["question"]))

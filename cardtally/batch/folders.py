@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from cardtally.batch.cache import CACHE_NAME
-from cardtally.batch.copies import Shot, without_download_mark
+from cardtally.batch.copies import Shot, without_marks
 from cardtally.batch.plan import Part, Plan, PlannedGame, PlannedHand, PlannedRound
 from cardtally.errors import InputError, within
 from cardtally.files.photo_names import is_hidden, is_photo, is_unusable_photo, natural
@@ -45,9 +45,9 @@ def listing(folder: Path) -> tuple[list[Path], list[Path]]:
         raise InputError(f"{folder} cannot be listed ({error.strerror})") from None
 
 
-def _holds_photos(folder: Path, depth: int = 2) -> bool:
+def holds_photos(folder: Path, depth: int = 2) -> bool:
     photos, folders = listing(folder)
-    return bool(photos) or (depth > 0 and any(_holds_photos(inner, depth - 1) for inner in folders))
+    return bool(photos) or (depth > 0 and any(holds_photos(inner, depth - 1) for inner in folders))
 
 
 def add_photo(seat: PlannedHand, path: Path, part: Part, rules: Rules) -> None:
@@ -59,11 +59,17 @@ def add_photo(seat: PlannedHand, path: Path, part: Part, rules: Rules) -> None:
     photos.append(path)
 
 
-def _add_named(game: PlannedGame, played: PlannedRound, path: Path, stem: str) -> None:
+def _name_and_tags(stem: str) -> tuple[str, list[str]]:
     name, tags = plain_name(stem), []
     while match := _TAG.search(name):
         name = name[: match.start()].strip()
-        tags.append(match[1].lower().rstrip(" 0123456789"))
+        tags.append(match[1].lower())
+    return name, tags
+
+
+def _add_named(game: PlannedGame, played: PlannedRound, path: Path, stem: str) -> None:
+    name, numbered = _name_and_tags(stem)
+    tags = [tag.rstrip(" 0123456789") for tag in numbered]
     player = game.player(name)
     seat = played.seats.setdefault(player, PlannedHand())
     add_photo(seat, path, "hand" if "hand" in tags else "", game.rules)
@@ -90,27 +96,50 @@ def _left_out(paths: Iterable[Path]) -> list[str]:
     ]
 
 
+def _subject(name: str, tags: list[str]) -> tuple[str, ...]:
+    """Whose cards a photo shows, and which of them."""
+    return name_key(name), *(tag for tag in tags if tag.startswith(("table", "hand")))
+
+
+def _unmarked(stem: str) -> tuple[str, list[str]]:
+    name, tags = _name_and_tags(without_marks(stem))
+    return without_marks(name), tags
+
+
 def _newest_takes(photos: list[Path], plan: Plan, wishes: Mapping[Path, bool]) -> dict[Path, str]:
     """`Ben (1).jpg` beside `Ben.jpg` is a retake. Return each photo to use, with its plain name."""
     plan.skipped |= {path: "as you asked" for path in photos if wishes.get(path) is False}
-    stems = {name_key(path.stem): path.stem for path in photos}
-    takes: dict[str, list[Path]] = {}
+    named = {path: _subject(*_name_and_tags(path.stem)) for path in photos}
+    firsts = {subject: path for path, subject in named.items()}
+    takes: dict[Path, list[Path]] = {}
     for path in (path for path in photos if path not in plan.skipped):
-        takes.setdefault(stems.get(without_download_mark(path.stem), path.stem), []).append(path)
+        plain = _subject(*_unmarked(path.stem))
+        first = path if plain == named[path] else firsts.get(plain, path)
+        takes.setdefault(first, []).append(path)
     used: dict[Path, str] = {}
-    for stem, paths in takes.items():
-        if len({name_key(path.stem) for path in paths}) < len(paths):  # add_photo refuses those
-            used |= dict.fromkeys(paths, stem)
-            continue
+    for first, paths in takes.items():
         times = {
             p: taken.timestamp() for p in paths if len(paths) > 1 and (taken := Shot.at(p).taken)
         }
-        newest = max(paths, key=lambda p: (bool(wishes.get(p)), times.get(p, 0), natural(p.stem)))
+        newest = max(
+            paths, key=lambda p: (bool(wishes.get(p)), times.get(p, 0), p != first, natural(p.stem))
+        )
         plan.skipped |= {
             p: f"{plain_name(newest.name)} is a retake of it" for p in paths if p != newest
         }
-        used[newest] = stem
+        later_tags = [tag for p in paths if p != first for tag in _unmarked(p.stem)[1]]
+        used[newest] = ".".join([first.stem, *later_tags])
     return used
+
+
+def unusable(folder: Path, photos: list[Path]) -> list[str]:
+    """Remarks on the files that stand for a photo which is not there in another form."""
+    stems = {path.stem for path in photos}
+    return [
+        f"{plain_name(path.name)} is a raw photo, or still in the cloud, and was left out"
+        for path in sorted(folder.iterdir())
+        if is_unusable_photo(path) and path.stem not in stems
+    ]
 
 
 def _fill(
@@ -119,17 +148,20 @@ def _fill(
     photos, deeper = listing(folder)
     if len(photos) > 1 and all(_CAMERA_NAME.match(path.stem) for path in photos):
         raise InputError("the photos are not named by player; rename them, or use --players")
-    game.remarks += _left_out(filter(_holds_photos, deeper))
+    game.remarks += _left_out(filter(holds_photos, deeper))
     for path, stem in _newest_takes(photos, plan, wishes).items():
         try:
             _add_named(game, played, path, stem)
         except InputError as error:
             game.errors.append(f"{played.title}: {error}")
-    for path in folder.iterdir():
-        if is_unusable_photo(path) and all(path.stem != other.stem for other in photos):
-            game.remarks.append(
-                f"{plain_name(path.name)} is a raw photo, or still in the cloud, and was left out"
-            )
+    game.remarks += unusable(folder, photos)
+    if game.rules.hand.side:
+        game.remarks += (
+            f"{played.title}: {plain_name(path.name)} was left out as an earlier take; "
+            "if it shows other melds, name it .table2"
+            for path in photos
+            if path in plan.skipped and wishes.get(path) is None
+        )
 
 
 def _game(folder: Path, rules: Rules, plan: Plan, wishes: Mapping[Path, bool]) -> PlannedGame:
@@ -140,7 +172,7 @@ def _game(folder: Path, rules: Rules, plan: Plan, wishes: Mapping[Path, bool]) -
         if _photos_at(folder, 1) >= len(photos):
             # An empty folder with a number is a round whose photos are missing.
             rounds = [
-                inner for inner in folders if _holds_photos(inner) or re.search(r"\d", inner.name)
+                inner for inner in folders if holds_photos(inner) or re.search(r"\d", inner.name)
             ]
             game.remarks += _left_out(photos)
         for source in rounds or [folder]:
@@ -162,7 +194,7 @@ def plan_folders(
 ) -> Plan:
     """The folder is a round, a game or a set of games, by how deep most of its photos lie."""
     photos, folders = listing(folder)
-    folders = [inner for inner in folders if _holds_photos(inner)]
+    folders = [inner for inner in folders if holds_photos(inner)]
     if not photos and not folders:
         raise InputError(f"{folder} holds no photos")
     # A folder that has rounds in it is a game, even beside many games of one round.

@@ -136,7 +136,13 @@ class _RoundScorer:
             texts.append(format_cards(in_game(reading, self._rules, role)))
             seen.append((path, reading))
         read = (" | " if self._rules.hand.grouped(role) else " ").join(texts).replace("| |", "|")
+        as_answered = seat.accepted.get(item.part, "").split() in ([], read.split())
         if item.part in seat.swaps and not failures:
+            if not as_answered:
+                self._plan.remarks.append(
+                    f"{self._played.title}: {item.player}'s photo now reads {read}; "
+                    "check that row of corrections.csv and empty its read cell"
+                )
             try:
                 hand, seen = (
                     typed_hand(
@@ -146,7 +152,7 @@ class _RoundScorer:
                 )
             except InputError as error:
                 failures.append(f"{self._played.title}: {item.player}: {error}")
-        elif item.part in seat.accepted and seat.accepted[item.part].split() in ([], read.split()):
+        elif item.part in seat.accepted and as_answered:
             hand = replace(hand, doubts=(), sightings=() if hand.unread is None else hand.sightings)
         causes = [
             *failures,
@@ -166,7 +172,7 @@ class _RoundScorer:
     def _hand(self, player: str) -> Hand:
         played, shape = self._played, self._rules.hand
         seat, whole = played.seats.get(player, PlannedHand()), Item(played.name, player)
-        if seat.outdated:
+        if seat.outdated and not seat.absent:
             self._plan.remarks.append(
                 f"{played.title}: {player}'s photo was replaced after it was corrected; "
                 "check that row of corrections.csv and empty its file cell"
@@ -245,7 +251,7 @@ def score_plan(
         own, last = slice(first, first := first + size), number >= len(sizes)
         name = plan.name + f" #{number}" * (number > 1)
         part = replace(
-            plan, name=name, sitting=plan.name, rounds=plan.rounds[own], remarks=list(plan.remarks)
+            plan, name=name, number=number, rounds=plan.rounds[own], remarks=list(plan.remarks)
         )
         outcome = _outcome(part, game, rounds[own], review)
         if not last and outcome.without_caller and plan.rules.rounds is None:

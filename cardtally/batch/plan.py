@@ -43,7 +43,7 @@ class PlannedHand:
     outdated: bool = False
     """A photo was replaced after its correction was typed."""
     swaps: dict[Part, str] = field(default_factory=dict)
-    """Single cards to change in what was read, as in `7>1`."""
+    """Single cards to change, as in `7>1`, in the reading that `accepted` holds."""
     given: Hand | None = None
     """A sum, points or an absence, which stand in for the whole hand."""
     reviewed: Hand | None = None
@@ -61,6 +61,8 @@ class PlannedRound:
     seats: dict[str, PlannedHand] = field(default_factory=dict)
     caller: str | None = None
     nobody_called: bool = False
+    caller_corrected: bool = False
+    """The corrections file says who called."""
     dead_pile_gone: bool = False
     table: Path | None = None
     """One photo of every hand."""
@@ -94,8 +96,12 @@ class PlannedGame:
     """It is a sitting of a camera roll, in which a new game begins whenever the rules end one."""
     paused: bool = False
     """Only a pause divides it from the next."""
-    sitting: str = ""
-    """The name of the sitting that it was split from."""
+    identity: str = ""
+    """What a review knows a sitting by, since its name changes as the roll grows."""
+    number: int = 1
+    """Among the games of its sitting."""
+    asked: Rules | None = None
+    """The rules that the batch was given, where the page has changed them since."""
 
     def use(self, rules: Rules) -> None:
         """Other rules than were first assumed, with the photos as their parts."""

@@ -14,9 +14,17 @@ from cardtally.labels import DECKS
 from cardtally.models.network import fingerprint
 from cardtally.scoring.presets import PRESETS
 from cardtally.scoring.rules import Rules
+from cardtally.vision.reading import SURE, Reading
 
 Progress = Callable[[int, int], AbstractContextManager[Callable[[], None]]]
 """Given the photos to read and those already read, yields what to call after each."""
+
+
+def _is_at_home(reading: Reading | None) -> bool:
+    """Unknown art can look like another deck of ours, but is not read well as that."""
+    if reading is None or any(n.code in ("unfamiliar", "wrong_deck") for n in reading.warnings):
+        return False
+    return sum(card.confidence >= SURE for card in reading.cards) > len(reading.cards) / 2
 
 
 class Readings:
@@ -63,7 +71,11 @@ class Readings:
             known = reading and reading.cards and all(n.code != "unfamiliar" for n in notes)
             self._decks[path, table] = other or (first if known else None)
         for deck in DECKS:
-            self.read((path for path in paths if self._decks[path, table] == deck), deck, table)
+            own = [path for path in paths if self._decks[path, table] == deck]
+            self.read(own, deck, table)
+            for path in own if deck != first else ():
+                if not _is_at_home(self.get(path, deck, table).reading):
+                    self._decks[path, table] = None
 
     def deck_found(self, path: Path, table: bool) -> str | None:
         return self._decks.get((path, table))

@@ -13,17 +13,19 @@ from cardtally.games.database import FILE_NAME, Database
 from cardtally.games.editing import RoundEditor
 from cardtally.games.readiness import RoundState
 from cardtally.games.records import Records, derived_id, new_id
-from cardtally.games.state import HandContent, Seat, StoredGame
+from cardtally.games.state import Draft, HandContent, Seat, StoredGame
 from cardtally.games.unread import HAND_SIDES, TABLE_SIDES
 from cardtally.scoring.hands import Hand
 from cardtally.vision.native.photos import PhotoFile
 
 
+def _sitting(folder: Path, game: PlannedGame) -> tuple[object, ...]:
+    return str(folder), game.identity or game.name, game.rules.game, game.players
+
+
 def _round_id(folder: Path, game: PlannedGame, played: PlannedRound) -> str:
     """It stays the same when a correction moves the round into another game."""
-    return derived_id(
-        str(folder), game.sitting or game.name, game.rules.game, game.players, played.name
-    )
+    return derived_id(*_sitting(folder, game), played.name)
 
 
 def _source(played: PlannedRound, player: str) -> str:
@@ -46,26 +48,46 @@ def _corrected(seat: Seat, source: str) -> bool:
     return seat.origin.startswith(f"{source} ") and not seat.origin.endswith(f" {_as_left(seat)}")
 
 
+def _take_round(game: PlannedGame, played: PlannedRound, draft: Draft, state: RoundState) -> None:
+    for player, seat, hand in zip(game.players, draft.seats, state.hands, strict=False):
+        if hand.status == "ready" and _corrected(seat, _source(played, player)):
+            played.seats.setdefault(player, PlannedHand()).reviewed = contents.to_hand(hand.content)
+    if draft.version and draft.called and (draft.caller or 0) < len(game.players):
+        caller = None if draft.caller is None else game.players[draft.caller]
+        if played.caller_corrected and caller != played.caller:
+            game.remarks.append(
+                f"{played.title}: the page and corrections.csv disagree on who called, "
+                "and the page counts; change one of them"
+            )
+        played.caller, played.nobody_called = caller, caller is None
+        played.dead_pile_gone = draft.dead_pile_gone
+
+
+def _take_rules(game: PlannedGame, stored: Sequence[StoredGame]) -> None:
+    """House rules that were changed in the page hold until the batch is given others."""
+    own = [each.setup.rules for each in stored if each.extras.origin == derived_id(game.rules)]
+    if all(rules == game.rules for rules in own):
+        return
+    if all(rules == own[0] for rules in own):
+        game.asked, game.rules = game.rules, own[0]
+    else:
+        game.remarks.append(
+            "the games of this sitting have different house rules in the page; "
+            "give each its own in games.csv"
+        )
+
+
 def take_corrections(folder: Path, games: Sequence[PlannedGame], home: Path) -> None:
     if not (home / FILE_NAME).exists():
         return
     with closing(Database(home)) as database, database.transaction() as records:
-        for game, played in ((each, played) for each in games for played in each.rounds):
-            if (owner := records.game_of(key := _round_id(folder, game, played))) is None:
-                continue
-            draft = records.round(owner, key).draft
-            state = RoundState(records, records.game(owner), draft)
-            for player, seat, hand in zip(game.players, draft.seats, state.hands, strict=False):
-                if hand.status == "ready" and _corrected(seat, _source(played, player)):
-                    played.seats.setdefault(player, PlannedHand()).reviewed = contents.to_hand(
-                        hand.content
-                    )
-            if draft.version and draft.called and (draft.caller or 0) < len(game.players):
-                played.caller = None if draft.caller is None else game.players[draft.caller]
-                played.nobody_called, played.dead_pile_gone = (
-                    draft.caller is None,
-                    draft.dead_pile_gone,
-                )
+        for game in games:
+            owners = {}
+            for played in game.rounds:
+                if owner := records.game_of(key := _round_id(folder, game, played)):
+                    owners[owner], draft = records.game(owner), records.round(owner, key).draft
+                    _take_round(game, played, draft, RoundState(records, owners[owner], draft))
+            _take_rules(game, list(owners.values()))
 
 
 def _typed(hand: Hand, planned: PlannedHand, photographed: bool) -> HandContent:
@@ -127,8 +149,9 @@ def _game(records: Records, key: str, outcome: Outcome, taught: str | None) -> S
         if records.has_game(key)
         else records.add_game(key, setup, taught, plan.name, taken)
     )
-    if game.extras.origin != (origin := derived_id(setup)):  # else the page's house rules stay
-        game.setup = replace(game.setup, rules=setup.rules, play_on=setup.play_on)
+    origin = derived_id(plan.asked or plan.rules)
+    rules = game.setup.rules if game.extras.origin == origin else setup.rules
+    game.setup = replace(game.setup, rules=rules, play_on=game.setup.play_on or setup.play_on)
     game.taught, game.extras.origin = taught or game.taught, origin
     game.extras.remarks = [*outcome.errors, *plan.remarks]
     records.save_game(game)
@@ -144,7 +167,7 @@ def open_for_review(
     with closing(Database(home)) as database:
         for outcome in (outcome for outcome in outcomes if outcome.game):
             plan = outcome.plan
-            keys.append(derived_id(str(folder), plan.name, plan.rules.game, plan.players))
+            keys.append(derived_id(*_sitting(folder, plan), plan.number))
             with database.transaction() as records:
                 game = _game(records, keys[-1], outcome, taught.get(plan.rules.deck))
             for number, played in enumerate(plan.rounds):

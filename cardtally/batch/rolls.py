@@ -1,23 +1,25 @@
 """Plan a batch from a camera roll: put it in order, leave out what is no hand, and split it."""
 
 import itertools
-import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
 from cardtally.batch.copies import Shot, copies, is_retake
-from cardtally.batch.folders import add_photo, listing, plain_name
+from cardtally.batch.folders import add_photo, holds_photos, listing, plain_name, unusable
 from cardtally.batch.plan import Plan, PlannedGame, PlannedHand, PlannedRound
 from cardtally.batch.readings import Readings
+from cardtally.batch.sheets import round_key
 from cardtally.errors import InputError
 from cardtally.files.photo_names import natural
-from cardtally.labels import BACK
+from cardtally.labels import BACK, name_key
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import SURE, Reading
 
 _WITHIN_A_ROUND = timedelta(minutes=4)
+_WIDEST_ZONE_GAP = timedelta(hours=14)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,15 @@ class Roll:
     notes: Sequence[GameNote] = ()
     wishes: Mapping[Path, bool] = field(default_factory=dict)
     """Photos that the user wants used, or left out."""
+    absences: Collection[object] = ()
+
+    def present(self, game: PlannedGame, played: PlannedRound) -> list[str]:
+        rows = [(natural(name), round_key(played.name)) for name in ("", game.name)]
+        return [
+            player
+            for player in game.players
+            if not any((*row, name_key(player)) in self.absences for row in rows)
+        ]
 
 
 def _in_order(shots: list[Shot], remarks: list[str]) -> list[Shot]:
@@ -50,16 +61,20 @@ def _in_order(shots: list[Shot], remarks: list[str]) -> list[Shot]:
         return [Shot(shot.path, None) for shot in sorted(shots, key=lambda s: natural(s.original))]
     zones = {shot.taken.tzinfo for shot in shots if shot.taken}
     known = sorted(filter(None, zones), key=str)
-    if None in zones and len(known) > 1:
-        remarks.append(
-            "some photos name no time zone and the others name several, so their order is a guess"
-        )
     timed = {
         shot.path: shot.taken.replace(tzinfo=shot.taken.tzinfo or next(iter(known), None))
         for shot in shots
         if shot.taken
     }
-    return [Shot(path, timed[path]) for path in sorted(timed, key=timed.__getitem__)]
+    order = sorted(timed, key=timed.__getitem__)
+    zoned = {shot.path for shot in shots if shot.taken and shot.taken.tzinfo}
+    # Two phones at one table take turns. If they never do, their clocks may be hours apart.
+    turns = [
+        timed[b] - timed[a] for a, b in itertools.pairwise(order) if (a in zoned) != (b in zoned)
+    ]
+    if turns and (len(known) > 1 or _WITHIN_A_ROUND < min(turns) < _WIDEST_ZONE_GAP):
+        remarks.append("some photos name no time zone and others do, so their order is a guess")
+    return [Shot(path, timed[path]) for path in order]
 
 
 def _shows_no_hand(reading: Reading) -> bool:
@@ -70,10 +85,16 @@ def _shows_no_hand(reading: Reading) -> bool:
 
 def _hands(roll: Roll, readings: Readings, plan: Plan, remarks: list[str]) -> list[Shot]:
     """The photos that count, in the order they were taken."""
-    if not (photos := listing(roll.folder)[0]):
+    photos, folders = listing(roll.folder)
+    if not photos:
         raise InputError(
             f"--players deals out the photos directly in {roll.folder}, and there are none"
         )
+    remarks += unusable(roll.folder, photos)
+    remarks += (
+        f"the photos in {plain_name(inner.name)} were left out; a roll is one folder"
+        for inner in filter(holds_photos, folders)
+    )
 
     def skip(path: Path, cause: str) -> bool:
         if not roll.wishes.get(path):
@@ -126,15 +147,31 @@ def _sittings(roll: Roll, hands: list[Shot], readings: Readings) -> list[list[Sh
     return sittings
 
 
-def _dealt(game: PlannedGame, shots: list[Shot], table: bool) -> None:
-    each = 1 if table else len(game.players)
-    for number, first in enumerate(range(0, len(shots), each), 1):
-        own = shots[first : first + each]
-        game.rounds.append(played := PlannedRound(str(number), taken=own[0].taken))
-        if table:
+def _late_retakes(roll: Roll, shots: list[Shot], readings: Readings) -> Iterator[str]:
+    """With another hand between the two, it is not clear whose place either takes."""
+    seen = [readings.as_found(shot.path, roll.table).reading for shot in shots]
+    for place, (shot, after) in enumerate(zip(shots, seen, strict=True)):
+        for earlier in range(max(0, place - len(roll.players)), place - 1):
+            first, before = shots[earlier], seen[earlier]
+            wished = roll.wishes.get(shot.path) or roll.wishes.get(first.path)
+            if before and after and not wished and is_retake(first, shot, before, after):
+                yield (
+                    f"{plain_name(shot.path.name)} may be a retake of "
+                    f"{plain_name(first.path.name)}; say in corrections.csv which to use"
+                )
+
+
+def _deal(roll: Roll, game: PlannedGame, shots: list[Shot]) -> None:
+    first = 0
+    while first < len(shots):
+        number = len(game.rounds) + 1
+        game.rounds.append(played := PlannedRound(str(number), taken=shots[first].taken))
+        players = roll.present(game, played)
+        own = shots[first : (first := first + (1 if roll.table else len(players)))]
+        if roll.table:
             played.table = own[0].path
             continue
-        for player, shot in zip(game.players, own, strict=False):
+        for player, shot in zip(players, own, strict=False):
             add_photo(played.seats.setdefault(player, PlannedHand()), shot.path, "", game.rules)
         gaps = [(b.taken - a.taken, b) for a, b in itertools.pairwise(own) if a.taken and b.taken]
         if (
@@ -144,8 +181,10 @@ def _dealt(game: PlannedGame, shots: list[Shot], table: bool) -> None:
                 f"{plain_name(late.path.name)} was taken minutes after the rest of round {number}; "
                 "if a photo is missing or surplus, the hands from there on are the wrong players'"
             )
-    if len(shots) % each:
-        game.remarks.append(f"{len(shots)} photos of hands do not divide among {each} players")
+    if first > len(shots):
+        game.remarks.append(
+            f"{len(shots)} photos of hands do not divide among {len(game.players)} players"
+        )
 
 
 def plan_roll(roll: Roll, readings: Readings, plan: Plan) -> None:
@@ -154,23 +193,26 @@ def plan_roll(roll: Roll, readings: Readings, plan: Plan) -> None:
     sittings = _sittings(roll, _hands(roll, readings, plan, remarks), readings)
     if not sittings:
         raise InputError(f"no photo in {roll.folder} shows cards")
-    earlier = len(plan.games)
+    earlier, days = len(plan.games), Counter[str]()
     for shots in sittings:
         rules, guessed = readings.rules_for([shot.path for shot in shots], roll.table)
-        name = plain_name(roll.folder.name)
-        if len(sittings) > 1:
-            day = f" {shots[0].taken:%Y-%m-%d}" if shots[0].taken else ""
-            name = f"{rules.game}{day}"
-            same = sum(bool(re.fullmatch(rf"{name}( \(\d+\))?", game.name)) for game in plan.games)
-            name += f" ({same + 1})" * bool(same)
+        day = f" {shots[0].taken:%Y-%m-%d}" if shots[0].taken else ""
+        name = f"{rules.game}{day}"
+        same, days[name] = days[name], days[name] + 1
+        name += f" ({same + 1})" * bool(same)
         game = PlannedGame(name, rules, list(roll.players), splits=True)
+        game.identity = f"{roll.folder.name}/{name}"
+        if len(sittings) == 1:
+            game.name = name = plain_name(roll.folder.name)
+        elif any(other.name == name for other in plan.games):  # of another folder of tables
+            game.name = name = f"{plain_name(roll.folder.name)} {name}"
         for note in roll.notes:
             starts = natural(Path(note.first_photo).stem) == natural(shots[0].path.stem)
             if starts or (natural(note.name) == natural(name) and not note.first_photo):
                 game.name, game.players = note.name or name, list(note.players or roll.players)
                 game.rules, guessed = note.rules or rules, None if note.rules else guessed
-        _dealt(game, shots, roll.table)
-        game.remarks += [*remarks, *filter(None, [guessed])]
+        _deal(roll, game, shots)
+        game.remarks += [*remarks, *_late_retakes(roll, shots, readings), *filter(None, [guessed])]
         plan.games.append(game)
     for first, second in itertools.pairwise(plan.games[earlier:]):
         first.paused = (first.rules, first.players) == (second.rules, second.players) and not any(

@@ -22,6 +22,7 @@ from cardtally.decks.archive import TaughtDeck
 from cardtally.errors import InputError
 from cardtally.files.photo_names import is_photo, natural
 from cardtally.hands import check_table
+from cardtally.labels import shown
 from cardtally.machine import cores, home
 from cardtally.scoring.rules import Rules
 
@@ -111,17 +112,25 @@ def _plan(batch: Batch, readings: Readings) -> Plan:
         )
     elif batch.players:
         photos, folders = listing(folder)
+        absences = sheets.absences([*_named(folder, "rounds.csv"), *batch.answers])
         for source in folders if batch.table and folders and not photos else [folder]:
-            plan_roll(
-                Roll(source, batch.players, batch.pause, batch.table, notes, wishes), readings, plan
-            )
+            roll = Roll(source, batch.players, batch.pause, batch.table, notes, wishes, absences)
+            plan_roll(roll, readings, plan)
+        if any(corrections.follow_photos(path, plan.games, folder) for path in batch.answers):
+            return _plan(batch, readings)
     else:
         plan = plan_folders(
             folder, first, wishes, {natural(n.name): n.rules for n in notes if n.rules}
         )
         _choose_rules(plan.games, notes, readings)
+    names = {natural(game.name) for game in plan.games}
     for game in plan.games:
         game.order_rounds()
+        game.remarks += (
+            f"games.csv names {shown(note.name)}, but no game has that name or starts at its photo"
+            for note in notes
+            if note.name and natural(note.name) not in names
+        )
     for path in _named(folder, "rounds.csv"):
         sheets.apply_sheet(path, plan.games)
     for game in () if manifests else plan.games:

@@ -70,6 +70,16 @@ def sitting_of(name: str) -> str:
     return re.sub(r" #\d+$", "", name)
 
 
+def absences(paths: Sequence[Path]) -> set[tuple[_Key, _Key, str]]:
+    """The game, round and player of each row that says `absent`."""
+    return {
+        (natural(sitting_of(row["game"])), round_key(row["round"]), name_key(row["player"]))
+        for path in paths
+        for row in rows_of(path, ["round"])
+        if name_key(row["correct"] or row["cards"]) == "absent"
+    }
+
+
 def part_of(row: Row) -> Part:
     parts: tuple[Part, ...] = ("", "table", "hand")
     for part in parts:
@@ -126,7 +136,7 @@ class Sheet:
             seat.accepted[part] = row["read"]
             return
         elif ">" in text:
-            seat.swaps[part] = text
+            seat.swaps[part], seat.accepted[part] = text, row["read"]
         else:
             before = seat.typed.get(part, []) if earlier != row.line else []
             seat.typed[part], seat.given = before + _cards(text, game.rules.deck), None
@@ -140,6 +150,9 @@ class Sheet:
             played.called_by(caller)
         elif name_key(row["caller"]) in _NOBODY:
             played.caller, played.nobody_called = None if self._overrule else played.caller, True
+        else:
+            return
+        played.caller_corrected = self._overrule
 
     def _row(self, row: Row, game: PlannedGame) -> None:
         if id(game) not in self._rounds:

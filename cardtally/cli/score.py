@@ -71,13 +71,13 @@ def _one_round(
     rules, typed, players = rules_for(name, options), dict[str, dict[str, Any]](), list[str]()
     for argument in hands:
         if table and "=" not in argument:
-            players.append(argument)
+            players += [argument] * (argument not in typed)
             continue
         if not (match := _HAND.fullmatch(argument)):
             raise InputError(
                 f"a hand is NAME=PHOTO, NAME=3,4,5 or NAME=sum:18, not {shown(argument)}"
             )
-        players += [match[1]] * (match[1] not in typed)
+        players += [match[1]] * (match[1] not in players)
         with within(match[1]):
             if match[1].lower().endswith(".caller"):
                 raise InputError("name the caller with --caller")

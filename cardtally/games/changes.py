@@ -62,6 +62,19 @@ def _undo_round(now: StoredRound, before: RoundRow, after: RoundRow, device: str
         draft.dead_pile_gone, draft.table = old.dead_pile_gone, old.table
 
 
+def _unseat_late_players(records: Records, game: StoredGame) -> None:
+    """Refuses once one of them has a hand, or has called."""
+    count = len(game.setup.players)
+    del game.extras.seating[count:]
+    for stored in records.rounds(game.id):
+        for state in filter(None, (stored.draft, stored.confirmed)):
+            played = any(seat.version or seat.photos for seat in state.seats[count:])
+            if played or (state.caller or 0) >= count:
+                raise ConflictError(note("cannot_undo"))
+            del state.seats[count:]
+        records.save_round(game.id, stored)
+
+
 def undo(records: Records, game: StoredGame, change: str, device: str | None) -> list[StoredRound]:
     """Return the rounds that went back."""
     query = "SELECT undo FROM changes WHERE id = ? AND game = ? AND undo IS NOT NULL"
@@ -73,7 +86,11 @@ def undo(records: Records, game: StoredGame, change: str, device: str | None) ->
         if records.game_row(game.id) != journal.game[1]:
             raise ConflictError(note("cannot_undo"))
         name, setup, game.taught = journal.game[0]
+        players = len(game.setup.players)
         game.name, game.setup = name or "", replace(parse_game(json.loads(setup or "")), rounds=())
+        if len(game.setup.players) < players:
+            _unseat_late_players(records, game)
+            journal.rounds.clear()
         records.save_game(game)
     for key, (before, after) in journal.rounds.items():
         if (present := records.round_row(key)) is None or after is None:

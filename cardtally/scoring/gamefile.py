@@ -118,7 +118,10 @@ def _cards(data: object, rules: Rules) -> tuple[str, ...]:
 def _number(typed: object, what: str) -> int:
     value = whole_number(typed)
     if value is None or abs(value) > LARGEST_SUM:
-        raise InputError(f"{what} must be a whole number within ±{LARGEST_SUM}, not {shown(typed)}")
+        raise InputError(
+            f"{what} must be a whole number within ±{LARGEST_SUM}, not {shown(typed)}",
+            note("bad_points", most=LARGEST_SUM),
+        )
     return value
 
 

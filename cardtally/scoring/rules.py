@@ -66,8 +66,11 @@ class Setting:
 
 def _card_value(option: str, card: object, points: object) -> tuple[str, int]:
     label, number = parse_card(card, "standard"), whole_number(points)
-    if number is None or label in (BACK, UNREAD):
-        raise InputError(f"the option {option} cannot give {shown(card)} {shown(points)} points")
+    if number is None or abs(number) > _LARGEST or label in (BACK, UNREAD):
+        raise InputError(
+            f"the option {option} cannot give {shown(card)} {shown(points)} points",
+            note("bad_points", most=_LARGEST),
+        )
     return label, number
 
 

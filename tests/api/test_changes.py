@@ -153,3 +153,17 @@ def test_connections_do_not_wait_for_acknowledgements():
 def test_a_version_given_as_text_is_understood(api):
     file = {"version": "1", "rules": "cabo", "players": ["A", "B"]}
     assert api.post("/score", content=json.dumps(file)).status_code == 200
+
+
+def test_a_late_guest_is_undone_until_they_have_a_hand(table, api):
+    names = table.game()["players"]
+    table.put(0, {"sum": 1})
+    for change in ("first", "second"):
+        joined = api.patch(table.path, params=named(change), json={"players": [*names, "Cy"]})
+        joined.raise_for_status()
+        if change == "first":
+            api.post(f"{table.path}/undo/change-first").raise_for_status()
+            assert (table.game()["players"], table.hand(0)["value"]) == (names, 1)
+    table.put(2, {"sum": 4})
+    assert api.post(f"{table.path}/undo/change-second").status_code == 409
+    assert table.hand(2)["value"] == 4

@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+import pytest
 from fastapi.testclient import TestClient
 
 from cardtally.api.app import create_app
@@ -252,3 +253,20 @@ def test_a_game_of_another_deck_is_scored_by_its_own_rules(shared, folder, batch
 def test_windows_gets_no_more_workers_than_it_takes(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     assert Batch(Path(), (), workers=200).pool(1000).args == (61,)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("Ben.caller", "Ben (1)"), ("Ben", "Ben (1).caller"), ("Ben.caller", "Ben.caller-edited")],
+)
+def test_a_retake_keeps_the_tags_of_both_takes(folder, batch, first, second):
+    folder({"Ana.jpg": "9H", f"{first}.jpg": "2H", f"{second}.jpg": "3H"})
+    scored = batch().json
+    assert (scored["totals"], scored["rounds"][0]["caller"]) == ({"Ana": 9, "Ben": 3}, "Ben")
+
+
+def test_one_changed_card_is_questioned_once_the_reading_differs(folder, batch, tmp_path):
+    folder({"Ana.caller.jpg": "2H 3C", "Ben.jpg": "9H"})
+    batch()
+    answer(tmp_path, "Ana", correct=">3C", read="2H")
+    assert "now reads" in batch().json["warnings"][-1]

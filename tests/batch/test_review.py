@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.batch.support import answer, shoot
 from tests.support import ROOT, Table, photo, save
 
 
@@ -54,3 +55,29 @@ def test_the_page_is_told_of_a_broken_photo_and_of_two_callers(folder, review, s
     assert review().status == 1
     remarks = " ".join(stored(server)[1]["remarks"])
     assert ("both Ana and Ben" in remarks, "cut off" in remarks) == (True, True)
+
+
+def test_a_roll_that_grows_keeps_its_games_in_the_page(review, server, tmp_path):
+    shoot(tmp_path / "photos", {"05 20:00:00": "2H", "05 20:00:20": "3H"})
+    review("--players", "Ana,Ben")
+    stored(server)[0].relabel(0, "9H")
+    shoot(tmp_path / "photos", {"06 20:00:00": "4H", "06 20:00:20": "5H"})
+    games = review("--players", "Ana,Ben").lines
+    assert [game["totals"]["Ana"] for game in games] == [9, 4]
+    assert len(server.api.get("/games").json()) == 2
+
+
+def test_a_house_rule_from_the_page_holds_until_the_batch_is_given_another(folder, review, server):
+    folder({"Ana.caller.jpg": "9H", "Ben.jpg": "2H"})
+    review()
+    server.api.patch(stored(server)[0].path, json={"options": {"penalty": 7}}).raise_for_status()
+    totals = [review(*more).json["totals"]["Ana"] for more in ((), (), ("-o", "penalty=1"))]
+    assert (totals, stored(server)[0].game()["score"]["totals"]["Ana"]) == ([16, 16, 10], 10)
+
+
+def test_a_caller_on_which_the_page_and_the_sheet_disagree(folder, review, server, tmp_path):
+    folder({"Ana.jpg": "9H", "Ben.jpg": "2H"})
+    review()
+    stored(server)[0].confirm(1).raise_for_status()
+    answer(tmp_path, {"player": ""}, caller="Ana")
+    assert "disagree on who called" in review().json["warnings"][0]

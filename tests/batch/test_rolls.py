@@ -1,6 +1,5 @@
 """Camera rolls as people have them."""
 
-import csv
 import json
 import shutil
 import subprocess
@@ -8,6 +7,7 @@ import subprocess
 import pytest
 
 from cardtally.batch.cache import CACHE_NAME
+from tests.batch.support import answer, shoot
 from tests.support import COMMAND, black_photo, photo, save, taken_at
 
 
@@ -89,13 +89,7 @@ def test_a_skip_is_overruled_and_a_game_gets_its_own_players(roll, cli, tmp_path
         jpeg = taken_at(photo(cards, seed=number), f"2026:04:05 20:00:{number}0")
         save(tmp_path / f"roll/IMG_000{number}.jpg", jpeg)
     assert "shows the same hand" in roll(tmp_path / "roll", rules="cambio").err
-    path = tmp_path / "out/corrections.csv"
-    rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
-    next(row for row in rows if row["question"].startswith("skipped"))["use"] = "yes"
-    with path.open("w", newline="") as file:
-        writer = csv.DictWriter(file, rows[0])
-        writer.writeheader()
-        writer.writerows(rows)
+    answer(tmp_path, {"photo": "IMG_0000.jpg"}, use="yes")
     save(tmp_path / "roll/games.csv", 'game,from,players\nLate,IMG_0002.jpg,"Cy,Di,Ed"')
     first, late = roll(tmp_path / "roll", rules="cambio").lines
     assert (first["totals"], late["totals"]) == ({"Ana": 6, "Ben": 6}, {"Cy": 4, "Di": 5, "Ed": 6})
@@ -110,6 +104,59 @@ def test_a_split_by_a_pause_alone_says_so(roll, tmp_path):
     assert (first["needs_review"], "--pause" in first["warnings"][-1]) == (True, True)
     whole = roll(tmp_path / "roll", "-o", "target=50", "--pause", 240, rules="cambio").json
     assert whole["totals"] == {"Ana": 6, "Ben": 8}
+
+
+def test_corrections_follow_their_sitting_as_the_roll_grows(roll, tmp_path):
+    shoot(tmp_path / "roll", {"05 20:00:00": "2H", "05 20:00:20": "3H"})
+    roll(tmp_path / "roll", rules="cambio")
+    answer(tmp_path, {"player": "Ana"}, correct="sum:9")
+    shoot(tmp_path / "roll", {"04 20:00:00": "4H", "04 20:00:20": "5H"})
+    for _ in range(2):
+        games = roll(tmp_path / "roll", rules="cambio").lines
+        assert [game["totals"] for game in games] == [{"Ana": 4, "Ben": 5}, {"Ana": 9, "Ben": 3}]
+
+
+def test_an_absent_player_is_dealt_no_photo(roll, tmp_path):
+    cards = ("2H", "3H", "4H", "5H", "6H")
+    shoot(tmp_path / "roll", {f"05 20:00:{n}0": card for n, card in enumerate(cards)})
+    save(tmp_path / "roll/rounds.csv", "round,player,cards\n1,Ben,absent")
+    ran = roll(tmp_path / "roll", "--players", "Ana,Ben,Cy", "--play-on", rules="cambio")
+    assert (ran.json["totals"], ran.json["warnings"]) == ({"Ana": 6, "Ben": 5, "Cy": 9}, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("more/IMG_9.jpg", black_photo(), "photos in more were left out"),
+        (".IMG_9.HEIC.icloud", "", "still in the cloud"),
+        ("games.csv", "game,from\nFriday,IMG_9.jpg", "no game has that name"),
+    ],
+    ids=("subfolder", "stub", "unknown game"),
+)
+def test_what_a_roll_leaves_aside_is_said(roll, tmp_path, name, content, said):
+    shoot(tmp_path / "roll", {"05 20:00:00": "2H", "05 20:00:20": "3H"})
+    save(tmp_path / "roll" / name, content)
+    assert said in roll(tmp_path / "roll", rules="cambio").json["warnings"][0]
+
+
+def test_a_retake_after_another_hand_is_pointed_out(roll, tmp_path):
+    cards = ("2H 3C 4D", "5H", "2H 3C 4D", "6H")
+    shoot(tmp_path / "roll", {f"05 20:00:{n}0": each for n, each in enumerate(cards)})
+    warnings = roll(tmp_path / "roll", "--play-on", rules="cambio").json["warnings"]
+    assert "may be a retake" in " ".join(warnings)
+
+
+@pytest.mark.parametrize(("hour", "guessed"), [(20, False), (18, True)])
+def test_a_phone_without_a_time_zone_is_trusted_if_it_takes_turns(roll, tmp_path, hour, guessed):
+    save(tmp_path / "roll/a.jpg", taken_at(photo("2H"), "2026:04:05 20:00:00", "+02:00"))
+    save(tmp_path / "roll/b.jpg", taken_at(photo("3H"), f"2026:04:05 {hour}:00:20"))
+    ran = roll(tmp_path / "roll", "--pause", 200, rules="cambio")
+    assert ("time zone" in " ".join(ran.json["warnings"])) == guessed
+
+
+def test_unknown_art_is_not_taken_for_another_deck(shared, roll):
+    folder = shared / "data/eval/unseen-deck"
+    assert {game["rules"] for game in roll(folder, "--play-on").lines} == {"cabo"}
 
 
 def test_a_damaged_cache_is_rebuilt(roll, tmp_path):

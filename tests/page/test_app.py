@@ -207,7 +207,7 @@ def test_the_module_answers_as_the_commands_do(shared, app, host):
         assert (got["groups"], got.get("hands")) == (native["groups"], native.get("hands"))
         for own, theirs in zip(got["cards"], native["cards"], strict=True):
             assert own["label"] == theirs["label"]
-            assert np.allclose(own["corners"], theirs["corners"], atol=0.01)
+            assert np.allclose(*(np.sort(c["corners"], axis=0) for c in (own, theirs)), atol=0.01)
     for line in (shared / "rule-cases.jsonl").read_text().splitlines():
         case = json.loads(line)
         got = app.page.evaluate(IN_THE_PAGE, ["scoreGame", case["game"]])

@@ -108,8 +108,10 @@ export class Picture {
 
   /** Free the pixels now; the garbage collector would let several photos pile up. */
   close() {
-    /** @type {ArrayBuffer} */ for (const { pixels } of this.#levels.splice(0))
-      pixels.buffer.transfer?.(0);
+    for (const { pixels } of this.#levels.splice(0)) {
+      const buffer = /** @type {ArrayBuffer} */ (pixels.buffer);
+      buffer.transfer?.(0);
+    }
   }
 
   /**

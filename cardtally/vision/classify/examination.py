@@ -147,10 +147,11 @@ class Examination:
     def _in_line(self, outlines: Sequence[Outline]) -> list[Outline]:
         """In a fan the locator may give a corner the edges of another card. If it cannot be read,
         it is tried as its neighbour lies."""
-        leading = [(o, c) for o in outlines for slot, c in o.found if slot % 2 == 0]
-        clear = [corner for _, corner in leading if self._clarity(corner) > _EASY]
+        found = [(outline, corner) for outline in outlines for _, corner in outline.found]
+        leading = (corner for o in outlines for slot, corner in o.found if slot % 2 == 0)
+        clear = [corner for corner in leading if self._clarity(corner) > _EASY]
         tries = {}
-        for outline, corner in leading:
+        for outline, corner in found:
             lost = (
                 len(outline.found) == 1 and corner.heat > FIRM and self._clarity(corner) < _LEGIBLE
             )
