@@ -49,8 +49,9 @@ class RoundEditor:
     ) -> None:
         """A side's photos arrive without a new version, so `seen` names those that were known."""
         seat, draft = self.stored.seat(player), self.stored.draft
-        if version == seat.version - 1 and content == seat.content:
-            return  # the answer to the first try was lost
+        rivals = content.entering and self.device not in (None, seat.editor)
+        if version == seat.version - 1 and content == seat.content and not rivals:
+            return  # the answer to the first try was lost, or two phones agree on a whole hand
         seat.check(self.device, version)
         if seen is not None and not content.has_cards and set(seat.photos) - set(seen):
             raise ConflictError(note("hand_changed"))
