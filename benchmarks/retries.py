@@ -10,9 +10,9 @@ from unittest.mock import patch
 import cv2
 import numpy as np
 
-from benchmarks.sets import SHARED, folder_of, read_set
+from benchmarks.sets import SHARED, SHARED_TABLES, folder_of, read_set, read_tables
 from benchmarks.teaching import drawn_decks, memory_from, read_hands
-from cardtally.datasets.evaluation import Comparison, summarise
+from cardtally.datasets.evaluation import Comparison, summarise, summarise_tables
 from cardtally.models.network import SHIPPED, Networks
 from cardtally.models.runtime import load_networks
 
@@ -27,6 +27,8 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
     "the far retry": {"locate.search._from_afar": _unchanged(1)},
     "the near retry": {"locate.search._from_near": _unchanged(1)},
     "the second look": {"pipeline.second_look": _unchanged(1)},
+    "a look at a card out of place": {"pipeline.out_of_place": lambda *_: []},
+    "widening a hand's region": {"locate.search._runs_out": lambda *_: False},
     "the view from above": {"pipeline.from_above": lambda *_: None},
     "the sideways try": {
         f"{_EXAMINATION}._try_sideways": lambda *_: None,
@@ -39,6 +41,8 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
     "the joker prior": {"classify.reader._RANK_PRIOR": np.zeros(14)},
     "backs by their colour": {"judge.selection._with_backs": _unchanged(0)},
     "things among standard cards": {"judge.selection._with_strays": _unchanged(0)},
+    "jokers with no index": {"classify.evidence.Evidence.bare_joker": False},
+    "a picture read twice": {"judge.selection._without_doubles": _unchanged(0)},
     "the blur threshold": {"warnings._SURE_IN_A_BLUR": 0},
     "uncovered patches": {"judge.selection._uncovered": lambda *_: []},
     "twins": {"judge.selection._twins": lambda *_: []},
@@ -71,6 +75,7 @@ def main(models: Path, names: list[str]) -> None:
     plain = load_networks(folder=models)
     networks = Networks(_Remembering(plain.locator), _Remembering(plain.reader), plain.judge)
     folders = [folder_of(name) for name in (*SHARED[:-1], "buraco", "two-deck")]
+    tables = [folder_of(n) for n in (*SHARED_TABLES, "skyjo-whole-tables", "cabo-whole-tables")]
     taught = [(memory_from(each), hands) for each, hands in drawn_decks(plain, range(700, 702), 6)]
     print("| Without | Exact | Silent | Flagged | Seconds |")
     for name in ["nothing", *names] if names else SWITCHED_OFF:
@@ -80,11 +85,14 @@ def main(models: Path, names: list[str]) -> None:
         start = time.process_time() + _Remembering.saved
         compared: list[Comparison] = [c for folder in folders for c in read_set(networks, folder)]
         compared += (c for memory, hands in taught for c in read_hands(networks, hands, memory))
-        seconds, figures = time.process_time() + _Remembering.saved - start, summarise(compared)
+        seated = [table for folder in tables for table in read_tables(networks, folder)]
+        seconds = time.process_time() + _Remembering.saved - start
+        figures = (summarise(compared), summarise_tables(seated))
         patch.stopall()
-        counts = (figures[key][0] for key in ("exact_hands", "wrong_unflagged", "right_flagged"))
+        keys = ("exact_hands", "wrong_unflagged", "right_flagged")
+        counts = (sum(each[key][0] for each in figures) for key in keys)
         print(f"| {name} |", " | ".join(map(str, counts)), f"| {seconds:.0f} |", flush=True)
-    print(f"of {len(compared)} photos")
+    print(f"of {sum(each['exact_hands'][1] for each in figures)} hands")
 
 
 if __name__ == "__main__":
