@@ -84,7 +84,7 @@ def _with_examples(read: Verdict, card: Evidence, recalled: Recollection) -> Ver
         mended = any(each.corrected and each.label != said for each in recalled.templates)
         slip = not read.familiar and (known or mended)
         votes[said] = votes.get(said, 0) + (_CLEAR_VOTE if clear and not slip else _OPINION_VOTE)
-    # `templates` has the newest first, so that a correction wins a tie.
+    # By the order of `templates`, the newest correction wins a tie, or else the best match.
     label, *others = sorted(votes, key=votes.__getitem__, reverse=True)
     decisive = not others or votes[label] - votes[others[0]] >= _DECISIVE
     # Like art alone is no proof: the numeral must match too, to the eye or to the reader.

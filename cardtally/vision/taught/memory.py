@@ -98,7 +98,7 @@ class Recollection:
     """The examples that a card looks like."""
 
     templates: list[Template]
-    """All show the same print, the newest first. Their labels differ only by somebody's slip."""
+    """All seem to show one print: corrections first, the newest leading, then the best match."""
     likeness: float
     differs: bool
     """It may be none of these: it differs sharply in one place, or shows another numeral."""
@@ -219,7 +219,9 @@ class _Index:
         labels = [same for same in self.kindred(template).values() if is_same(same[0])]
         most = _MOST_VOTERS if everyone or len(labels) > 1 else 2
         same = {each for group in labels for each in group[:most] if is_same(each)}
-        return [each for each in self.templates if each in same]
+        corrections = [each for each in self.templates if each in same and each.corrected]
+        rest = (each for each in (template, *self.templates) if each in same)
+        return list(dict.fromkeys([*corrections, *rest]))
 
 
 class Memory:
