@@ -29,6 +29,7 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
     "the second look": {"pipeline.second_look": _unchanged(1)},
     "a look at a card out of place": {"pipeline.out_of_place": lambda *_: []},
     "widening a hand's region": {"locate.search._runs_out": lambda *_: False},
+    "the whole frame among small cards": {"locate.search._may_hide_backs": lambda *_: False},
     "the view from above": {"pipeline.from_above": lambda *_: None},
     "the sideways try": {
         f"{_EXAMINATION}._try_sideways": lambda *_: None,

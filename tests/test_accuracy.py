@@ -13,15 +13,19 @@ FLOORS = {
     "standard-hands": (89, 0.997, 0, 0, 10),
     "standard-singles": (96, 0.979, 0, 0, 5),
     "standard-overlaps": (17, 0.997, 103, 0, 3),
+    "standard-more": (22, 0.99, 0, 0, 2),
     "skyjo-composed": (40, 1.0, 131, 0, 1),
     "cabo-composed": (40, 1.0, 0, 0, 1),
     "cabo-rulebook": (1, 1.0, 0, 0, 0),
+    "buraco": (35, 0.99, 358, 0, 9),
+    "two-deck": (181, 0.96, 131, 1, 26),
 }
-
 
 # At least: exact tables, exact hands. At most: wrong unflagged, right hands flagged.
 TABLE_FLOORS = {
-    "skyjo-tables": (10, 0, 0, 2),
+    "skyjo-tables": (10, 37, 0, 1),
+    "cabo-tables": (10, 38, 0, 1),
+    "standard-more": (8, 28, 0, 15),
 }
 
 
@@ -65,3 +69,10 @@ def test_a_card_is_not_lost_however_the_photo_is_turned(quarters, shared, networ
     (truth,) = (each for each in truths if each.photo.stem == "notanumber11-001")
     reading = read(networks, opened(truth, quarters), truth.deck)
     assert Comparison(truth, truth.deck, reading).exact
+
+
+def test_borderless_backs_are_seen_far_from_small_faces(shared, networks):
+    truths = [each for each in load_set(folder_of("standard-more")) if each.face_down]
+    readings = [read(networks, opened(truth), truth.deck) for truth in truths]
+    assert len(readings) == 2
+    assert all(each.needs_review for each in readings)

@@ -24,6 +24,8 @@ _LEAST_CLARITY_KEPT = 0.6
 """A closer look with less than this share of the first one's clarity was at a wrong scale."""
 _TELLS_ITS_SIZE = 0.12
 """With less clarity, two cards that touch may have been taken for one."""
+_SHOWS_A_BACK = 40
+"""The locator's pixels across a card."""
 _SAME_WAY = 0.8
 _MARGIN = 0.5
 """Card widths of surroundings that the locator gets to see."""
@@ -102,6 +104,12 @@ def _runs_out(seen: Survey, region: Points, width: float) -> bool:
     return bool(beyond.sum() * (seen.cell / width) ** 2 > _A_SLIVER)
 
 
+def _may_hide_backs(seen: Survey, width: float, side: float) -> bool:
+    """Among small cards, the scout takes a back with no border for a patch of colour."""
+    affordable = np.prod(seen.view.extent * side) < _MOST_PIXELS
+    return bool(not seen.territory and width * _HAND_SIDE < _SHOWS_A_BACK and affordable)
+
+
 def closer_look(locator: Network, seen: Survey, usual_width: float | None = None) -> Survey:
     """The same cards at a scale that suits the locator.
 
@@ -112,6 +120,8 @@ def closer_look(locator: Network, seen: Survey, usual_width: float | None = None
     if width is None or widths.least <= width * spec.STRIDE / seen.cell <= widths.most:
         return seen
     region = _around_cards(seen, width)
+    if _may_hide_backs(seen, width, widths.best / width):
+        region = np.array([np.zeros(2), seen.view.extent])
     closer = look_at(locator, seen.view, region, widths.best / width).within(seen.territory)
     if seen.territory and _runs_out(closer, region, width):
         region = np.clip(bounds(region, width * _ONE_MORE_CARD), 0, seen.view.extent)
