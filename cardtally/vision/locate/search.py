@@ -104,10 +104,14 @@ def _runs_out(seen: Survey, region: Points, width: float) -> bool:
     return bool(beyond.sum() * (seen.cell / width) ** 2 > _A_SLIVER)
 
 
-def _may_hide_backs(seen: Survey, width: float, side: float) -> bool:
-    """Among small cards, the scout takes a back with no border for a patch of colour."""
-    affordable = np.prod(seen.view.extent * side) < _MOST_PIXELS
-    return bool(not seen.territory and width * _HAND_SIDE < _SHOWS_A_BACK and affordable)
+def _may_hide_backs(seen: Survey, width: float, widths: _Widths) -> bool:
+    """Among small cards, the scout takes a back with no border for a patch of colour.
+
+    At the scale that melds need, a look at the whole frame would cost too much.
+    """
+    loose = widths is _WIDTHS_BY_SPACING[math.inf] and width * _HAND_SIDE < _SHOWS_A_BACK
+    affordable = np.prod(seen.view.extent * widths.best / width) < _MOST_PIXELS
+    return bool(loose and affordable and not seen.territory)
 
 
 def closer_look(locator: Network, seen: Survey, usual_width: float | None = None) -> Survey:
@@ -120,7 +124,7 @@ def closer_look(locator: Network, seen: Survey, usual_width: float | None = None
     if width is None or widths.least <= width * spec.STRIDE / seen.cell <= widths.most:
         return seen
     region = _around_cards(seen, width)
-    if _may_hide_backs(seen, width, widths.best / width):
+    if _may_hide_backs(seen, width, widths):
         region = np.array([np.zeros(2), seen.view.extent])
     closer = look_at(locator, seen.view, region, widths.best / width).within(seen.territory)
     if seen.territory and _runs_out(closer, region, width):
