@@ -5,9 +5,9 @@ import { readFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 
 const python = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
-python.mountNodeFS("/work", process.argv[2]);
+python.mountNodeFS("/build", process.argv[2]);
 python.runPython(readFileSync(new URL("bundle.py", import.meta.url), "utf8"));
 python.runPython(`
-for source in Path("/work/sources").iterdir():
-    compile_archive(source, Path("/work/compiled") / source.name)
+for source in Path("/build/sources").iterdir():
+    compile_archive(source, Path("/build/compiled") / source.name)
 `);
