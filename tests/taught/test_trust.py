@@ -5,6 +5,7 @@ import io
 import json
 import subprocess
 import zipfile
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -12,11 +13,19 @@ import pytest
 from PIL import Image
 
 from benchmarks.material import EVAL
-from benchmarks.teaching import LESSONS, by_lesson, memory_from, uno_cards_right, uno_examples
+from benchmarks.teaching import (
+    LESSONS,
+    by_lesson,
+    drawn_decks,
+    memory_from,
+    uno_cards_right,
+    uno_examples,
+)
 from cardtally.datasets.evaluation import summarise
 from cardtally.decks.archive import Example
 from cardtally.public import own_decks
 from cardtally.vision.native.photos import to_jpeg
+from cardtally.vision.reading import SURE
 from tests.support import COMMAND, ROOT, Table, deck_of, photo, read, save, wait_for
 
 
@@ -45,6 +54,15 @@ def test_no_lesson_loses_cards_or_hides_an_error(shared, networks):
         assert each["wrong_unflagged"][0] == 0
     exact, hands = figures["wholly"]["exact_hands"]
     assert exact >= 0.95 * hands
+
+
+def test_a_card_is_not_surely_taken_for_its_twin_that_was_framed_better(shared, networks):
+    """One deck's 2 and 3 differ by a small numeral, and its 3 is cut with a strip of table."""
+    for examples, [(truth, jpeg)] in drawn_decks(networks, range(803, 804), 1):
+        cards = read(networks, jpeg, "cabo", memory_from(examples)).cards
+        sure = Counter(card.label for card in cards if card.confidence >= SURE)
+        assert sure
+        assert sure <= Counter(truth.cards)
 
 
 def example(label, face=None):

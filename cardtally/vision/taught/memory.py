@@ -27,7 +27,7 @@ _ALIKE = {True: 0.72, False: 0.85}
 """Aligned pictures of one face, or of one corner, correlate at least this well."""
 _ALIGNED_AGAIN = (0.4, 0.93)
 _LABELS_TRIED, _MOST_VOTERS = 3, 5
-_CLEAR_LEAD = 0.3
+_CLEAR_LEAD, _LEAD_OVER_A_TWIN = 0.3, 0.6
 _NOISE, _SMALL_NUMERAL, _BLEMISH = 0.006, 0.016, 0.02
 """The worst spot of two pictures: of one print, with another small numeral, with a large one."""
 _OPINION, _CLEAR = 0.6, 0.9
@@ -140,6 +140,11 @@ class _Match:
         apart = _difference(self.template, rival, self.whole)
         gain = misfit(self.seen, _laid(self.template, rival, self.whole)) - self.tiles
         return float(apart.telling @ gain.ravel() / (apart.telling @ apart.telling + 1e-6))
+
+    def rules_out(self, rival: Template, lead: float) -> bool:
+        """Between examples that hardly differ, a small lead may come from how each was framed."""
+        twin = _difference(self.template, rival, self.whole).spot < _NOISE
+        return lead >= (_LEAD_OVER_A_TWIN if twin else _CLEAR_LEAD)
 
     def as_match_of(self, rival: Template) -> "_Match":
         """Aligned by way of this match's example, where no shadow is in the way."""
@@ -285,7 +290,7 @@ class Memory:
             voters,
             match.likeness,
             self._differs(match, read, numerals),
-            [rival.label for rival, lead in leads.items() if lead < _CLEAR_LEAD],
+            [rival.label for rival, lead in leads.items() if not match.rules_out(rival, lead)],
             self.ambiguous(match.template, voters),
             frozenset(self._taught) - {each.label for each in voters},
             project(UNIT, mapping(_FACE, match.seen.window)) if whole else quad,
