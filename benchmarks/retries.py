@@ -10,11 +10,15 @@ from unittest.mock import patch
 import cv2
 import numpy as np
 
-from benchmarks.sets import SHARED, SHARED_TABLES, folder_of, read_set, read_tables
+from benchmarks.sets import SHARED, SHARED_TABLES, folder_of, opened, read_set, read_tables
 from benchmarks.teaching import drawn_decks, memory_from, read_hands
+from cardtally.arrays import Pixels
 from cardtally.datasets.evaluation import Comparison, summarise, summarise_tables
+from cardtally.datasets.labelled import Labelled, load_set
 from cardtally.models.network import SHIPPED, Networks
 from cardtally.models.runtime import load_networks
+from cardtally.vision.native.pictures import ArrayPicture
+from cardtally.vision.pipeline import read
 
 
 def _unchanged(place: int) -> Callable[..., Any]:
@@ -27,7 +31,6 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
     "the far retry": {"locate.search._from_afar": _unchanged(1)},
     "the near retry": {"locate.search._from_near": _unchanged(1)},
     "the second look": {"pipeline.second_look": _unchanged(1)},
-    "a look at a card out of place": {"pipeline.out_of_place": lambda *_: []},
     "widening a hand's region": {"locate.search._runs_out": lambda *_: False},
     "the whole frame among small cards": {"locate.search._may_hide_backs": lambda *_: False},
     "the view from above": {"pipeline.from_above": lambda *_: None},
@@ -43,10 +46,9 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
     "backs by their colour": {"judge.selection._with_backs": _unchanged(0)},
     "things among standard cards": {"judge.selection._with_strays": _unchanged(0)},
     "jokers with no index": {"classify.evidence.Evidence.bare_joker": False},
-    "a picture read twice": {"judge.selection._without_doubles": _unchanged(0)},
+    "close calls in one deck": {"judge.verdicts._dealt": lambda _: set()},
     "the blur threshold": {"warnings._SURE_IN_A_BLUR": 0},
     "uncovered patches": {"judge.selection._uncovered": lambda *_: []},
-    "twins": {"judge.selection._twins": lambda *_: []},
     "the mirror retry": {"pipeline._may_be_mirrored": lambda _: False},
     "echoes of taught cards": {"taught.recall._without_echoes": _unchanged(0)},
 }
@@ -71,6 +73,26 @@ class _Remembering:
         return self._known[key][0]
 
 
+def _spoilt() -> list[tuple[Labelled, Pixels]]:
+    """Hands that some retries exist for, and that no set holds: upside down, smeared, mirrored."""
+
+    def smeared(image: Pixels) -> Pixels:
+        zoom = 1200 / max(image.shape)
+        small = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.blur(small, (12, 2)))
+
+    changes: dict[str, Callable[[Pixels], Pixels]] = {
+        "standard-more": lambda image: np.rot90(image, 2),
+        "standard-hands": smeared,
+        "cabo-composed": np.fliplr,
+    }
+    return [
+        (truth, np.ascontiguousarray(change(opened(truth).image(2000))))
+        for name, change in changes.items()
+        for truth in load_set(folder_of(name))
+    ]
+
+
 def main(models: Path, names: list[str]) -> None:
     cv2.setNumThreads(1)
     plain = load_networks(folder=models)
@@ -78,6 +100,7 @@ def main(models: Path, names: list[str]) -> None:
     folders = [folder_of(name) for name in (*SHARED[:-1], "buraco", "two-deck")]
     tables = [folder_of(n) for n in (*SHARED_TABLES, "skyjo-whole-tables", "cabo-whole-tables")]
     taught = [(memory_from(each), hands) for each, hands in drawn_decks(plain, range(700, 702), 6)]
+    spoilt = _spoilt()
     print("| Without | Exact | Silent | Flagged | Seconds |")
     for name in ["nothing", *names] if names else SWITCHED_OFF:
         patches = [patch(f"cardtally.vision.{at}", off) for at, off in SWITCHED_OFF[name].items()]
@@ -86,6 +109,10 @@ def main(models: Path, names: list[str]) -> None:
         start = time.process_time() + _Remembering.saved
         compared: list[Comparison] = [c for folder in folders for c in read_set(networks, folder)]
         compared += (c for memory, hands in taught for c in read_hands(networks, hands, memory))
+        compared += (
+            Comparison(truth, truth.deck, read(networks, ArrayPicture(image), truth.deck))
+            for truth, image in spoilt
+        )
         seated = [table for folder in tables for table in read_tables(networks, folder)]
         seconds = time.process_time() + _Remembering.saved - start
         figures = (summarise(compared), summarise_tables(seated))

@@ -40,6 +40,13 @@ class Findings:
         cards = (card.quad.mean(axis=0) for card in self.cards if card.doubtful)
         return [*cards, *(doubt.at for doubt in serious(self.doubts))]
 
+    def no_surer_than_read(self) -> "Findings":
+        """The judge overrates a half-covered index. That calls for review, not for another look."""
+        cards = [
+            replace(card, confidence=min(card.confidence, card.ceiling)) for card in self.cards
+        ]
+        return replace(self, cards=cards)
+
     def without_things(self) -> "Findings":
         """On a table, what cannot be read and is far larger than every card is a tile or a mat."""
         widths = [card_width([card.quad]) for card in self.cards if card.confidence >= SURE]

@@ -127,11 +127,3 @@ def grid(quads: Sequence[Points]) -> Arrangement:
 
 def arrange(quads: Sequence[Points], deck: str) -> Arrangement:
     return grid(quads) if deck == "skyjo" else spreads(quads)
-
-
-def out_of_place(quads: Sequence[Points], deck: str) -> list[Points]:
-    """The middles of the cards that a broken grid leaves over. One beside them may be missing."""
-    if deck != "skyjo" or len(quads) <= _MOST_PILES or not (laid := grid(quads)).broken:
-        return []
-    short = (card for column in laid.groups if len(column) < 3 for card in column)
-    return [quads[card].mean(axis=0) for card in (*short, *laid.ignored)]

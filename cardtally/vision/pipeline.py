@@ -9,10 +9,9 @@ from cardtally.labels import BACK, check_deck
 from cardtally.models.network import Networks
 from cardtally.vision.classify.examination import Examination
 from cardtally.vision.findings import Findings, hand_reading, table_reading
-from cardtally.vision.group import out_of_place
 from cardtally.vision.imaging import Photo, View
 from cardtally.vision.judge.selection import Candidate, doubts_about, judge
-from cardtally.vision.judge.verdicts import verdict_on
+from cardtally.vision.judge.verdicts import verdicts_on
 from cardtally.vision.locate.corners import Survey
 from cardtally.vision.locate.overhead import from_above
 from cardtally.vision.locate.regions import regions
@@ -47,6 +46,7 @@ def read(
         flipped = stages.find_cards(mirror := view.mirrored(), table)
         if _fluency(flipped) > max(_fluency(found) + _CLEARLY_BETTER, _FLUENT):
             view, found = mirror, flipped
+    found = found.no_surer_than_read()
     if not table:
         return hand_reading(view, found.cards, found.doubts, stages.deck)
     found = found.without_things()
@@ -88,7 +88,7 @@ class _Stages:
         """Where something is in doubt, the locator looks once more: from above, or closer."""
         locator, examination = self.networks.locator, self._examination(seen)
         first = self._classify_and_judge(examination, seen)
-        places = first.doubtful_places or out_of_place([c.quad for c in first.cards], self.deck)
+        places = first.doubtful_places
         if not places or first.mirrored > 2 * _MAYBE_MIRRORED:
             return first
         if first.whole and (above := from_above(locator, seen, first.whole)):
@@ -112,8 +112,7 @@ class _Stages:
             for card in kept
             if len(card.evidence.outline.found) == 4 and card.evidence.presence > _PLAINLY_THERE
         ]
-        cards = list(map(verdict_on, kept))
-        return Findings(cards, doubts_about(candidates, seen), whole, _mirrored(kept))
+        return Findings(verdicts_on(kept), doubts_about(candidates, seen), whole, _mirrored(kept))
 
 
 def _mirrored(cards: list[Candidate]) -> float:

@@ -9,11 +9,11 @@ import pytest
 from cardtally.labels import DECKS
 from cardtally.models.spec import Kind
 from cardtally.vision.findings import Findings, table_reading
-from cardtally.vision.group import grid, out_of_place, spreads
+from cardtally.vision.group import grid, spreads
 from cardtally.vision.imaging import View
 from cardtally.vision.join import join
 from cardtally.vision.judge.selection import Candidate
-from cardtally.vision.judge.verdicts import Verdict, verdict_on
+from cardtally.vision.judge.verdicts import Verdict, verdicts_on
 from cardtally.vision.locate.corners import Corner
 from cardtally.vision.native.pictures import ArrayPicture
 from cardtally.vision.reading import SURE
@@ -133,11 +133,6 @@ def test_a_table_with_one_hand_is_doubted():
     assert table_of((10 + 16j, 4, 1)) == ([4], 0, ["maybe_missed"])
 
 
-def test_the_cards_beside_a_hole_in_a_grid_get_another_look():
-    assert out_of_place(skyjo(), "skyjo") == []
-    assert np.allclose(np.array(out_of_place(skyjo()[1:], "skyjo"))[:, 0], [-1.725] * 2)
-
-
 def test_a_second_reading_that_loses_one_of_two_equal_cards_is_doubted():
     def found(*places):
         return Findings(
@@ -148,20 +143,53 @@ def test_a_second_reading_that_loses_one_of_two_equal_cards_is_doubted():
     assert {doubt.code for doubt in found(0).instead_of(found(0, 2)).doubts} == {"maybe_missed"}
 
 
-def voted(strength, examples, familiar=True, **recalled):
-    """The reader says 7. An example is a label, with ! if it is a correction; the newest first."""
+def seven(strength, familiar=True):
     labels = np.full(len(DECKS["cabo"]), (1 - strength) / 13)
     labels[7] = strength
     kind = Kind.CABO if familiar else Kind.OTHER
     read = {"labels": labels, "best": 7, "legible": 1, "dissent": 0, "kinds": np.eye(6)[kind]}
-    read["bare_joker"] = False
-    evidence = SimpleNamespace(deck="cabo", kind=kind, quad=quad(), **read)
+    return SimpleNamespace(deck="cabo", kind=kind, quad=quad(), bare_joker=False, **read)
+
+
+def test_a_card_that_only_the_judge_is_sure_of_needs_review_but_no_second_look():
+    found = Findings(verdicts_on([Candidate(seven(0.7), 1, 0.97)]), [], [])
+    assert found.doubtful_places == []
+    assert found.no_surer_than_read().cards[0].confidence == pytest.approx(0.7)
+
+
+def standard(odds):
+    labels = np.array([odds.get(label, 0) for label in DECKS["standard"]])
+    read = {"deck": "standard", "kind": Kind.STANDARD, "kinds": np.eye(6)[Kind.STANDARD]}
+    read |= {"labels": labels, "best": labels.argmax()}
+    return Candidate(SimpleNamespace(**vars(seven(1)) | read), 1, 0.97)
+
+
+@pytest.mark.parametrize(
+    ("others", "strength", "label", "sure"),
+    [
+        (DECKS["standard"][:20], 0.7, "KH", False),
+        (DECKS["standard"][:20], 0.95, "AC", True),
+        (DECKS["standard"][:5], 0.7, "AC", False),
+        (DECKS["standard"][:20] + DECKS["standard"][3:4], 0.7, "AC", False),
+    ],
+)
+def test_a_close_call_is_no_second_copy_among_many_cards_of_one_deck(others, strength, label, sure):
+    assert "AC" in others and "KH" not in others
+    cards = [standard({each: 1}) for each in others]
+    verdicts = verdicts_on([*cards, standard({"AC": strength, "KH": 1 - strength})])
+    verdict = Findings(verdicts, [], []).no_surer_than_read().cards[-1]
+    assert (verdict.label, verdict.confidence >= SURE) == (label, sure)
+
+
+def voted(strength, examples, familiar=True, **recalled):
+    """The reader says 7. An example is a label, with ! if it is a correction; the newest first."""
     templates = [
         Template("", each.strip("!"), "!" in each, True, None) for each in examples.split()
     ]
     plain = {"differs": False, "rivals": [], "ambiguous": False, "other_labels": frozenset()}
     memory = Recollection(templates, 0.9, quad=quad(), **plain | recalled)
-    verdict = verdict_on(Candidate(evidence, 1, strength, recalled=memory))
+    verdicts = verdicts_on([Candidate(seven(strength, familiar), 1, strength, recalled=memory)])
+    (verdict,) = Findings(verdicts, [], []).no_surer_than_read().cards
     return verdict.label, verdict.confidence >= SURE
 
 

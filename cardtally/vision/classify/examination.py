@@ -25,7 +25,7 @@ _HOPELESS, _EASY = 0.15, 0.9
 """A crop is hard if it is more real and legible than the one, and less clear than the other."""
 _MISPLACED = 0.025
 """The shift from which a hard crop is cut again."""
-_LEGIBLE = 0.5
+_LEGIBLE, _WORTH_MAGNIFYING = 0.5, 0.4
 _MAGNIFIED = (UNIT * 0.78 + (0.04, 0.03), UNIT * 0.78 + (0.18, 0.03))
 _POOLING = 0.6
 """The weight of each of two predictions for one index."""
@@ -82,7 +82,8 @@ class Examination:
 
     def _magnify(self, sides: Sequence[_Side]) -> None:
         """Small print is read once more, larger, and the two answers are pooled."""
-        hard = [s for s in sides if _hard(self._corners[s]) and self._corners[s].weight > _LEGIBLE]
+        hard = [side for side in sides if self._corners[side].clarity < _CLEAR]
+        hard = [side for side in hard if self._corners[side].weight > _WORTH_MAGNIFYING]
         windows = [on_card(self._corners[side].better_window, _MAGNIFIED[side[1]]) for side in hard]
         for side, larger in zip(hard, self._predict(windows), strict=True):
             first = self._corners[side]

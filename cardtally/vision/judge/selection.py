@@ -1,4 +1,4 @@
-"""Keep the outlines that are cards, and notice what may have been missed or counted twice."""
+"""Keep the outlines that are cards, and notice what may have been missed."""
 
 import math
 from collections.abc import Sequence
@@ -12,13 +12,13 @@ from cardtally.models.network import Network
 from cardtally.models.spec import Kind
 from cardtally.vision.classify.evidence import Evidence
 from cardtally.vision.filters import box_sums, sigmoid
-from cardtally.vision.geometry import as_complex, card_width, depths, overlap
+from cardtally.vision.geometry import as_complex, card_width, depths
 from cardtally.vision.judge.features import features
 from cardtally.vision.locate.corners import Survey
 from cardtally.vision.reading import SURE
 from cardtally.vision.taught.memory import Recollection
 
-RISK = 0.12
+RISK = 0.1
 """A greater chance than this that a card was left out needs review."""
 _NEGLIGIBLE = 0.01
 """Smaller chances are not added up: a full table has hundreds of them."""
@@ -33,9 +33,6 @@ _BESIDE = 1.9
 """Card widths. Further from every card's middle, such a patch is chips, a mat or the cloth."""
 _PRINTED = 0.05
 """Of the brightest colour: the least contrast that an edge or print has."""
-_SAME_LABEL, _SAME_PLACE, _SAME_FACE = 0.3, 0.3, 0.5
-_SAME_INDEX = 0.12
-"""Card widths. No two indices that both show are as close."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,30 +95,13 @@ def _with_strays(cards: list[Candidate]) -> list[Candidate]:
     return [replace(c, stray=c.evidence.kind is Kind.CABO and c.right < _LABELLED) for c in cards]
 
 
-def _without_doubles(cards: list[Candidate]) -> list[Candidate]:
-    """Two outlines may each read the same picture. Two such cards would show more corners."""
-
-    def doubles(card: Candidate, other: Candidate) -> bool:
-        own, theirs = card.evidence, other.evidence
-        return (
-            own.best == theirs.best
-            and len(own.outline.found) + len(theirs.outline.found) <= 4
-            and overlap(card.quad, other.quad) > _SAME_FACE
-        )
-
-    pictured = [c for c in cards if c.kept and c.evidence.deck != "standard" and c.right > SURE]
-    pictured.sort(key=lambda card: -card.counts)
-    lesser = [c for at, c in enumerate(pictured) if any(doubles(c, o) for o in pictured[:at])]
-    return [card for card in cards if card not in lesser]
-
-
 def judge(network: Network, outlines: Sequence[Evidence], seen: Survey) -> list[Candidate]:
     if not outlines:
         return []
     answers = sigmoid(network(features(outlines, seen)))
     rows = answers[:, [spec.COUNTS, spec.RIGHT, spec.NEXT_TO_MISSED]].tolist()
     pairs = zip(_with_backs(outlines), rows, strict=True)
-    return _without_doubles(_with_strays([Candidate(card, *row) for card, row in pairs]))
+    return _with_strays([Candidate(card, *row) for card, row in pairs])
 
 
 def _uncovered(seen: Survey, quads: Sequence[Points]) -> list[Doubt]:
@@ -151,25 +131,6 @@ def _uncovered(seen: Survey, quads: Sequence[Points]) -> list[Doubt]:
     return [Doubt("maybe_missed", at, _A_PATCH) for at in places[len(places) // 2 :][:1]]
 
 
-def _may_be_one(card: Candidate, other: Candidate) -> bool:
-    """The two ends of one card, or one index read twice, as beside a card that is half covered."""
-    if float(card.evidence.labels @ other.evidence.labels) <= _SAME_LABEL:
-        return False
-    apart = math.dist(card.evidence.index_at, other.evidence.index_at) / card_width([card.quad])
-    return apart < _SAME_INDEX or (
-        card.counts < SURE and overlap(card.quad, other.quad) > _SAME_PLACE
-    )
-
-
-def _twins(cards: Sequence[Candidate]) -> list[Doubt]:
-    faces = [card for card in cards if card.evidence.kind is not Kind.BACK]
-    return [
-        Doubt("maybe_twice", card.middle)
-        for card in faces
-        if not card.recalled and any(_may_be_one(card, o) for o in faces if o is not card)
-    ]
-
-
 def doubts_about(candidates: Sequence[Candidate], seen: Survey) -> list[Doubt]:
     """Each place where the count of cards may be wrong, however small the chance."""
     kept = [card for card in candidates if card.kept]
@@ -181,7 +142,6 @@ def doubts_about(candidates: Sequence[Candidate], seen: Survey) -> list[Doubt]:
     return [
         *(Doubt("maybe_missed", c.middle, chance) for c, chance in chances if chance > _NEGLIGIBLE),
         *_uncovered(seen, [card.quad for card in kept]),
-        *_twins(kept),
     ]
 
 

@@ -1,12 +1,13 @@
 """Give a card its label and confidence, from the reader and from a user's examples."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cardtally.arrays import Points
-from cardtally.labels import BACK, DECKS, UNREAD
+from cardtally.labels import BACK, DECKS, JOKER, UNREAD
 from cardtally.models.spec import DECK_KINDS, Kind
 from cardtally.vision.classify.evidence import Evidence
 from cardtally.vision.judge.selection import Candidate
@@ -15,6 +16,8 @@ from cardtally.vision.taught.memory import Numeral, Recollection
 
 _HOPELESS, _ILLEGIBLE = 0.15, 0.1
 _FAMILIAR = 0.8
+_ONE_DECK, _A_SECOND_COPY = 20, 0.1
+"""So many cards of two decks hold no card twice in about one deal of ten."""
 _DOUBTFUL, _CONFIRMED, _SECONDED = 0.6, 0.97, 0.99
 """Confidences: of a card that needs a look, that examples settle, and that the reader seconds."""
 _CLEAR_NUMERAL, _AN_OPINION, _A_GUESS = 0.9, 0.6, 0.3
@@ -36,6 +39,8 @@ class Verdict:
     remembered: bool = False
     """A correction, not yet confirmed by another, bears on the label."""
     taught: bool = False
+    ceiling: float = 1.0
+    """The reader's own probability of the label, where no example has had a say."""
 
     @property
     def doubtful(self) -> bool:
@@ -50,12 +55,29 @@ def opinion(card: Evidence) -> Numeral:
     return Numeral(DECKS[card.deck][card.best], strength)
 
 
-def _from_reader(card: Candidate) -> Verdict:
+def _dealt(cards: Sequence[Candidate]) -> set[str]:
+    """The clear labels of a photo that shows a single deck, which holds no card twice."""
+    opinions = (opinion(card.evidence) for card in cards if card.evidence.deck == "standard")
+    clear = [label for label, strength in opinions if strength >= SURE]
+    clear = [label for label in clear if label != JOKER]
+    return set(clear) if len(set(clear)) == len(clear) >= _ONE_DECK else set()
+
+
+def _likeliest(read: Evidence, dealt: set[str]) -> list[int]:
+    """Only a close call gives way to the deck, and it still needs review."""
+    odds = read.labels
+    if odds[read.best] < SURE:
+        odds = odds * [_A_SECOND_COPY if label in dealt else 1 for label in DECKS[read.deck]]
+    return [int(place) for place in np.argsort(-odds)[:5]]
+
+
+def _from_reader(card: Candidate, dealt: set[str]) -> Verdict:
     read = card.evidence
     if read.kind is Kind.BACK:
         confidence = float(read.kinds[Kind.BACK]) * card.counts
         return Verdict(BACK, confidence, (), card.quad, read.kind, True)
-    label, *others = (DECKS[read.deck][place] for place in np.argsort(-read.labels)[:5])
+    places = _likeliest(read, dealt)
+    label, *others = (DECKS[read.deck][place] for place in places)
     confidence = card.counts * card.right
     familiar = bool(read.kinds[DECK_KINDS[read.deck]] >= _FAMILIAR)
     if not familiar:  # the judge has had to learn that the labels of another deck mean little
@@ -64,7 +86,8 @@ def _from_reader(card: Candidate) -> Verdict:
         confidence, familiar = min(confidence, _DOUBTFUL), True
     elif confidence < _HOPELESS or read.legible < _ILLEGIBLE:
         label, others, confidence = UNREAD, [label, *others[:3]], 0.0
-    return Verdict(label, confidence, tuple(others), card.quad, read.kind, familiar)
+    own = float(read.labels[places[0]])
+    return Verdict(label, confidence, tuple(others), card.quad, read.kind, familiar, ceiling=own)
 
 
 def _with_examples(read: Verdict, card: Evidence, recalled: Recollection) -> Verdict:
@@ -99,10 +122,12 @@ def _with_examples(read: Verdict, card: Evidence, recalled: Recollection) -> Ver
         alternatives=tuple(other for other in alternatives if other != label)[:4],
         familiar=True,
         taught=True,
+        ceiling=1.0,
         remembered=not sure and any(corrected),
     )
 
 
-def verdict_on(card: Candidate) -> Verdict:
-    read = _from_reader(card)
-    return _with_examples(read, card.evidence, card.recalled) if card.recalled else read
+def verdicts_on(cards: Sequence[Candidate]) -> list[Verdict]:
+    dealt = _dealt(cards)
+    reads = ((card, _from_reader(card, dealt)) for card in cards)
+    return [_with_examples(r, c.evidence, c.recalled) if c.recalled else r for c, r in reads]
