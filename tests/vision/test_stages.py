@@ -174,7 +174,7 @@ def standard(odds):
     ],
 )
 def test_a_close_call_is_no_second_copy_among_many_cards_of_one_deck(others, strength, label, sure):
-    assert "AC" in others and "KH" not in others
+    assert {"AC", "KH"}.intersection(others) == {"AC"}
     cards = [standard({each: 1}) for each in others]
     verdicts = verdicts_on([*cards, standard({"AC": strength, "KH": 1 - strength})])
     verdict = Findings(verdicts, [], []).no_surer_than_read().cards[-1]
