@@ -57,9 +57,12 @@ def _shared(networks: Networks, _: int) -> None:
 
 def _turns(networks: Networks, _: int) -> None:
     print(_HEADING)
+    real: list[Comparison] = []
     for name in REAL:
         turned = [c for turn in range(4) for c in read_set(networks, EVAL / name, quarters=turn)]
         show(f"{name}, four turns", summarise(turned))
+        real += turned
+    show("face-down cards, four turns", {"": backs_found(real)})
 
 
 def _composed(networks: Networks, seed: int) -> None:
