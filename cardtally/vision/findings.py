@@ -21,7 +21,8 @@ from cardtally.vision.warnings import warnings
 _NEAR_A_HAND = 2.6
 """Card widths from a card's middle within which a doubt is its hand's."""
 _LARGER_THAN_ANY, _READ = 1.6, 0.5
-_IN_THE_PHOTO = 0.9
+_IN_THE_PHOTO, _SAME_PLACE, _STILL_THERE = 0.9, 0.7, 0.3
+"""Shares of a card's area."""
 _A_WHOLE_HAND = 0.5
 """Far from every hand, a smaller chance of a card is not worth a warning."""
 
@@ -66,7 +67,34 @@ class Findings:
         sure = [card for card in earlier.cards if card.confidence >= SURE]
         lost = Counter(card.label for card in sure) - Counter(card.label for card in self.cards)
         places = (card.quad.mean(axis=0) for card in sure if card.label in lost)
-        return replace(self, doubts=[*self.doubts, *(Doubt("maybe_missed", at) for at in places)])
+        doubts = [*self.doubts, *(Doubt("maybe_missed", at) for at in places)]
+        return replace(self, doubts=doubts).after(earlier)
+
+    def after(self, earlier: "Findings") -> "Findings":
+        """Where a card surely lay, read or not, a later look must not leave the table bare."""
+        bare = (
+            Doubt("maybe_missed", card.quad.mean(axis=0))
+            for card in earlier.cards
+            if card.counts >= SURE
+            and all(overlap(card.quad, other.quad) < _STILL_THERE for other in self.cards)
+        )
+        return replace(self, doubts=[*self.doubts, *bare])
+
+    @classmethod
+    def of_regions(cls, parts: Sequence["Findings"]) -> "Findings":
+        """A card that lies across the border of two regions is found in both."""
+        cards: list[Verdict] = []
+        doubts = [doubt for part in parts for doubt in part.doubts]
+        for part in parts:
+            known = list(cards)
+            for card in part.cards:
+                twin = next((o for o in known if overlap(card.quad, o.quad) > _SAME_PLACE), None)
+                if twin is None or twin.label != card.label:
+                    cards.append(card)
+                    doubts += [Doubt("maybe_twice", card.quad.mean(axis=0))] if twin else []
+        counts = [len(part.cards) for part in parts]
+        mirrored = np.dot([part.mirrored for part in parts], counts) / max(1, sum(counts))
+        return cls(cards, doubts, [], float(mirrored))
 
 
 def _card(view: View, verdict: Verdict) -> Card:

@@ -80,9 +80,7 @@ class _Stages:
             self._in_region(closer_look(self.networks.locator, region, scouted.card_width))
             for region in (regions(scouted) if table else [scouted])
         ]
-        cards = [card for part in parts for card in part.cards]
-        mirrored = sum(part.mirrored * len(part.cards) for part in parts) / max(1, len(cards))
-        return Findings(cards, [doubt for part in parts for doubt in part.doubts], [], mirrored)
+        return Findings.of_regions(parts)
 
     def _in_region(self, seen: Survey) -> Findings:
         """Where something is in doubt, the locator looks once more: from above, or closer."""
@@ -97,7 +95,9 @@ class _Stages:
             )
             again = self._classify_and_judge(self._examination(above), above)
             return again.moved(above.view, seen.view).instead_of(first)
-        return self._classify_and_judge(examination, second_look(locator, seen, places))
+        return self._classify_and_judge(examination, second_look(locator, seen, places)).after(
+            first
+        )
 
     def _examination(self, seen: Survey) -> Examination:
         return Examination(self.networks.reader, seen, self.deck)

@@ -143,6 +143,30 @@ def test_a_second_reading_that_loses_one_of_two_equal_cards_is_doubted():
     assert {doubt.code for doubt in found(0).instead_of(found(0, 2)).doubts} == {"maybe_missed"}
 
 
+def lying(*places, label="7", confidence=1, counts=1):
+    cards = [
+        Verdict(label, confidence, (), quad(at), Kind.CABO, True, counts=counts) for at in places
+    ]
+    return Findings(cards, [], [])
+
+
+def test_a_second_look_that_loses_an_unread_card_is_doubted():
+    first = lying(0, 2, confidence=0.2)
+    assert lying(0, 2.1).after(first).doubts == []
+    assert [doubt.code for doubt in lying(0).after(first).doubts] == ["maybe_missed"]
+    assert lying(0).after(lying(0, 2, counts=0.6)).doubts == []
+
+
+def test_a_card_that_two_regions_find_counts_once():
+    found = Findings.of_regions([lying(0, 1.1), lying(1.15, 2.2)])
+    assert (len(found.cards), found.doubts) == (3, [])
+
+
+def test_a_card_that_two_regions_read_differently_is_doubted():
+    found = Findings.of_regions([lying(0, label="6"), lying(0.05, label="9")])
+    assert [doubt.code for doubt in found.doubts] == ["maybe_twice"]
+
+
 def seven(strength, familiar=True):
     labels = np.full(len(DECKS["cabo"]), (1 - strength) / 13)
     labels[7] = strength

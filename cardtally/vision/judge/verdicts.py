@@ -41,6 +41,8 @@ class Verdict:
     taught: bool = False
     ceiling: float = 1.0
     """The reader's own probability of the label, where no example has had a say."""
+    counts: float = 1.0
+    """The judge's probability that it is a card, whatever its label."""
 
     @property
     def doubtful(self) -> bool:
@@ -75,7 +77,7 @@ def _from_reader(card: Candidate, dealt: set[str]) -> Verdict:
     read = card.evidence
     if read.kind is Kind.BACK:
         confidence = float(read.kinds[Kind.BACK]) * card.counts
-        return Verdict(BACK, confidence, (), card.quad, read.kind, True)
+        return Verdict(BACK, confidence, (), card.quad, read.kind, True, counts=card.counts)
     places = _likeliest(read, dealt)
     label, *others = (DECKS[read.deck][place] for place in places)
     confidence = card.counts * card.right
@@ -86,8 +88,8 @@ def _from_reader(card: Candidate, dealt: set[str]) -> Verdict:
         confidence, familiar = min(confidence, _DOUBTFUL), True
     elif confidence < _HOPELESS or read.legible < _ILLEGIBLE:
         label, others, confidence = UNREAD, [label, *others[:3]], 0.0
-    own = float(read.labels[places[0]])
-    return Verdict(label, confidence, tuple(others), card.quad, read.kind, familiar, ceiling=own)
+    verdict = Verdict(label, confidence, tuple(others), card.quad, read.kind, familiar)
+    return replace(verdict, ceiling=float(read.labels[places[0]]), counts=card.counts)
 
 
 def _with_examples(read: Verdict, card: Evidence, recalled: Recollection) -> Verdict:
