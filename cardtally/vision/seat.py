@@ -130,6 +130,19 @@ def _piles(table: _Table, clusters: list[list[int]], backs: Sequence[bool]) -> l
     return [draw, discard] if discard and table.gap(draw, discard) < _BESIDE_THE_PILE else [draw]
 
 
+def _too_few_for_a_grid(
+    table: _Table, hands: list[list[int]], backs: Sequence[bool]
+) -> list[list[int]]:
+    """Skyjo's piles where they are not in the middle, as among three players."""
+    return [
+        hand
+        for hand in hands
+        if len(table.heaps(hand)) <= 2
+        and any(backs[card] for card in hand)
+        and all(table.gap(hand, other) >= _CLOSE for other in hands if other is not hand)
+    ]
+
+
 def _one_hand(table: _Table, first: list[int], second: list[int], deck: str) -> bool:
     """Parts on either side of a hole, or a card that lies askew beside a hand."""
     both, pairs = [*first, *second], np.ix_(first, second)
@@ -162,6 +175,9 @@ def seat(quads: Sequence[Points], backs: Sequence[bool], deck: str) -> Seating:
             if deck != "skyjo" and table.gap(own, other) > _NEIGHBOUR:
                 unclear.add(own[0])
             hands = [h + other if h is own else h for h in hands if h is not other]
+    if deck == "skyjo":
+        piles += _too_few_for_a_grid(table, hands, backs)
+        hands = [hand for hand in hands if hand not in piles]
     for first, second in itertools.combinations(hands, 2):
         if table.gap(first, second) < _CLOSE:
             unclear |= {first[0], second[0]}

@@ -96,6 +96,15 @@ def test_hands_go_clockwise_from_the_nearest_without_the_piles(players):
     assert (sorted(seating.piles), seating.unclear) == ([0, 1], [])
 
 
+@pytest.mark.parametrize(("face_down", "piles", "held"), [(True, [0, 1], 0), (False, [], 2)])
+def test_skyjo_piles_need_not_lie_in_the_middle(face_down, piles, held):
+    grids = [card for at in (-4 + 4j, 4 + 4j) for card in skyjo(at, 1, (0, 1, 2, 3))]
+    backs = [face_down, False] + [False] * len(grids)
+    seating = seat([quad(-0.6 - 2j), quad(0.6 - 2j), *grids], backs, "skyjo")
+    assert sorted(seating.piles) == piles
+    assert sum(len(hand) for hand in seating.hands if len(hand) != 12) == held
+
+
 def row(at, count):
     return [quad(at + (place - (count - 1) / 2) * 1.1) for place in range(count)]
 
