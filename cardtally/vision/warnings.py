@@ -18,8 +18,6 @@ from cardtally.vision.judge.verdicts import Verdict
 _MOSTLY = 0.7
 _CUT_OFF, _AT_THE_EDGE = 0.6, 0.9
 """The share of a card in the frame below which it needs review, and below which it may help."""
-_SURE_IN_A_BLUR = 0.98
-"""A smeared index looks like another one, so a blurred photo needs more than `SURE`."""
 _DARK, _SHARP, _LEAST_WIDTH = 80, 3.6, 55
 _SAMPLES, _SAMPLE_SIZE = 6, (96, 128)
 _LUMINANCE = np.array([0.299, 0.587, 0.114], np.float32)
@@ -87,8 +85,6 @@ def warnings(view: View, cards: Sequence[Verdict], deck: str, codes: Sequence[st
         *(note(code) for code in dict.fromkeys(codes) if cards),
         *[note("cut_off")] * (in_frame < _CUT_OFF),
     ]
-    if found or any(card.confidence < _SURE_IN_A_BLUR for card in cards):
-        hints = _advice(view, cards, in_frame)
-        if found or note("blurred") in hints:
-            found += [hint for hint in hints if hint not in found]
+    if found:
+        found += [hint for hint in _advice(view, cards, in_frame) if hint not in found]
     return found

@@ -16,8 +16,6 @@ from cardtally.vision.geometry import UNIT, on_card
 from cardtally.vision.imaging import View
 
 _BATCH = 24
-# Jokers vary so much that any smear passes for one.
-_RANK_PRIOR = np.array([0.0] * 13 + [-1.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +65,7 @@ def _labels(columns: Floats, deck: str) -> Floats:
     if deck != "standard":
         numbers = columns[:, spec.NUMBER]
         return _softmax(numbers[:, :-1] if deck == "skyjo" else numbers[:, 2:])
-    ranks, suits = _softmax(columns[:, spec.RANK] + _RANK_PRIOR), _softmax(columns[:, spec.SUIT])
+    ranks, suits = _softmax(columns[:, spec.RANK]), _softmax(columns[:, spec.SUIT])
     cards = ranks[:, :-1, None] * suits[:, None]
     return np.hstack([cards.reshape(len(columns), -1), ranks[:, -1:]])
 
