@@ -54,6 +54,8 @@ class Phone:
         self.control(name, within, exact).first.tap()
 
     def double_tap(self, name, milliseconds, within=None):
+        # The clock below cannot cancel a real timer, so that of the tap before must run out first.
+        self.page.evaluate("new Promise((done) => setTimeout(done, 600))")
         control = self.control(name, within).first
         control.tap(trial=True)
         box = control.bounding_box()
