@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from cardtally.arrays import Points
 from cardtally.labels import BACK
 from cardtally.notes import Note
-from cardtally.vision.geometry import card_width, overlap
+from cardtally.vision.geometry import card_width, overlap, overlaps
 from cardtally.vision.group import arrange
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.selection import Doubt, serious
@@ -83,18 +84,21 @@ class Findings:
     @classmethod
     def of_regions(cls, parts: Sequence["Findings"]) -> "Findings":
         """A card that lies across the border of two regions is found in both."""
-        cards: list[Verdict] = []
+        if len(parts) == 1:
+            return parts[0]
+        cards = [card for part in parts for card in part.cards]
         doubts = [doubt for part in parts for doubt in part.doubts]
-        for part in parts:
-            known = list(cards)
-            for card in part.cards:
-                twin = next((o for o in known if overlap(card.quad, o.quad) > _SAME_PLACE), None)
-                if twin is None or twin.label != card.label:
-                    cards.append(card)
-                    doubts += [Doubt("maybe_twice", card.quad.mean(axis=0))] if twin else []
-        counts = [len(part.cards) for part in parts]
-        mirrored = np.dot([part.mirrored for part in parts], counts) / max(1, sum(counts))
-        return cls(cards, doubts, [], float(mirrored))
+        regions = np.repeat(range(len(parts)), [len(part.cards) for part in parts])
+        twins = (overlaps([c.quad for c in cards]) > _SAME_PLACE) & (regions[:, None] > regions)
+        kept = np.ones(len(cards), bool)
+        for place in np.flatnonzero(twins.any(axis=1)):
+            for twin in np.flatnonzero(twins[place] & kept)[:1]:
+                if cards[twin].label == cards[place].label:
+                    kept[place] = False
+                else:
+                    doubts.append(Doubt("maybe_twice", cards[place].quad.mean(axis=0)))
+        mirrored = sum(part.mirrored * len(part.cards) for part in parts) / max(1, len(cards))
+        return cls(list(compress(cards, kept)), doubts, [], mirrored)
 
 
 def _card(view: View, verdict: Verdict) -> Card:

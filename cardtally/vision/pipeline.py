@@ -95,9 +95,8 @@ class _Stages:
             )
             again = self._classify_and_judge(self._examination(above), above)
             return again.moved(above.view, seen.view).instead_of(first)
-        return self._classify_and_judge(examination, second_look(locator, seen, places)).after(
-            first
-        )
+        again = self._classify_and_judge(examination, second_look(locator, seen, places))
+        return again.after(first)
 
     def _examination(self, seen: Survey) -> Examination:
         return Examination(self.networks.reader, seen, self.deck)
