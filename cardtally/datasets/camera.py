@@ -30,6 +30,8 @@ def _light(image: Pixels, harshness: float, chance: Chance) -> Pixels:
         cv2.fillPoly(shade, [outline.astype(np.int32)], 1.0)
         gain *= 1 - cv2.GaussianBlur(shade, (0, 0), chance.scale(0.5, 4)) * chance.uniform(0.2, 0.6)
     warmth, tint = chance.gauss(0.04, 0.13) * harshness, chance.gauss(0, 0.04) * harshness
+    if chance.hit(0.05 * harshness):  # a coloured lamp, or a white balance that the cloth misled
+        warmth, tint = chance.gauss(0.1, 0.45), chance.gauss(0, 0.15)
     balance = np.exp([warmth * 0.7, tint, -warmth * 1.3])
     exposure = chance.scale(0.14, 0.65) if chance.hit(0.2 * harshness) else chance.uniform(0.7, 1.2)
     field = np.clip(gain[..., None] * balance / balance.max() * exposure * 128, 0, 255).astype(
@@ -41,6 +43,17 @@ def _light(image: Pixels, harshness: float, chance: Chance) -> Pixels:
         glare = cv2.cvtColor(cv2.resize((veil * 255).astype(np.uint8), size), cv2.COLOR_GRAY2RGB)
         image = cv2.add(image, cv2.multiply(cv2.bitwise_not(image), glare, scale=1 / 255))
     return image
+
+
+def _flicker(image: Pixels, card_width: float, chance: Chance) -> Pixels:
+    """The dark bands that a rolling shutter makes of a dimmed LED lamp."""
+    axis = chance.randrange(2)
+    period = max(8, card_width * chance.scale(0.2, 3))
+    wave = np.sin(np.arange(image.shape[axis]) * 2 * np.pi / period + chance.uniform(0, 7))
+    dark = np.clip(wave * chance.scale(0.5, 2) + chance.uniform(0.3, 0.6), 0, 1)
+    gain = ((1 - dark * chance.uniform(0.2, 0.9)) * 255).astype(np.uint8)
+    bands = cv2.resize(np.expand_dims(gain, 1 - axis), image.shape[1::-1])
+    return cv2.multiply(image, cv2.merge([bands] * 3), scale=1 / 255)
 
 
 def _blur(image: Pixels, card_width: float, harshness: float, chance: Chance) -> Pixels:
@@ -59,6 +72,8 @@ def _blur(image: Pixels, card_width: float, harshness: float, chance: Chance) ->
 
 def photograph(image: Pixels, card_width: float, chance: Chance, harshness: float = 1.0) -> Pixels:
     """Light, blur, noise and compression. A `harshness` of 0 gives a good photo."""
+    if chance.hit(0.07 * harshness):
+        image = _flicker(image, card_width, chance)
     image = _blur(_light(image, harshness, chance), card_width, harshness, chance)
     levels = np.linspace(0, 1, 256) ** (chance.scale(0.7, 1.5) ** harshness)
     floor = chance.choice((0, 0, 0.04, 0.12)) * harshness

@@ -9,9 +9,10 @@ import numpy as np
 from cardtally.arrays import Colour, Pixels
 from cardtally.datasets import patterns
 from cardtally.datasets.chance import Chance
-from cardtally.datasets.faces import HEIGHT, WIDTH, Deck
+from cardtally.datasets.faces import HEIGHT, WIDTH, Printing
 from cardtally.datasets.glyphs import bolder, pip_mask, stamp, text_mask, typeset_pip
-from cardtally.labels import DECKS
+from cardtally.datasets.scenery import NO_SCENERY, Scenery
+from cardtally.deck import STANDARD
 from cardtally.models.spec import SUITS, Kind
 
 _LETTERS = {"english": "AJQK", "french": "1VDR", "french ace": "AVDR", "german": "ABDK"}
@@ -84,9 +85,9 @@ def _pips(fonts: Sequence[str], chance: Chance) -> dict[str, Pixels]:
 
 def _style(seed: int, fonts: Sequence[str], plain: bool) -> _Style:
     chance = Chance(seed)
-    dark, jumbo = (not plain and chance.hit(share) for share in (0.07, 0.13))
+    dark, jumbo = (not plain and chance.hit(share) for share in (0.06, 0.2))
     if jumbo:
-        rank = (chance.uniform(0.13, 0.2), chance.uniform(0.13, 0.19))
+        rank = (chance.uniform(0.11, 0.21), chance.uniform(0.12, 0.21))
     else:
         rank = (chance.uniform(0.06, 0.12), chance.uniform(0.055, 0.12))
     suit = min(rank[0] * chance.uniform(0.8, 1.2), 0.17)
@@ -282,13 +283,16 @@ def _draw_open_court(face: Pixels, style: _Style, suit: str, art: Pixels, chance
         )
 
 
-def _draw_joker(face: Pixels, style: _Style, chance: Chance) -> None:
+def _draw_joker(face: Pixels, style: _Style, scenery: Scenery, chance: Chance) -> None:
     ink = style.inks[chance.choice("HS")]
     x, y = style.index_at
-    mark = chance.among({"word": 6, "star": 3, "both": 1, "across": 1.2, "figure": 0.8})
+    mark = chance.among({"word": 5, "star": 4, "both": 1, "across": 1.2, "figure": 0.8})
     top, left = chance.randint(30, 80), chance.randint(40, 65)
     palette = [chance.colour() for _ in range(chance.choice((0, 4, 4)))] + [ink, style.paper]
-    patterns.scribble(face[top:-top, left:-left], palette, 45, 28, chance)
+    if scenery.cutouts and chance.hit(0.6):
+        patterns.paste(face, chance.choice(scenery.cutouts), (0.5, 0.5), chance.uniform(0.5, 0.8))
+    else:
+        patterns.scribble(face[top:-top, left:-left], palette, 45, 28, chance)
     if mark == "figure":
         return
     if mark == "across":
@@ -301,29 +305,32 @@ def _draw_joker(face: Pixels, style: _Style, chance: Chance) -> None:
     angles = np.arange(10) * np.pi / 5
     tips = np.stack([np.sin(angles), -np.cos(angles)], 1) * np.tile([31, 13], 5)[:, None] + 32
     cv2.fillPoly(star, [tips.astype(np.int32)], 255, cv2.LINE_AA)
-    if chance.hit(0.4):
+    shape = chance.among({"solid": 4, "in a disc": 2, "in a ring": 2, "hollow": 1})
+    if shape == "in a disc":
         star = cv2.subtract(cv2.circle(np.zeros_like(star), (32, 32), 31, 255, -1), star)
-    step = chance.uniform(0.05, 0.085)
+    elif shape == "in a ring":
+        cv2.circle(star, (32, 32), 29, 255, chance.randint(2, 5), cv2.LINE_AA)
+    elif shape == "hollow":
+        star = cv2.subtract(star, cv2.erode(star, np.ones((7, 7), np.uint8)))
+    step, star_size = chance.uniform(0.05, 0.085), chance.uniform(0.09, 0.2)
     name = chance.among({"JOKER": 7, "JOLLY": 2, "CURINGA": 0.5})
     for across in (x, 1 - x) if style.four else (x,):
         for turned in (False, True):
             if mark != "word":
-                stamp(face, star, (across, y), (0.12, 0.085), ink, turned)
+                stamp(face, star, (across, y), (star_size, star_size * 0.7), ink, turned)
             for place, letter in enumerate(name if mark != "star" else ""):
                 down = 0.07 + step * (place + 1.6 * (mark == "both"))
                 mask = bolder(text_mask(letter, style.font), style.weight)
                 stamp(face, mask, (across, down), (step * 1.1, step * 0.82), ink, turned)
 
 
-def _paint(
-    label: str, style: _Style, courts: Sequence[Pixels], pictures: Sequence[Pixels]
-) -> Pixels:
+def _paint(label: str, style: _Style, courts: Sequence[Pixels], scenery: Scenery) -> Pixels:
     chance = Chance(f"{style.seed} {label}")
     if label == "BACK":
-        return patterns.card_back(pictures, chance)
+        return patterns.card_back(scenery, chance)
     face = patterns.flat(WIDTH, HEIGHT, style.paper)
     if label == "JOKER":
-        _draw_joker(face, style, chance)
+        _draw_joker(face, style, scenery, chance)
         return face
     rank, suit = label[:-1], label[-1]
     left, top = _inner_box(style)
@@ -347,7 +354,7 @@ def _paint(
     return face
 
 
-def court_art(decks: Sequence[Deck]) -> dict[str, list[Pixels]]:
+def court_art(decks: Sequence[Printing]) -> dict[str, list[Pixels]]:
     """The pictures of each court card, without their indices."""
     return {
         label: [deck.face(label)[32:-32, 44:-44] for deck in decks if label in deck.labels]
@@ -359,18 +366,18 @@ def draw_standard_deck(
     seed: int,
     fonts: Sequence[str],
     courts: Mapping[str, Sequence[Pixels]] | None = None,
-    pictures: Sequence[Pixels] = (),
+    scenery: Scenery = NO_SCENERY,
     plain: bool = False,
-) -> Deck:
+) -> Printing:
     """A deck whose font, pips, colours and layout follow from the seed.
 
     A `plain` deck is white, with English letters of the usual size.
     """
     style = _style(seed, fonts, plain)
-    return Deck(
+    return Printing(
         Kind.STANDARD,
-        DECKS["standard"],
-        lambda label: _paint(label, style, (courts or {}).get(label, ()), pictures),
+        STANDARD.labels,
+        lambda label: _paint(label, style, (courts or {}).get(label, ()), scenery),
         aspect=Chance(seed).uniform(0.62, 0.73),
         indexed=(0, 1, 2, 3) if style.four else (0, 2),
         index_at=style.index_at,

@@ -56,7 +56,8 @@ class Comparison:
 
     @property
     def silent(self) -> bool:
-        return not self.exact and not self.reading.needs_review
+        """A face-down card that goes unnoticed makes the score wrong too."""
+        return (not self.exact or bool(self.truth.face_down)) and not self.reading.needs_review
 
     @property
     def fault(self) -> str:

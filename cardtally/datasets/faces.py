@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -11,16 +12,22 @@ from PIL import Image
 from cardtally.arrays import Pixels
 from cardtally.datasets.chance import Chance
 from cardtally.errors import InputError
-from cardtally.labels import DECKS
-from cardtally.models.spec import Kind
+from cardtally.labels import BACK, UNREAD
+from cardtally.models.spec import KIND_LABELS, Kind
 
 WIDTH, HEIGHT = 224, 320
-"""Every face is stored at this size; `Deck.aspect` gives its true shape."""
+"""Every face is stored at this size; `Printing.aspect` gives its true shape."""
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+_SHAPES = {
+    Kind.SKYJO: (0.65, (0.24, 0.14)),
+    Kind.CABO: (0.72, (0.12, 0.1)),
+    Kind.UNO: (0.64, (0.19, 0.13)),
+}
+"""A printing's `aspect` and `index_at`."""
 
 
 @dataclass(frozen=True)
-class Deck:
+class Printing:
     """One printing. Faces are painted when first asked for."""
 
     kind: Kind
@@ -40,7 +47,7 @@ class Deck:
         return self._painted[label]
 
 
-def with_margin(deck: Deck, chance: Chance) -> Deck:
+def with_margin(deck: Printing, chance: Chance) -> Printing:
     """The same print on larger paper, and cut off centre, as cheap decks are."""
     across = chance.randint(5, 22)
     down = round(across * chance.uniform(0.7, 1.6))
@@ -62,7 +69,7 @@ def with_margin(deck: Deck, chance: Chance) -> Deck:
     )
 
 
-def with_back(deck: Deck, back: Pixels) -> Deck:
+def with_back(deck: Printing, back: Pixels) -> Printing:
     return replace(
         deck, paint=lambda label: back if label == "BACK" else deck.face(label), _painted={}
     )
@@ -72,20 +79,25 @@ def pictures_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in PICTURE_SUFFIXES)
 
 
-def open_picture(path: Path, longest: int = 1024) -> Pixels:
+def open_picture(path: Path, longest: int = 1024, mode: str = "RGB") -> Pixels:
     with Image.open(path) as picture:
         picture.thumbnail((longest, longest))
-        return np.array(picture.convert("RGB"))
+        return np.array(picture.convert(mode))
 
 
 def _label_of(path: Path) -> str:
-    """`JOKER-2.jpg` is a second picture of `JOKER`; the sign of `-2.jpg` stays."""
-    stem = path.stem.upper()
+    """`JOKER-2.jpg` is a second picture of `JOKER`; the sign of `-2.jpg` stays.
+
+    `BLANK.jpg` is a card that comes in the deck's box but has no label, as UNO's blank wild.
+    """
+    stem = path.stem.upper().replace("BLANK", UNREAD)
     return stem[0] + stem[1:].split("-")[0]
 
 
-def _trimmed(picture: Pixels, kind: Kind) -> Pixels:
+@lru_cache(maxsize=1024)
+def _trimmed(path: Path, kind: Kind) -> Pixels:
     """Drop the keyline or scanner rim, and whatever shows outside the rounded corners."""
+    picture = open_picture(path)
     height, width = picture.shape[:2]
     rim = round(width * {Kind.CABO: 0.022, Kind.SKYJO: 0.012}.get(kind, 0.014))
     face = cv2.resize(
@@ -118,26 +130,31 @@ def _has_four_indices(face: Pixels) -> bool:
     return bool(top_right.std() > 40)
 
 
-def load_deck(folder: Path, kind: Kind, back: Pixels | None = None) -> Deck:
-    """A deck from pictures named by their labels, as `10H.jpg`, `-2.png` or `BACK.jpg`."""
-    known = DECKS[kind.name.lower()]
-    files: dict[str, Path] = {}
+def load_printing(folder: Path, kind: Kind, back: Pixels | None = None, seed: int = 0) -> Printing:
+    """From pictures named by their labels, as `10H.jpg`, `-2.png` or `BACK.jpg`.
+
+    Where a label has several pictures, the seed chooses one.
+    """
     candidates = pictures_in(folder)
-    Chance(folder.name).shuffle(candidates)
-    for path in candidates:
-        files.setdefault(_label_of(path), path)
-    labels = tuple(label for label in known if label in files)
+    Chance(seed).shuffle(candidates)
+    files = {_label_of(path): path for path in candidates}
+    known = KIND_LABELS.get(kind) or sorted(files.keys() - {BACK})
+    labels = tuple(label for label in (*known, UNREAD) if label in files)
     if not labels:
-        raise InputError(f"{folder} holds no picture named by a label, such as {known[3]}.jpg")
+        raise InputError(f"{folder} holds no picture named by a label, such as 7.jpg or 7H.jpg")
 
     def paint(label: str) -> Pixels:
         if label in files:
-            return _trimmed(open_picture(files[label]), kind)
+            return _trimmed(files[label], kind)
         return np.full((HEIGHT, WIDTH, 3), (40, 60, 140), np.uint8) if back is None else back
 
     if kind is Kind.STANDARD:
         probe = next((label for label in ("2S", "3S", "2C", "3C") if label in files), labels[0])
-        four = _has_four_indices(paint(probe))
-        return Deck(kind, labels, paint, 0.68, (0, 1, 2, 3) if four else (0, 2))
-    aspect, index_at = (0.65, (0.24, 0.14)) if kind is Kind.SKYJO else (0.72, (0.12, 0.1))
-    return Deck(kind, labels, paint, aspect, (0, 2), index_at)
+        four, jumbo = _has_four_indices(paint(probe)), "jumbo" in folder.name
+        index_at = (0.13, 0.14) if jumbo else Printing.index_at
+        return Printing(kind, labels, paint, 0.68, (0, 1, 2, 3) if four else (0, 2), index_at)
+    if kind is Kind.OTHER:
+        with Image.open(files[labels[0]]) as picture:
+            return Printing(kind, labels, paint, min(picture.size) / max(picture.size), ())
+    aspect, index_at = _SHAPES[kind]
+    return Printing(kind, labels, paint, aspect, (0, 2), index_at)

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from cardtally.deck import DECKS
 from cardtally.errors import InputError
 from cardtally.files.saving import write_atomically
-from cardtally.labels import DECKS, RANKS, parse_label, shown
+from cardtally.labels import RANKS, shown
 
 VERSION = 1
 LABELS = "labels.jsonl"
+_UNO_NAMES = {"+2": "DRAW2", "+4": "DRAW4"}
+"""A public set lists action cards apart, under `other`."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class LabelledHand:
 class Labelled:
     photo: Path
     deck: str
-    """May name a deck that cardtally does not read, such as `uno`."""
+    """May name a deck that cardtally does not read, such as a taught one."""
     cards: tuple[str, ...]
     face_down: int | None
     """None where they were not counted."""
@@ -48,7 +51,7 @@ def _entry(folder: Path, data: dict[str, Any]) -> Labelled:
         texts = (str(card).upper() for card in typed)
         # Some public sets give a standard card's rank alone.
         return tuple(
-            parse_label(text, deck) if deck in DECKS and text not in RANKS else text
+            DECKS[deck].label(text) if deck in DECKS and text not in RANKS else text
             for text in texts
         )
 
@@ -56,7 +59,7 @@ def _entry(folder: Path, data: dict[str, Any]) -> Labelled:
     return Labelled(
         folder / data["photo"],
         deck,
-        labels(data["cards"]),
+        labels([*data["cards"], *(_UNO_NAMES.get(n, n) for n in data.get("other", ()))]),
         data.get("face_down", 0),
         None if groups is None else tuple(map(labels, groups)),
         tuple(map(tuple, data.get("boxes", ()))),

@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from cardtally.datasets.chance import Chance
-from cardtally.datasets.faces import Deck
+from cardtally.datasets.faces import Printing
 from cardtally.models.spec import RANKS, SUITS, Kind
 
 
 @dataclass(frozen=True)
-class Place:
+class Placement:
     label: str
     x: float
     y: float
@@ -23,7 +25,7 @@ class Place:
     """On a whole table, whose it is."""
 
 
-def _deal(deck: Deck, count: int, chance: Chance) -> list[str]:
+def _deal(deck: Printing, count: int, chance: Chance) -> list[str]:
     """Random labels, with equal neighbours and court cards more often than a real deal has them."""
     labels: list[str] = []
     courts = [label for label in deck.labels if label[:-1] in ("J", "Q", "K")]
@@ -33,7 +35,7 @@ def _deal(deck: Deck, count: int, chance: Chance) -> list[str]:
     return labels
 
 
-def moved(places: list[Place], x: float, y: float, angle: float = 0.0) -> list[Place]:
+def moved(places: list[Placement], x: float, y: float, angle: float = 0.0) -> list[Placement]:
     cos, sin = math.cos(angle), math.sin(angle)
     return [
         replace(p, x=x + p.x * cos - p.y * sin, y=y + p.x * sin + p.y * cos, angle=p.angle + angle)
@@ -41,12 +43,14 @@ def moved(places: list[Place], x: float, y: float, angle: float = 0.0) -> list[P
     ]
 
 
-def lattice(deck: Deck, columns: int, rows: int, chance: Chance) -> list[Place]:
+def lattice(deck: Printing, columns: int, rows: int, chance: Chance) -> list[Placement]:
     gap = chance.choice((0.0, 0.03, 0.08, 0.15, 0.25, 0.4))
     untidy = chance.uniform(0.15, 1) * (0.015 + gap / 5)
+    if chance.hit(0.3):  # laid carelessly, so that neighbours' corners overlap
+        gap, untidy = chance.uniform(0.05, 0.3), chance.uniform(0.04, 0.085)
     labels = iter(_deal(deck, columns * rows, chance))
     return [
-        Place(
+        Placement(
             next(labels),
             column * (1 + gap) + chance.gauss(0, untidy),
             row * (1 / deck.aspect + gap) + chance.gauss(0, untidy),
@@ -58,26 +62,27 @@ def lattice(deck: Deck, columns: int, rows: int, chance: Chance) -> list[Place]:
     ]
 
 
-def single(deck: Deck, chance: Chance) -> list[Place]:
-    return [Place(chance.choice(deck.labels), 0, 0, group=0)]
+def single(deck: Printing, chance: Chance) -> list[Placement]:
+    return [Placement(chance.choice(deck.labels), 0, 0, group=0)]
 
 
-def row(deck: Deck, chance: Chance) -> list[Place]:
+def row(deck: Printing, chance: Chance) -> list[Placement]:
     columns, rows = chance.choice(
         ((2, 1), (3, 1), (4, 1), (4, 1), (5, 1), (6, 1), (2, 2), (3, 2), (4, 3))
     )
     return lattice(deck, columns, rows, chance)
 
 
-def _pile(deck: Deck, chance: Chance) -> list[Place]:
+def _pile(deck: Printing, chance: Chance) -> list[Placement]:
     untidy = chance.choice((0.01, 0.03, 0.08))
     count = chance.randint(2, 6)
     labels = ["BACK"] * count if chance.hit(0.4) else _deal(deck, count, chance)
-    x, y, angle = (chance.noise(3, count) * untidy).tolist()
-    return list(map(Place, labels, x, y, angle))
+    lean = np.outer([*chance.noise(2) * 0.025, 0], range(count))  # a tall pile's side shows
+    x, y, angle = (chance.noise(3, count) * untidy + lean).tolist()
+    return list(map(Placement, labels, x, y, angle))
 
 
-def grid(deck: Deck, chance: Chance) -> list[Place]:
+def grid(deck: Printing, chance: Chance) -> list[Placement]:
     """A Skyjo hand: columns of three, at times with an equal column or a pile beside it."""
     columns = chance.choice((4, 4, 4, 4, 3, 3, 2, 1))
     places = [replace(p, group=i // 3) for i, p in enumerate(lattice(deck, columns, 3, chance))]
@@ -91,33 +96,33 @@ def grid(deck: Deck, chance: Chance) -> list[Place]:
     return places
 
 
-def scatter(deck: Deck, chance: Chance) -> list[Place]:
+def scatter(deck: Printing, chance: Chance) -> list[Placement]:
     """Cards at any angle, some of them overlapping."""
     apart = chance.choice((0.6, 1.1, 1.5, 1.8, 1.8))
     labels = _deal(deck, chance.randint(2, 8), chance)
-    reach, places = apart * math.sqrt(len(labels)) * 0.75, list[Place]()
+    reach, places = apart * math.sqrt(len(labels)) * 0.75, list[Placement]()
     for label in labels:
         for _ in range(20):
             x, y = chance.uniform(-reach, reach), chance.uniform(-reach, reach)
             if all(math.hypot(x - p.x, y - p.y) > apart for p in places):
-                places.append(Place(label, x, y, chance.uniform(0, math.tau), len(places)))
+                places.append(Placement(label, x, y, chance.uniform(0, math.tau), len(places)))
                 break
     return places
 
 
-def _fanned(labels: list[str], deck: Deck, group: int, chance: Chance) -> list[Place]:
+def _fanned(labels: list[str], deck: Printing, group: int, chance: Chance) -> list[Placement]:
     height = 1 / deck.aspect
     pivot_x, pivot_y = chance.uniform(-0.45, 0.1), height * chance.uniform(0.3, 1.1)
     step = (1.45 * deck.index_at[0] + chance.scale(0.015, 0.25)) / (pivot_y + height * 0.3)
     angle, places = -step * len(labels) / 2, []
     for label in labels:
-        card = Place(label, -pivot_x, -pivot_y + chance.gauss(0, 0.02), group=group)
+        card = Placement(label, -pivot_x, -pivot_y + chance.gauss(0, 0.02), group=group)
         places += moved([card], 0, 0, angle)
         angle += step * chance.uniform(0.85, 1.3)
     return places
 
 
-def fan(deck: Deck, chance: Chance) -> list[Place]:
+def fan(deck: Printing, chance: Chance) -> list[Placement]:
     places = []
     for group in range(chance.choice((1, 1, 2))):
         cards = _fanned(_deal(deck, chance.randint(3, 13), chance), deck, group, chance)
@@ -125,7 +130,7 @@ def fan(deck: Deck, chance: Chance) -> list[Place]:
     return places
 
 
-def _run(deck: Deck, chance: Chance) -> list[str]:
+def _run(deck: Printing, chance: Chance) -> list[str]:
     length = chance.choice((3, 3, 4, 4, 5, 6, 7, 7, 8, 9, 11))
     if deck.kind is not Kind.STANDARD:
         return _deal(deck, length, chance)
@@ -137,7 +142,7 @@ def _run(deck: Deck, chance: Chance) -> list[str]:
     return labels[::-1] if chance.hit(0.5) else labels
 
 
-def _run_from_two_decks(deck: Deck, laid: list[Place], chance: Chance) -> list[str]:
+def _run_from_two_decks(deck: Printing, laid: list[Placement], chance: Chance) -> list[str]:
     """A run that the cards already laid leave possible; none if it is not soon found."""
     used = Counter(place.label for place in laid)
     for _ in range(40):
@@ -149,16 +154,16 @@ def _run_from_two_decks(deck: Deck, laid: list[Place], chance: Chance) -> list[s
 
 def _spread(
     labels: list[str], step: tuple[float, float], group: int, chance: Chance
-) -> list[Place]:
+) -> list[Placement]:
     untidy, along, places = chance.scale(0.004, 0.03), 0.0, []
     for label in labels:
         x, y = (along * side + chance.gauss(0, untidy * (0.3 if side else 1)) for side in step)
-        places.append(Place(label, x, y, chance.gauss(0, untidy), group))
+        places.append(Placement(label, x, y, chance.gauss(0, untidy), group))
         along += chance.uniform(0.92, 1.2)
     return places
 
 
-def melds(deck: Deck, chance: Chance, most: int = 40) -> list[Place]:
+def melds(deck: Printing, chance: Chance, most: int = 40) -> list[Placement]:
     """A Buraco side: runs spread downwards or sideways; a canasta's last card may lie across."""
     height, down = 1 / deck.aspect, chance.hit(0.6)
     x, y = deck.index_at
@@ -167,7 +172,7 @@ def melds(deck: Deck, chance: Chance, most: int = 40) -> list[Place]:
         if down
         else (2 * x + chance.scale(0.01, 0.25), 0.0)
     )
-    wanted, places = chance.randint(most // 2, most), list[Place]()
+    wanted, places = chance.randint(most // 2, most), list[Placement]()
     left = top = bottom = 0.0
     for group in range(most):
         labels = _run_from_two_decks(deck, places, chance) if places else _run(deck, chance)
@@ -189,12 +194,12 @@ def melds(deck: Deck, chance: Chance, most: int = 40) -> list[Place]:
     return places
 
 
-def table(deck: Deck, chance: Chance) -> list[Place]:
+def table(deck: Printing, chance: Chance) -> list[Placement]:
     """A full Buraco side of up to 70 cards."""
     return melds(deck, chance, 70)
 
 
-def columns(deck: Deck, chance: Chance) -> list[Place]:
+def columns(deck: Printing, chance: Chance) -> list[Placement]:
     """Tight columns of any cards, as in patience, with face-down ones beneath."""
     places = []
     for group in range(chance.randint(2, 5)):
@@ -207,12 +212,12 @@ def columns(deck: Deck, chance: Chance) -> list[Place]:
     return places
 
 
-def crossed(deck: Deck, chance: Chance) -> list[Place]:
+def crossed(deck: Printing, chance: Chance) -> list[Placement]:
     """Two cards, often equal, one over the other: sideways, or shifted by a little."""
     below = chance.choice(deck.labels)
     above = below if chance.hit(0.5) else chance.choice(deck.labels)
     if chance.hit(0.4):
-        top = Place(
+        top = Placement(
             above,
             chance.gauss(0, 0.1),
             chance.gauss(0, 0.08),
@@ -221,24 +226,24 @@ def crossed(deck: Deck, chance: Chance) -> list[Place]:
         )
     else:
         x, y = chance.uniform(0.25, 0.7), chance.uniform(-0.1, 0.6)
-        top = Place(above, x, y, chance.gauss(0, 0.12), 0)
-    return [Place(below, 0, 0, group=0), top]
+        top = Placement(above, x, y, chance.gauss(0, 0.12), 0)
+    return [Placement(below, 0, 0, group=0), top]
 
 
-def pair(deck: Deck, chance: Chance) -> list[Place]:
+def pair(deck: Printing, chance: Chance) -> list[Placement]:
     """Two cards as they land when tossed down together."""
     below, above = _deal(deck, 2, chance)
     x, y = chance.uniform(0.22, 0.75), chance.gauss(0.05, 0.15)
-    return [Place(below, 0, 0, group=0), Place(above, x, y, chance.gauss(0.25, 0.25), 0)]
+    return [Placement(below, 0, 0, group=0), Placement(above, x, y, chance.gauss(0.25, 0.25), 0)]
 
 
-def stairs(deck: Deck, chance: Chance) -> list[Place]:
+def stairs(deck: Printing, chance: Chance) -> list[Placement]:
     """Each card on a corner of the last, as a dealer lays them."""
     across = chance.uniform(0.3, 0.75) * chance.choice((1, 1, -1))
     down = chance.uniform(0.35, 0.9) * (chance.choice((1, -1)) if across > 0 else 1)
     labels = _deal(deck, chance.randint(2, 7), chance)
     return [
-        Place(
+        Placement(
             label,
             across * step + chance.gauss(0, 0.06),
             down * step + chance.gauss(0, 0.06),
@@ -249,29 +254,31 @@ def stairs(deck: Deck, chance: Chance) -> list[Place]:
     ]
 
 
-def splay(deck: Deck, chance: Chance) -> list[Place]:
+def splay(deck: Printing, chance: Chance) -> list[Placement]:
     """A few cards fanned by an unpractised hand: wide, and at uneven steps."""
     angle, x, places = chance.uniform(-0.7, 0), 0.0, []
     for label in _deal(deck, chance.randint(3, 7), chance):
-        places += moved([Place(label, 0.1, -0.55 + chance.gauss(0, 0.06), group=0)], x, 0, angle)
+        places += moved(
+            [Placement(label, 0.1, -0.55 + chance.gauss(0, 0.06), group=0)], x, 0, angle
+        )
         angle += chance.uniform(0.04, 0.45)
         x += deck.index_at[0] * chance.uniform(1.2, 3.5)
     return places
 
 
-def ribbon(deck: Deck, chance: Chance) -> list[Place]:
+def ribbon(deck: Printing, chance: Chance) -> list[Placement]:
     """A row spread so tightly that little more than the indices shows."""
     step = deck.index_at[0] * chance.uniform(1.7, 2.3)
     return _spread(_deal(deck, chance.randint(5, 14), chance), (step, 0), 0, chance)
 
 
-def backs(deck: Deck, chance: Chance) -> list[Place]:
+def backs(deck: Printing, chance: Chance) -> list[Placement]:
     """A pair that lies face down, beside a card that does not."""
     hidden = [replace(place, label="BACK") for place in pair(deck, chance)]
-    return [*hidden, Place(chance.choice(deck.labels), -2, 0, chance.gauss(0, 0.2), 1)]
+    return [*hidden, Placement(chance.choice(deck.labels), -2, 0, chance.gauss(0, 0.2), 1)]
 
 
-def piles(deck: Deck, chance: Chance) -> list[Place]:
+def piles(deck: Printing, chance: Chance) -> list[Placement]:
     """The draw pile and the discard pile."""
     draw = [replace(place, label="BACK") for place in _pile(deck, chance)]
     discard = [replace(p, label=chance.choice(deck.labels)) for p in _pile(deck, chance)]
@@ -281,7 +288,7 @@ def piles(deck: Deck, chance: Chance) -> list[Place]:
     )
 
 
-LAYOUTS: dict[str, Callable[[Deck, Chance], list[Place]]] = {
+LAYOUTS: dict[str, Callable[[Printing, Chance], list[Placement]]] = {
     layout.__name__: layout
     for layout in (
         *(single, row, grid, scatter, fan, melds, table, columns, crossed),

@@ -1,4 +1,4 @@
-"""The decks and backgrounds that scenes are composed from."""
+"""The printings and pictures that scenes are composed from."""
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
@@ -7,27 +7,42 @@ from pathlib import Path
 
 from cardtally.arrays import Pixels
 from cardtally.datasets.chance import Chance
-from cardtally.datasets.drawn_numbers import draw_number_deck, number_style, reprint
+from cardtally.datasets.drawn_numbers import draw_number_deck, number_style, random_labels
 from cardtally.datasets.drawn_standard import court_art, draw_standard_deck
-from cardtally.datasets.faces import Deck, load_deck, open_picture, pictures_in
+from cardtally.datasets.faces import Printing, load_printing, open_picture, pictures_in
 from cardtally.datasets.glyphs import system_fonts
 from cardtally.datasets.patterns import card_back
+from cardtally.datasets.reprints import reprint
+from cardtally.datasets.scenery import NO_SCENERY, Scenery
 from cardtally.errors import InputError
-from cardtally.labels import DECKS
-from cardtally.models.spec import DECK_KINDS, NUMBERS
+from cardtally.models.spec import KIND_LABELS, Kind
 
 HELD_OUT_STYLES = range(10**6)
 TRAINING_STYLES = range(10**6, 10**9)
+HELD_OUT_ART = ("flip7", "napoletane")
+"""Folders of `other-decks` that no network trains on, so that teaching can be measured on them."""
 _DRAWN_SHARE = 0.7
 _RECENT_DECKS = 40
+_PRINTINGS = {
+    Kind.STANDARD: ("faces/standard/*", "photographed-faces/*"),
+    Kind.SKYJO: ("faces/skyjo/*",),
+    Kind.CABO: ("faces/cabo/*",),
+    Kind.UNO: ("faces/uno/*", "other-decks/uno"),
+    Kind.OTHER: ("other-decks/*",),
+}
+
+
+def _printings(folders: Sequence[Path], kind: Kind) -> list[Path]:
+    found = (path for each in folders for at in _PRINTINGS[kind] for path in sorted(each.glob(at)))
+    left_out = ("uno", *HELD_OUT_ART) if kind is Kind.OTHER else ()
+    return [p for p in found if p.is_dir() and p.name not in left_out and p.name[0] != "."]
 
 
 class Library:
-    """Art from data folders, and decks drawn on demand.
+    """Art from data folders, laid out as docs/training.md says, and decks drawn on demand.
 
-    A data folder may hold `faces/DECK/PRINTING/LABEL.jpg` and `backgrounds/*.jpg`. With no folder,
-    everything is drawn. Drawn decks take their seeds from `styles`, so that two libraries with
-    separate ranges share no drawn deck.
+    With no folder, everything is drawn. Drawn decks take their seeds from `styles`, so that two
+    libraries with separate ranges share no drawn deck.
     """
 
     def __init__(
@@ -41,44 +56,51 @@ class Library:
         for folder in folders:
             if not folder.is_dir():
                 raise InputError(f"{folder} is not a folder")
+
+        def pictures(*names: str, longest: int, mode: str = "RGB") -> list[Pixels]:
+            paths = (p for folder in folders for name in names for p in pictures_in(folder / name))
+            return [open_picture(path, longest, mode) for path in paths]
+
         self.fonts = fonts or system_fonts()
         self._styles, self._reuse = styles, reuse
-        self._recent: dict[str, deque[Deck]] = defaultdict(lambda: deque(maxlen=_RECENT_DECKS))
-        self.backgrounds = [
-            open_picture(path, 900)
-            for folder in folders
-            for path in pictures_in(folder / "backgrounds")
-        ]
-        self.printed = {
-            name: [
-                load_deck(printing, kind, card_back((), Chance(printing.name)))
-                for folder in folders
-                for printing in sorted((folder / "faces" / name).glob("[!.]*"))
-                if printing.is_dir()
-            ]
-            for name, kind in DECK_KINDS.items()
-        }
+        self._recent: dict[Kind, deque[Printing]] = defaultdict(lambda: deque(maxlen=_RECENT_DECKS))
+        self.scenery = Scenery(
+            pictures("backgrounds", "home/no-cards", longest=900),
+            pictures("home/cloths", longest=640),
+            pictures("cutouts", longest=256, mode="RGBA"),
+        )
+        self._printed = {kind: _printings(folders, kind) for kind in _PRINTINGS}
+
+    def _load(self, kind: Kind, folder: Path, seed: int) -> Printing:
+        return load_printing(folder, kind, card_back(NO_SCENERY, Chance(seed % 8)), seed)
+
+    @cached_property
+    def _standard(self) -> list[Printing]:
+        folders = enumerate(self._printed[Kind.STANDARD])
+        return [self._load(Kind.STANDARD, folder, seed) for seed, folder in folders]
 
     @cached_property
     def _courts(self) -> dict[str, list[Pixels]]:
-        return court_art(self.printed["standard"])
+        return court_art(self._standard)
 
-    def deck(self, name: str, chance: Chance) -> Deck:
-        """Some printing of `standard`, `skyjo` or `cabo`, or for `other` a drawn number deck."""
-        printed = self.printed.get(name, [])
-        if printed and name == "standard" and not chance.hit(_DRAWN_SHARE):
-            return chance.choice(printed)
-        recent = self._recent[name]
+    def _new(self, kind: Kind, chance: Chance) -> Printing:
+        seed, printed = chance.choice(self._styles), self._printed[kind]
+        if kind is Kind.STANDARD:
+            return draw_standard_deck(seed, self.fonts, self._courts, self.scenery)
+        if printed and not (kind is Kind.OTHER and chance.hit(_DRAWN_SHARE)):
+            return reprint(self._load(kind, printed[seed % len(printed)], seed), seed, self.fonts)
+        style = number_style(seed, self.fonts, numbered=kind is not Kind.OTHER)
+        labels = KIND_LABELS.get(kind) or random_labels(style)
+        return draw_number_deck(style, labels, self.scenery)
+
+    def printing(self, kind: Kind, chance: Chance) -> Printing:
+        """Where there are no pictures of a kind's art, a drawn deck with its labels stands in."""
+        if kind is Kind.STANDARD and self._standard and not chance.hit(_DRAWN_SHARE):
+            return chance.choice(self._standard)
+        recent = self._recent[kind]
         if len(recent) == _RECENT_DECKS and not chance.hit(1 / self._reuse):
             return chance.choice(recent)
-        seed = chance.choice(self._styles)
-        if name == "standard":
-            deck = draw_standard_deck(seed, self.fonts, self._courts, self.backgrounds)
-        elif printed:
-            deck = reprint(printed[seed % len(printed)], seed, self.fonts)
-        else:
-            labels = DECKS.get(name, NUMBERS)
-            deck = draw_number_deck(number_style(seed, self.fonts), labels, self.backgrounds)
+        printing = self._new(kind, chance)
         if self._reuse > 1:
-            recent.append(deck)
-        return deck
+            recent.append(printing)
+        return printing

@@ -10,6 +10,7 @@ from cardtally.arrays import Colour, Floats, Pixels
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import HEIGHT, WIDTH, rounded_mask
 from cardtally.datasets.glyphs import BUILT_IN, pip_mask, stamp, text_mask
+from cardtally.datasets.scenery import Scenery
 
 
 def flat(width: int, height: int, colour: Colour) -> Pixels:
@@ -37,6 +38,19 @@ def part_of(picture: Pixels, width: int, height: int, chance: Chance) -> Pixels:
     across, down = max(2, int(width * zoom)), max(2, int(height * zoom))
     left, top = chance.randint(0, columns - across), chance.randint(0, rows - down)
     return cv2.resize(picture[top : top + down, left : left + across], (width, height))
+
+
+def paste(image: Pixels, cutout: Pixels, centre: tuple[float, float], size: float) -> None:
+    """Print an RGBA picture. `centre` and `size` are fractions of the image and its width."""
+    rows, columns = image.shape[:2]
+    zoom = size * columns / max(cutout.shape[:2])
+    width, height = (max(2, round(side * zoom)) for side in cutout.shape[1::-1])
+    left, top = round(centre[0] * columns - width / 2), round(centre[1] * rows - height / 2)
+    small = cv2.resize(cutout, (width, height), interpolation=cv2.INTER_AREA)
+    patch = image[max(0, top) : max(0, top + height), max(0, left) : max(0, left + width)]
+    small = small[max(0, -top) :, max(0, -left) :][: len(patch), : patch.shape[1]]
+    if patch.size:
+        patch[:] = mix(patch, np.ascontiguousarray(small[..., :3]), small[..., 3] / 255)
 
 
 def scribble(
@@ -87,15 +101,21 @@ def gradient(width: int, height: int, colours: tuple[Colour, Colour], chance: Ch
     return mix(flat(width, height, colours[0]), flat(width, height, colours[1]), weight)
 
 
-def illustration(width: int, height: int, pictures: Sequence[Pixels], chance: Chance) -> Pixels:
+def illustration(width: int, height: int, scenery: Scenery, chance: Chance) -> Pixels:
     """Something colourful that a card might show."""
-    if pictures and chance.hit(0.4):
-        image = part_of(chance.choice(pictures), width, height, chance)
+    if scenery.backgrounds and chance.hit(0.4):
+        image = part_of(chance.choice(scenery.backgrounds), width, height, chance)
         image = np.ascontiguousarray(image[..., chance.sample(range(3), 3)])
     else:
         image = gradient(width, height, (chance.colour(), chance.colour()), chance)
+    figures = chance.choice((0, 1, 1, 2, 3)) if scenery.cutouts else 0
     palette = [chance.colour() for _ in range(chance.randint(2, 7))]
-    scribble(image, palette, chance.randint(3, 40), chance.scale(20, 90), chance)
+    scribble(
+        image, palette, chance.randint(3, 40) // (1 + 4 * figures), chance.scale(20, 90), chance
+    )
+    for _ in range(figures):
+        centre = (chance.uniform(0.3, 0.7), chance.uniform(0.3, 0.7))
+        paste(image, chance.choice(scenery.cutouts), centre, chance.scale(0.4, 1.2))
     return image
 
 
@@ -126,19 +146,21 @@ def _emblems(ground: Colour, paper: Colour, chance: Chance) -> Pixels:
     return image
 
 
-def card_back(pictures: Sequence[Pixels], chance: Chance) -> Pixels:
+def card_back(scenery: Scenery, chance: Chance) -> Pixels:
     paper = chance.colour((0.05, 0.2), (0, 0.1), (0.9, 1))
     ground = chance.colour(saturation=(0.5, 1), value=(0.05, 0.9))
     style = chance.random()
-    if style < 0.12:
-        image = flat(WIDTH, HEIGHT, ground)
+    if style < 0.16:
+        image = flat(WIDTH, HEIGHT, chance.colour(saturation=(0.2, 1)))
+        if chance.hit(0.6):
+            return image
     elif style < 0.3:  # print so fine that a photo shows little but its colour
         fine = tiling(WIDTH * 4, HEIGHT * 4, (ground, paper), chance)
         image = cv2.resize(fine, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
         if chance.hit(0.6):
             return image
     elif style < 0.38:
-        image = illustration(WIDTH, HEIGHT, pictures, chance)
+        image = illustration(WIDTH, HEIGHT, scenery, chance)
     elif style < 0.53:
         image = _emblems(
             chance.colour(value=(0, 0.2)) if chance.hit(0.4) else ground, paper, chance

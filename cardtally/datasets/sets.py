@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +10,16 @@ import numpy as np
 
 from cardtally.datasets import layouts
 from cardtally.datasets.chance import Chance
-from cardtally.datasets.faces import load_deck
+from cardtally.datasets.faces import load_printing
 from cardtally.datasets.labelled import write_labels
 from cardtally.datasets.library import HELD_OUT_STYLES, Library
-from cardtally.datasets.scenes import Scene, SceneCard, View, compose
+from cardtally.datasets.scenes import Scene, SceneCard, Shot, compose
 from cardtally.datasets.tables import whole_table
+from cardtally.deck import DECKS
 from cardtally.errors import InputError
 from cardtally.files.saving import write_atomically
-from cardtally.labels import BACK, DECKS, shown
-from cardtally.models.spec import DECK_KINDS
+from cardtally.labels import BACK, shown
+from cardtally.models.spec import kind_of
 from cardtally.vision.native.photos import to_jpeg
 
 LAYOUTS = layouts.LAYOUTS | {"whole_table": whole_table}
@@ -26,6 +27,7 @@ _USUAL_LAYOUTS = {
     "standard": ("row", "scatter", "fan", "melds", "crossed"),
     "skyjo": ("grid",),
     "cabo": ("row",),
+    "uno": ("row", "scatter"),
 }
 
 
@@ -39,6 +41,9 @@ class Recipe:
     faces: Path | None = None
     fonts: tuple[str, ...] = ()
     """By default, all of the machine's."""
+    things: int | None = None
+    covered: float = 0.0
+    fill: tuple[float, float] = Shot.fill
 
 
 def _hand(cards: Sequence[SceneCard], deck: str) -> dict[str, Any]:
@@ -53,8 +58,12 @@ def _hand(cards: Sequence[SceneCard], deck: str) -> dict[str, Any]:
 
 
 def describe(scene: Scene, deck: str) -> dict[str, Any]:
-    """A scene's line in `labels.jsonl`. A card whose indices are all covered is not in it."""
-    shown_cards = [card for place, card in enumerate(scene.cards) if scene.readable(place)]
+    """A scene's line in `labels.jsonl`. A card that other cards make unreadable is not in it."""
+    shown_cards = [
+        card
+        for place, card in enumerate(scene.cards)
+        if scene.readable(place) or (scene.under_a_thing(place) and scene.face_shown(place) > 0.1)
+    ]
     held = [card for card in shown_cards if card.group is not None]
     size = np.array(scene.image.shape[1::-1])
     line = {
@@ -92,18 +101,22 @@ def write_set(recipe: Recipe, out: Path, count: int, seed: int, yolo: bool = Fal
         if layout not in LAYOUTS:
             raise InputError(f"there is no layout {shown(layout)}; choose {', '.join(LAYOUTS)}")
     library = Library(recipe.data, HELD_OUT_STYLES, recipe.fonts)
-    only = load_deck(recipe.faces, DECK_KINDS[recipe.deck]) if recipe.faces else None
-    names, lines = (*DECKS[recipe.deck], BACK), []
-    view = View(
+    only = load_printing(recipe.faces, kind_of(DECKS[recipe.deck])) if recipe.faces else None
+    names, lines = (*DECKS[recipe.deck].labels, BACK), []
+    shot = Shot(
         (recipe.size, recipe.size * 3 // 4),
         tilt=15 + 45 * recipe.harshness,
         harshness=recipe.harshness,
+        things=recipe.things,
+        covered=recipe.covered,
+        fill=recipe.fill,
     )
     for number in range(count):
         chance = Chance(f"{seed} {number}")
-        deck = only or library.deck(recipe.deck, chance)
+        deck = only or library.printing(kind_of(DECKS[recipe.deck]), chance)
+        deck = replace(deck, labels=tuple(label for label in deck.labels if label in names))
         places = LAYOUTS[chance.choice(recipe.layouts or _USUAL_LAYOUTS[recipe.deck])](deck, chance)
-        scene = compose(deck, places, view, library.backgrounds, chance)
+        scene = compose(deck, places, shot, library.scenery, chance)
         part = "val" if number % 10 == 1 else "train"
         name = f"images/{part}/{number:06}.jpg" if yolo else f"{number:06}.jpg"
         write_atomically(out / name, [to_jpeg(scene.image, recipe.size)])
@@ -111,7 +124,7 @@ def write_set(recipe: Recipe, out: Path, count: int, seed: int, yolo: bool = Fal
         if yolo:
             write_atomically(
                 out / f"labels/{part}/{number:06}.txt",
-                [_yolo_boxes(lines[-1], names, *view.size).encode()],
+                [_yolo_boxes(lines[-1], names, *shot.size).encode()],
             )
     write_labels(out, lines)
     if yolo:

@@ -4,16 +4,16 @@ import math
 from dataclasses import replace
 
 from cardtally.datasets.chance import Chance
-from cardtally.datasets.faces import Deck
-from cardtally.datasets.layouts import Place, lattice, moved, piles
-from cardtally.labels import copies_in_deck
+from cardtally.datasets.faces import Printing
+from cardtally.datasets.layouts import Placement, lattice, moved, piles
+from cardtally.deck import DECKS
 from cardtally.models.spec import Kind
 
 _PILES_REACH = 2.2
 """Card widths from the middle of the table that no hand enters."""
 
 
-def _hand(deck: Deck, chance: Chance) -> list[Place]:
+def _hand(deck: Printing, chance: Chance) -> list[Placement]:
     """Centred on its place."""
     if deck.kind is Kind.SKYJO:
         places = [replace(p, group=i // 3) for i, p in enumerate(lattice(deck, 4, 3, chance))]
@@ -42,22 +42,19 @@ def _seats(players: int, width: float, depth: float, chance: Chance) -> list[com
     return seats
 
 
-def whole_table(deck: Deck, chance: Chance, players: int | None = None) -> list[Place]:
+def whole_table(deck: Printing, chance: Chance, players: int | None = None) -> list[Placement]:
     """Two to eight players, at a round table or a long one."""
     hands = [_hand(deck, chance) for _ in range(players or chance.randint(2, 8))]
     width = 1 + 2 * max(p.x for hand in hands for p in hand)
     depth = 1 / deck.aspect + 2 * max(p.y for hand in hands for p in hand)
-    seats, places = _seats(len(hands), width, depth, chance), list[Place]()
+    seats, places = _seats(len(hands), width, depth, chance), list[Placement]()
     for number, (hand, at, way) in enumerate(zip(hands, seats[::2], seats[1::2], strict=True)):
         angle = math.atan2(way.imag, way.real) + chance.gauss(0, 0.06)
         laid = moved(hand, at.real + chance.gauss(0, 0.1), at.imag + chance.gauss(0, 0.1), angle)
         places += (replace(p, hand=number, group=number * 12 + (p.group or 0)) for p in laid)
-    name = deck.kind.name.lower()
-    pack = [
-        label
-        for label in deck.labels
-        for _ in range(copies_in_deck(label, name) if name in ("skyjo", "cabo") else 1)
-    ]
+    known = DECKS.get(deck.kind.name.lower())
+    copies = known.copies if known and not known.suited else {}
+    pack = [label for label in deck.labels for _ in range(copies.get(label, 1))]
     dealt = chance.sample(pack * (1 + len(places) // len(pack)), len(places))
     middle = moved(piles(deck, chance), 0, 0, chance.uniform(0, math.tau))
     return [replace(p, label=label) for p, label in zip(places, dealt, strict=True)] + middle

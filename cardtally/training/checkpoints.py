@@ -5,12 +5,15 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from cardtally.errors import InputError
 from cardtally.models import spec
+from cardtally.training.networks import Reader
 
-_FORMAT = 2
+_FORMAT = 3
+_READER_COLUMNS_2 = [*range(6), *range(7, 41), *range(46, 57)]
+"""Where the reader's outputs of formats 1 and 2 lie now."""
+_NEVER = -8.0
 
 
 @dataclass
@@ -31,15 +34,23 @@ def save(network: nn.Module, progress: Progress, path: Path) -> None:
     partial.replace(path)
 
 
-def _with_mirror_column(weights: dict[str, Tensor]) -> dict[str, Tensor]:
-    """A reader of format 1 has no answer for `MIRRORED`. It gets one that always says no."""
+def _with_new_columns(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Format 1 knew no mirror images, and format 2 no UNO. Such a reader never sees either."""
     weight, bias = weights["head.weight"], weights["head.bias"]
-    if len(bias) != spec.MIRRORED:
-        return weights
-    return weights | {
-        "head.weight": functional.pad(weight, (0, 0, 0, 1)),
-        "head.bias": functional.pad(bias, (0, 1), value=-4),
-    }
+    wider = weight.new_zeros(spec.READER_COLUMNS, weight.shape[1])
+    biases, columns = bias.new_full((spec.READER_COLUMNS,), _NEVER), _READER_COLUMNS_2[: len(bias)]
+    wider[columns], biases[columns] = weight, bias
+    return weights | {"head.weight": wider, "head.bias": biases}
+
+
+def _widened(stored: Tensor, fresh: Tensor) -> Tensor:
+    """The old channels ignore the new ones, so a narrower network's answers stay the same."""
+    if stored.shape == fresh.shape:
+        return stored
+    grown = fresh.clone()
+    grown[: len(stored)] = 0
+    grown[tuple(map(slice, stored.shape))] = stored
+    return grown
 
 
 def load(network: nn.Module, path: Path) -> Progress:
@@ -47,6 +58,8 @@ def load(network: nn.Module, path: Path) -> Progress:
     found = stored.get("format")
     if found not in range(1, _FORMAT + 1):
         raise InputError(f"{path} is a checkpoint of format {found}; the newest known is {_FORMAT}")
-    weights = stored["weights"]
-    network.load_state_dict(_with_mirror_column(weights) if found == 1 else weights)
+    weights, fresh = stored["weights"], network.state_dict()
+    if found < 3 and isinstance(network, Reader):
+        weights = _with_new_columns(weights)
+    network.load_state_dict({name: _widened(weights[name], fresh[name]) for name in fresh})
     return Progress(stored["minutes"], stored["examples"])

@@ -1,4 +1,4 @@
-"""Collect further training art: Debian's card decks and wallpapers, and real table tops."""
+"""Collect further art: Debian's decks, wallpapers and cut-outs, and parts of real photos."""
 
 import io
 import json
@@ -6,13 +6,20 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from cardtally.datasets.chance import Chance
+from cardtally.datasets.faces import HEIGHT, WIDTH, open_picture
 from cardtally.models.spec import RANKS, SUITS
+from cardtally.vision.imaging import cut, extent
+from cardtally.vision.native.pictures import ArrayPicture
 
 _SHEETS = Path("/usr/share/aisleriot/cards")
 _WALLPAPERS = Path("/usr/share/backgrounds")
+_STAMPS = Path("/usr/share/tuxpaint/stamps")
+_UNO_FACES = Path(__file__).with_name("uno_faces.jsonl")
+"""Model-labelled outlines of the whole cards in the data folder's `train/uno-unlabelled`."""
 # The decks of gnome-cards-data that have French suits and Latin indices on every card.
 _DECKS = (
     "ancient_french anglo anglo_modern anglo_poker atlasnye berlin dondorf gnomangelo lattmann "
@@ -57,6 +64,25 @@ def gather_wallpapers(out: Path) -> None:
             picture.convert("RGB").save(out / "backgrounds" / f"wallpaper-{number}.jpg", quality=92)
 
 
+def gather_cutouts(out: Path) -> None:
+    """Tux Paint's stamps, without its letters and numerals."""
+    paths = (p for p in _STAMPS.rglob("*.png") if not {"alphabets", "math"} & set(p.parts))
+    (out / "cutouts").mkdir(exist_ok=True)
+    for number, path in enumerate(sorted(paths)):
+        Image.fromarray(open_picture(path, 256, "RGBA")).save(out / "cutouts" / f"{number}.png")
+
+
+def gather_uno_faces(photos: Path, out: Path) -> None:
+    """The printing with a thin ring, cut from photos and brought to a common white."""
+    (folder := out / "faces" / "uno" / "ring").mkdir(parents=True, exist_ok=True)
+    for line, entry in enumerate(map(json.loads, _UNO_FACES.read_bytes().splitlines())):
+        picture = ArrayPicture(open_picture(photos / entry["photo"], 2000))
+        for number, (label, quad) in enumerate(entry["quads"]):
+            (face,) = cut(picture, [np.array(quad) * extent(picture)], (WIDTH, HEIGHT))
+            face = (face * 245.0 / np.percentile(face, 93, axis=(0, 1))).clip(0, 255)
+            Image.fromarray(face.astype(np.uint8)).save(folder / f"{label}-{line}-{number}.png")
+
+
 def gather_table_tops(photos: Path, out: Path) -> None:
     """Keep the largest card-free square of every third photo that has a box around each card."""
     for line in (photos / "labels.jsonl").read_text(encoding="utf-8").splitlines()[::3]:
@@ -80,6 +106,9 @@ def gather(data: list[Path], out: Path) -> None:
     (out / "backgrounds").mkdir(parents=True, exist_ok=True)
     gather_decks(out)
     gather_wallpapers(out)
+    gather_cutouts(out)
     for folder in data:
+        if (folder / "train" / "uno-unlabelled").is_dir():
+            gather_uno_faces(folder / "train" / "uno-unlabelled", out)
         if (folder / "train" / "whole-card-boxes").is_dir():
             gather_table_tops(folder / "train" / "whole-card-boxes", out)

@@ -1,30 +1,31 @@
 """Read composed scenes as photos are read, and mark each outline against what is there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from cardtally.arrays import Floats, Points
-from cardtally.datasets.chance import Chance
-from cardtally.datasets.scenes import Scene, View
-from cardtally.labels import BACK, DECKS
+from cardtally.datasets.scenes import UNSURE, Scene, Shot
+from cardtally.deck import CABO, DECKS
+from cardtally.labels import BACK
 from cardtally.models import spec
 from cardtally.models.network import Networks
 from cardtally.models.spec import Kind
 from cardtally.training.curriculum import Curriculum
-from cardtally.training.judge_task import Case
 from cardtally.training.reader_examples import UNKNOWN
-from cardtally.vision import imaging
 from cardtally.vision.classify.evidence import Evidence
-from cardtally.vision.classify.examination import Examination
+from cardtally.vision.classify.examine import CropReader, examine
 from cardtally.vision.geometry import as_complex, card_width, overlap
+from cardtally.vision.imaging import View
 from cardtally.vision.judge.features import features
-from cardtally.vision.judge.selection import judge
-from cardtally.vision.locate.search import closer_look, scout, second_look
+from cardtally.vision.judge.selection import back_odds, judge
+from cardtally.vision.locate.search import locate, second_look
 from cardtally.vision.native.pictures import ArrayPicture
 
-_UNSETTLED = 0.03
+Case = tuple[Floats, Floats]
+"""The features of one photo's outlines; the wanted answers, and then the reader's `back_odds`."""
+_MIN_DOUBT = 0.05
 """A second look is taken wherever the present judge has more doubt than this."""
 _SAME_TIP = 0.14
 """A corner this many card widths from a true one is that one."""
@@ -40,13 +41,13 @@ class TrueCard:
     """Enough of it shows that a person would ask about it."""
 
 
-def _scene(curriculum: Curriculum, chance: Chance) -> Scene:
+def _scene(curriculum: Curriculum) -> Scene:
     """Mostly a whole hand, at times a part of one that the frame cuts."""
-    width, harshness = chance.scale(65, 170), chance.uniform(0.1, 0.8)
+    chance = curriculum.chance
+    width, harshness = chance.scale(65, 160), chance.uniform(0.1, 0.75)
     if chance.hit(0.2):
-        size = (int(width * 5), int(width * 4))
-        return curriculum.scene(View(size, width, tilt=60, harshness=harshness))
-    return curriculum.whole_hand(width, tilt=60, harshness=harshness)
+        return curriculum.scene(Shot((int(width * 5), int(width * 4)), width, 58, harshness))
+    return curriculum.whole_hand(width, tilt=56, harshness=harshness)
 
 
 def _truth(scene: Scene) -> list[TrueCard]:
@@ -56,43 +57,46 @@ def _truth(scene: Scene) -> list[TrueCard]:
             card.label,
             card.quad / longest,
             scene.readable(place),
-            card.group is not None and card.label != BACK and scene.face_shown(place) > 0.1,
+            card.group is not None and scene.face_shown(place) > 0.1,
         )
         for place, card in enumerate(scene.cards)
     ]
 
 
-def cases(curriculum: Curriculum, networks: Networks, chance: Chance) -> Iterator[Case]:
+def _unsure(scene: Scene, outlines: Sequence[Evidence]) -> list[bool]:
+    """Whether each lies where nothing is known of a real photo."""
+    size = np.array(scene.owner.shape[::-1])
+    spots = (card.quad * 0.9 + card.quad.mean(axis=0) * 0.1 for card in outlines)
+    pixels = ((each * size.max()).astype(int).clip(0, size - 1) for each in spots)
+    return [bool((scene.owner[each[:, 1], each[:, 0]] == UNSURE).any()) for each in pixels]
+
+
+def cases(curriculum: Curriculum, networks: Networks) -> list[Case]:
     """A new scene after the first look, and after the second. Some get the wrong deck."""
-    scene = _scene(curriculum, chance)
-    deck = "cabo" if scene.deck.kind is Kind.OTHER else scene.deck.kind.name.lower()
+    scene, chance, found = _scene(curriculum), curriculum.chance, list[Case]()
+    deck = DECKS.get(scene.deck.kind.name.lower(), CABO)
     if chance.hit(0.4 if scene.deck.kind is Kind.OTHER else 0.02):
-        deck = chance.choice(list(DECKS))
-    view = imaging.View(ArrayPicture(scene.image))
-    seen = closer_look(networks.locator, scout(networks.locator, view, table=False))
-    examination = Examination(networks.reader, seen, deck)
-    while outlines := examination.evidence(seen.corners):
-        yield features(outlines, seen).astype(np.float16), targets(outlines, _truth(scene))
-        if any(corner.looks > 1 for corner in seen.corners):
-            break
+        deck = chance.choice(list(DECKS.values()))
+    survey = locate(networks.locator, View(ArrayPicture(scene.image)), table=False)
+    crops = CropReader(networks.reader, survey, deck)
+    while outlines := examine(crops, survey.corners):
+        wanted = targets(outlines, _truth(scene))
+        wanted[_unsure(scene, outlines), : spec.JUDGE_COLUMNS] = UNKNOWN
+        found.append((features(outlines, survey).astype(np.float16), wanted))
         places = [
-            card.middle
-            for card in judge(networks.judge, outlines, seen)
-            if max(min(card.counts, 1 - card.counts * card.right), card.next_to_missed) > _UNSETTLED
+            card.quad.mean(axis=0)
+            for card in judge(networks.judge, outlines, survey)
+            if max(min(card.counts, 1 - card.counts * card.right), card.next_to_missed) > _MIN_DOUBT
         ]
-        again = second_look(networks.locator, seen, places) if places else seen
-        if all(corner.looks == 1 for corner in again.corners):
+        if len(found) == 2 or not places:
             break
-        seen = again
-
-
-def _label(card: Evidence) -> str:
-    return BACK if card.kind is Kind.BACK else DECKS[card.deck][card.best]
+        survey = second_look(networks.locator, survey, places)
+    return found
 
 
 def _agrees(card: Evidence, true: TrueCard) -> bool:
     """Some real photos are labelled with a rank alone, as `9?`."""
-    label = _label(card)
+    label = BACK if card.kind is Kind.BACK else card.label
     return label == true.label or f"{label[:-1]}?" == true.label
 
 
@@ -119,9 +123,15 @@ def _owner(card: Evidence, truth: Sequence[TrueCard]) -> int | None:
 
 def targets(outlines: Sequence[Evidence], truth: Sequence[TrueCard]) -> Floats:
     """For each outline, the judge's wanted answers."""
-    wanted = np.zeros((len(outlines), spec.JUDGE_COLUMNS), np.float32)
-    wanted[:, spec.RIGHT] = UNKNOWN
+    wanted = np.zeros((len(outlines), spec.JUDGE_COLUMNS + 1), np.float32)
+    wanted[:, [spec.RIGHT, spec.FACE_DOWN]] = UNKNOWN
+    wanted[:, spec.JUDGE_COLUMNS] = [back_odds(card) for card in outlines]
     owners = [_owner(card, truth) if truth else None for card in outlines]
+    # One face-down card that is found makes the hand need review, however many there are.
+    back_found = any(
+        owner is not None and truth[owner].label == BACK and truth[owner].readable
+        for owner in owners
+    )
     for number, true in enumerate(truth):
         own = {
             place: (_agrees(card, true) and card.readable, card.readable, card.presence)
@@ -131,8 +141,13 @@ def targets(outlines: Sequence[Evidence], truth: Sequence[TrueCard]) -> Floats:
         best = max(own, key=own.__getitem__, default=None)
         if best is not None and (true.readable or own[best][0]):
             wanted[best, spec.COUNTS] = 1
-            wanted[best, spec.RIGHT] = _agrees(outlines[best], true)
-        elif true.shows or (true.readable and true.label != BACK):
+            wanted[best, spec.RIGHT] = (
+                UNKNOWN if true.label == BACK else _agrees(outlines[best], true)
+            )
+            wanted[best, spec.FACE_DOWN] = true.label == BACK
+        elif (
+            (true.shows and not back_found) if true.label == BACK else (true.shows or true.readable)
+        ):
             gaps = [
                 np.linalg.norm(card.quad.mean(axis=0) - true.quad.mean(axis=0)) for card in outlines
             ]

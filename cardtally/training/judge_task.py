@@ -1,6 +1,7 @@
-"""The judge's examples and loss. Its examples cost far more to make than to learn from."""
+"""The judge's loss. Its examples cost far more to make than to learn from, so they are kept."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from torch import Tensor
@@ -9,25 +10,56 @@ from torch.nn import functional
 from cardtally.arrays import Floats
 from cardtally.datasets.chance import Chance
 from cardtally.models import spec
+from cardtally.training.judge_examples import Case, cases
 from cardtally.training.reader_examples import UNKNOWN
+from cardtally.training.task import Batch, Task
 
 _BATCH = 32
-Case = tuple[Floats, Floats]
-"""The features of one photo's outlines, and the wanted answers."""
+_COLUMNS = {
+    "counts": spec.COUNTS,
+    "right": spec.RIGHT,
+    "missed": spec.NEXT_TO_MISSED,
+    "back": spec.FACE_DOWN,
+}
 
 
-class JudgeTask:
-    def __init__(self, cases: Sequence[Case], chance: Chance) -> None:
-        self._cases, self._chance = cases, chance
+def _collate(chosen: Sequence[Case], chance: Chance) -> Batch:
+    inputs, wanted = zip(*chosen, strict=True)
+    return np.vstack(inputs, dtype=np.float32), np.vstack(wanted)
 
-    def batch(self) -> tuple[Floats, Floats]:
-        inputs, wanted = zip(*self._chance.choices(self._cases, k=_BATCH), strict=True)
-        return np.vstack(inputs, dtype=np.float32), np.vstack(wanted)
 
-    @staticmethod
-    def losses(columns: Tensor, wanted: Tensor) -> dict[str, Tensor]:
-        each = functional.binary_cross_entropy_with_logits(
-            columns, wanted.clamp(min=0), (wanted != UNKNOWN).float(), reduction="none"
-        ).sum(0)
-        names = {"counts": spec.COUNTS, "right": spec.RIGHT, "missed": spec.NEXT_TO_MISSED}
-        return {name: each[column] / _BATCH for name, column in names.items()}
+def _losses(columns: Tensor, wanted: Tensor) -> dict[str, Tensor]:
+    """For each outline, scaled so that their mean is the loss of one photo."""
+    goals, logits = wanted[:, : spec.JUDGE_COLUMNS], columns.clone()
+    logits[:, spec.FACE_DOWN] += wanted[:, spec.JUDGE_COLUMNS]
+    each = functional.binary_cross_entropy_with_logits(
+        logits, goals.clamp(min=0), (goals != UNKNOWN).float(), reduction="none"
+    )
+    return {name: each[:, column] * len(each) / _BATCH for name, column in _COLUMNS.items()}
+
+
+@dataclass(frozen=True)
+class KeptCases:
+    """Serves every case equally often, so that the judge's probabilities stay true."""
+
+    kept: Sequence[Case]
+    chance: Chance
+
+    def batch(self) -> Batch:
+        return _collate(self.chance.choices(self.kept, k=_BATCH), self.chance)
+
+    def report(self, losses: Floats) -> None:
+        pass
+
+
+TASK = Task(
+    cases,
+    _collate,
+    _losses,
+    lambda columns, wanted: {},
+    batch_size=_BATCH,
+    uses=1,
+    validation_batches=40,
+    deck_reuse=3,
+    kind_shares=(56, 10, 16, 6, 12),
+)

@@ -1,6 +1,8 @@
 """The locator's examples and loss."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -10,16 +12,16 @@ from torch.nn import functional
 
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.datasets.chance import Chance
-from cardtally.datasets.scenes import Scene, View
+from cardtally.datasets.scenes import COVERED, UNSURE, Scene, Shot
 from cardtally.models import spec
+from cardtally.models.network import Networks
 from cardtally.training.curriculum import Curriculum
-from cardtally.training.replay import Replay
+from cardtally.training.task import Batch, Task
 from cardtally.vision.geometry import UNIT, on_card
 from cardtally.vision.locate.corners import locator_input
 
-_SIDE = 192
+_SIDE = 256
 _CELLS = _SIDE // spec.STRIDE
-_BATCH = 16
 _HEAT_WEIGHT, _POSE_WEIGHT = spec.LOCATOR_CHANNELS, spec.LOCATOR_CHANNELS + 1
 
 
@@ -27,6 +29,7 @@ _HEAT_WEIGHT, _POSE_WEIGHT = spec.LOCATOR_CHANNELS, spec.LOCATOR_CHANNELS + 1
 class _Example:
     image: Pixels
     cover: Floats
+    """Negative where it is not known what lies there."""
     corners: Points
     """For each visible corner: its peak, its tip, and the tips ahead of and behind it."""
     leads: list[bool]
@@ -41,8 +44,9 @@ def _example(scene: Scene) -> _Example:
             if scene.shown(number, insets[corner]):
                 corners.append([peaks[corner], *card.quad[[corner, (corner + 1) % 4, corner - 1]]])
                 leads.append(corner % 2 == 0)
-    covered = (scene.owner > 0).astype(np.float32)
+    covered = ((scene.owner > 0) & (scene.owner < COVERED)).astype(np.float32)
     cover = cv2.resize(covered, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
+    cover[scene.owner[2 :: spec.STRIDE, 2 :: spec.STRIDE] == UNSURE] = -1
     return _Example(scene.image, cover, np.array(corners, np.float32).reshape(-1, 4, 2), leads)
 
 
@@ -58,7 +62,7 @@ def _turned(example: _Example, quarters: int) -> _Example:
 def _targets(example: _Example) -> Floats:
     """The wanted maps, then a weight for the heat and one for the pose of each cell."""
     maps = np.zeros((spec.LOCATOR_CHANNELS + 2, _CELLS, _CELLS), np.float32)
-    maps[spec.COVER], maps[_HEAT_WEIGHT] = example.cover, 1
+    maps[spec.COVER], maps[_HEAT_WEIGHT] = example.cover, example.cover >= 0
     centres = (np.arange(_CELLS, dtype=np.float32) + 0.5) * spec.STRIDE
     for (peak, tip, ahead, behind), leads in zip(example.corners, example.leads, strict=True):
         edges = np.array([ahead - tip, behind - tip])
@@ -89,44 +93,67 @@ def _targets(example: _Example) -> Floats:
     return maps
 
 
-class LocatorTask:
-    def __init__(self, curriculum: Curriculum, chance: Chance) -> None:
-        self._curriculum, self._chance = curriculum, chance
-        self._replay = Replay(self._compose, capacity=8000, uses=4, chance=chance)
+def _compose(curriculum: Curriculum, networks: Networks) -> list[_Example]:
+    chance = curriculum.chance
+    low, high = chance.choices(((18, 36), (36, 100), (100, 280)), (18, 74, 8))[0]
+    harshness = chance.uniform(0.3, 0.9)
+    shot = Shot((_SIDE, _SIDE), chance.scale(low, high), 64, harshness, covered=0.15)
+    return [_example(curriculum.scene(shot, least=chance.choice((1, 4, 8))))]
 
-    def _compose(self) -> list[_Example]:
-        low, high = self._chance.choices(((20, 36), (36, 105), (105, 260)), (12, 81, 7))[0]
-        view = View((_SIDE, _SIDE), self._chance.scale(low, high), tilt=66, harshness=0.8)
-        return [_example(self._curriculum.scene(view))]
 
-    def batch(self) -> tuple[Floats, Floats]:
-        examples = [
-            _turned(example, self._chance.randrange(4)) for example in self._replay.take(_BATCH)
-        ]
-        images = np.stack([locator_input(example.image) for example in examples])
-        return images, np.stack([_targets(example) for example in examples])
+def _collate(examples: Sequence[_Example], chance: Chance) -> Batch:
+    turned = [_turned(example, chance.randrange(4)) for example in examples]
+    images = np.stack([locator_input(example.image) for example in turned])
+    return images, np.stack([_targets(example) for example in turned])
 
-    @staticmethod
-    def losses(maps: Tensor, wanted: Tensor) -> dict[str, Tensor]:
-        cross_entropy = functional.binary_cross_entropy_with_logits
-        heat, goal = maps[:, spec.HEAT], wanted[:, spec.HEAT]
-        focal = cross_entropy(heat, goal, reduction="none") * (heat.sigmoid() - goal).square()
-        cover = cross_entropy(maps[:, spec.COVER], wanted[:, spec.COVER])
-        near = wanted[:, _POSE_WEIGHT] > 0
-        pose, true = maps.permute(0, 2, 3, 1)[near], wanted.permute(0, 2, 3, 1)[near]
-        corners = true[:, _POSE_WEIGHT].sum().clamp(min=_BATCH)
-        weight = true[:, _POSE_WEIGHT] / corners
 
-        def error(*channels: slice) -> Tensor:
-            return torch.stack([(pose[:, c] - true[:, c]).abs().sum(1) for c in channels]).sum(0)
+def _corners_each(wanted: Tensor) -> Tensor:
+    return wanted[:, _POSE_WEIGHT].sum((1, 2)).mean().clamp(min=1)
 
-        width = true[:, spec.LENGTHS.start].exp()
-        leads = cross_entropy(pose[:, spec.LEADS], true[:, spec.LEADS], reduction="none")
-        return {
-            "heat": 1.5 * (focal * wanted[:, _HEAT_WEIGHT]).sum() / corners,
-            "cover": cover,
-            "leads": 0.7 * (leads * weight).sum(),
-            "offset": 0.5 * (error(spec.OFFSET) / width * weight).sum(),
-            "direction": (error(spec.AHEAD, spec.BEHIND) * weight).sum(),
-            "length": 1.5 * (error(spec.LENGTHS) * weight).sum(),
-        }
+
+def _losses(maps: Tensor, wanted: Tensor) -> dict[str, Tensor]:
+    cross_entropy = partial(functional.binary_cross_entropy_with_logits, reduction="none")
+    heat, goal, covered = maps[:, spec.HEAT], wanted[:, spec.HEAT], wanted[:, spec.COVER]
+    focal = cross_entropy(heat, goal) * (heat.sigmoid() - goal).square()
+    cover = cross_entropy(maps[:, spec.COVER], covered.clamp(min=0)) * (covered >= 0)
+    near, corners = wanted[:, _POSE_WEIGHT] > 0, _corners_each(wanted)
+    pose, true = maps.permute(0, 2, 3, 1)[near], wanted.permute(0, 2, 3, 1)[near]
+
+    def summed(errors: Tensor) -> Tensor:
+        weighted = errors * true[:, _POSE_WEIGHT] / corners
+        return maps.new_zeros(len(maps)).index_add(0, near.nonzero()[:, 0], weighted)
+
+    def error(*channels: slice) -> Tensor:
+        return torch.stack([(pose[:, c] - true[:, c]).abs().sum(1) for c in channels]).sum(0)
+
+    return {
+        "heat": 1.5 * (focal * wanted[:, _HEAT_WEIGHT]).sum((1, 2)) / corners,
+        "cover": cover.mean((1, 2)),
+        "leads": 0.7 * summed(cross_entropy(pose[:, spec.LEADS], true[:, spec.LEADS])),
+        "offset": 0.5 * summed(error(spec.OFFSET) / true[:, spec.LENGTHS.start].exp()),
+        "direction": summed(error(spec.AHEAD, spec.BEHIND)),
+        "length": 1.5 * summed(error(spec.LENGTHS)),
+    }
+
+
+def _errors(maps: Tensor, wanted: Tensor) -> dict[str, Tensor]:
+    """Missed and imagined corners, as shares of the true ones."""
+    heat, goal = maps[:, spec.HEAT].sigmoid(), wanted[:, spec.HEAT]
+    hottest = functional.max_pool2d(heat, 3, 1, 1)
+    missed = (goal == 1) & (hottest < 0.35)
+    imagined = (heat == hottest) & (heat > 0.35) & (goal < 0.1) & (wanted[:, _HEAT_WEIGHT] > 0)
+    corners = _corners_each(wanted)
+    return {"missed": missed.sum((1, 2)) / corners, "imagined": imagined.sum((1, 2)) / corners}
+
+
+TASK = Task(
+    _compose,
+    _collate,
+    _losses,
+    _errors,
+    batch_size=12,
+    uses=3.5,
+    validation_batches=100,
+    deck_reuse=60,
+    kind_shares=(56, 8, 14, 3, 19),
+)

@@ -3,24 +3,20 @@
 import copy
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
-from cardtally.arrays import Floats
 from cardtally.training import checkpoints
 from cardtally.training.checkpoints import Progress
 from cardtally.training.optimiser import Optimiser, quick_type
+from cardtally.training.task import Batch, Source, Task
 
-_SAVE_SECONDS = 120
+_SAVE_SECONDS, _VALIDATE_SECONDS = 120, 900
 _WARM_UP_STEPS = 60
-
-
-Batch = tuple[Floats, Floats]
-Losses = Callable[[Tensor, Tensor], dict[str, Tensor]]
 
 
 @dataclass(frozen=True)
@@ -28,6 +24,7 @@ class Schedule:
     """The learning rate falls in a straight line from `rate` to `final_rate`."""
 
     minutes: float
+    """Of processor time for each thread, or on a GPU by the clock."""
     rate: float
     final_rate: float
 
@@ -41,10 +38,36 @@ def _follow(average: nn.Module, network: nn.Module, share: float) -> None:
             mean.lerp_(value, share)
 
 
+def _forward(network: nn.Module, batch: Batch) -> tuple[Tensor, Tensor]:
+    device = next(network.parameters()).device
+    inputs, wanted = (torch.from_numpy(array).to(device) for array in batch)
+    if inputs.ndim == 4:
+        inputs = inputs.contiguous(memory_format=torch.channels_last)
+    with torch.autocast(device.type, torch.bfloat16, quick_type(device) is torch.bfloat16):
+        output = network(inputs)
+    return output.float(), wanted
+
+
+def _means(sums: Counter[str]) -> str:
+    steps = sums.pop("steps")
+    return " ".join(f"{name} {total / steps:.4f}" for name, total in sums.items())
+
+
+@torch.no_grad()
+def validate(network: nn.Module, task: Task, batches: Sequence[Batch]) -> str:
+    sums: Counter[str] = Counter()
+    for batch in batches:
+        output, wanted = _forward(network.eval(), batch)
+        figures = task.losses(output, wanted) | task.errors(output, wanted)
+        sums.update({name: each.mean().item() for name, each in figures.items()} | {"steps": 1})
+    return _means(sums)
+
+
 def train(
     network: nn.Module,
-    batches: Iterator[Batch],
-    losses_of: Losses,
+    task: Task,
+    source: Source,
+    validation: Mapping[str, Sequence[Batch]],
     schedule: Schedule,
     progress: Progress,
     path: Path,
@@ -52,35 +75,34 @@ def train(
 ) -> None:
     """Train, on a GPU if there is one, and keep a running average of the weights at `path`."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    clock = time.monotonic if device.type == "cuda" else time.thread_time
     network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     average, optimiser = copy.deepcopy(network), Optimiser(network)
-    start = saved = time.monotonic()
+    start = saved = validated = clock()
     before, done, step = progress.minutes, 0.0, 0
     sums: Counter[str] = Counter()
     while done < 1:
         step += 1
-        inputs, wanted = (torch.from_numpy(array).to(device) for array in next(batches))
-        if inputs.ndim == 4:
-            inputs = inputs.contiguous(memory_format=torch.channels_last)
-        with torch.autocast(device.type, torch.bfloat16, quick_type(device) is torch.bfloat16):
-            output = network(inputs)
-        losses = losses_of(output.float(), wanted)
+        losses = task.losses(*_forward(network, source.batch()))
+        each = torch.stack(list(losses.values())).sum(0)
+        source.report(each.detach().cpu().numpy())
         network.zero_grad()
-        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        each.mean().backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(network.parameters(), 5.0, error_if_nonfinite=True)
         rate = schedule.rate + (schedule.final_rate - schedule.rate) * done
         optimiser.step(rate * min(1, step / _WARM_UP_STEPS))
-        _follow(average, network, max(0.01, 5 / (step + 4)))
-        sums.update({name: loss.item() for name, loss in losses.items()} | {"steps": 1})
-        now = time.monotonic()
-        progress.minutes, progress.examples = (
-            before + (now - start) / 60,
-            progress.examples + len(inputs),
-        )
+        _follow(average, network, max(0.005, 5 / (step + 4)))
+        sums.update({name: loss.mean().item() for name, loss in losses.items()} | {"steps": 1})
+        now = clock()
+        progress.minutes = before + (now - start) / 60
+        progress.examples += task.batch_size
         done = (now - start) / 60 / schedule.minutes
+        state = f"{path.stem}: {progress.minutes:.0f} min, {progress.examples} examples"
         if done >= 1 or now - saved > _SAVE_SECONDS:
             checkpoints.save(average, progress, path)
-            steps = sums.pop("steps")
-            means = " ".join(f"{name} {total / steps:.3f}" for name, total in sums.items())
-            log(f"{path.stem}: {progress.minutes:.0f} min, {progress.examples} examples, {means}")
+            log(f"{state}, {_means(sums)}")
             saved, sums = now, Counter()
+        if done >= 1 or now - validated > _VALIDATE_SECONDS:
+            for name, batches in validation.items():
+                log(f"{state}, validation on {name}: {validate(average, task, batches)}")
+            validated = now

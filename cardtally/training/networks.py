@@ -1,4 +1,4 @@
-"""The locator, the reader and the judge."""
+"""The locator, the reader, the embedder and the judge."""
 
 import os
 
@@ -23,11 +23,13 @@ class Locator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.to4 = nn.Sequential(Conv(3, 16, 3, 2), Conv(16, 32, 3, 2), Bottleneck(32, 32))
-        self.to8 = nn.Sequential(Conv(32, 48, 3, 2), Bottleneck(48, 48, e=1))
-        self.to16 = nn.Sequential(Conv(48, 96, 3, 2), Bottleneck(96, 96, e=1), Bottleneck(96, 96))
-        self.to32 = nn.Sequential(Conv(96, 128, 3, 2), Bottleneck(128, 128, e=1), SPPF(128, 96))
-        self.at16 = nn.Sequential(Conv(96, 64, 3), Bottleneck(64, 64, e=1), Conv(64, 48, 1))
-        self.at8 = nn.Sequential(Conv(48, 48, 3), Conv(48, 32, 3))
+        self.to8 = nn.Sequential(Conv(32, 64, 3, 2), Bottleneck(64, 64, e=1))
+        self.to16 = nn.Sequential(
+            Conv(64, 128, 3, 2), Bottleneck(128, 128, e=1), Bottleneck(128, 128)
+        )
+        self.to32 = nn.Sequential(Conv(128, 128, 3, 2), Bottleneck(128, 128, e=2), SPPF(128, 128))
+        self.at16 = nn.Sequential(Conv(128, 96, 3), Bottleneck(96, 96, e=1), Conv(96, 64, 1))
+        self.at8 = nn.Sequential(Conv(64, 64, 3), Conv(64, 32, 3))
         self.at4 = Conv(32, 32, 3)
         self.head = nn.Conv2d(32, spec.LOCATOR_CHANNELS, 1)
         for module in self.modules():
@@ -69,14 +71,34 @@ class _Block(nn.Module):
         return outer.relu_()
 
 
-class Reader(nn.Module):
-    """Reads one upright corner or one whole face: four blocks of ResNet-18 under a dense head."""
+class ResNetStart(nn.Module):
+    """The first layers of ResNet-18, with the parameter names of its published weights."""
 
     def __init__(self) -> None:
         super().__init__()
         self.conv1 = nn.Conv2d(3, 64, 7, 2, 3, bias=False)
         self.bn1 = nn.BatchNorm2d(64)
         self.layer1 = nn.Sequential(_Block(64, 64))
+
+    def start(self, crops: Tensor) -> Tensor:
+        pooled = functional.max_pool2d(self.bn1(self.conv1(crops)), 3, 2, 1).relu_()
+        features: Tensor = self.layer1(pooled)
+        return features
+
+    def load_imagenet(self) -> None:
+        """Start from ImageNet weights, fetched from huggingface.co."""
+        from huggingface_hub import hf_hub_download
+        from safetensors.torch import load_file
+
+        weights = load_file(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors"))
+        self.load_state_dict(weights, strict=False)
+
+
+class Reader(ResNetStart):
+    """Reads one upright corner or one whole face: four blocks of ResNet-18 under a dense head."""
+
+    def __init__(self) -> None:
+        super().__init__()
         self.layer2 = nn.Sequential(_Block(64, 128), _Block(128, 128))
         self.layer3 = nn.Sequential(_Block(128, 256))
         cells = (spec.CROP_HEIGHT // 16) * (spec.CROP_WIDTH // 16)
@@ -93,17 +115,24 @@ class Reader(nn.Module):
         self.head = nn.Linear(256, spec.READER_COLUMNS)
 
     def forward(self, crops: Tensor) -> Tensor:
-        features = functional.max_pool2d(self.bn1(self.conv1(crops)), 3, 2, 1).relu_()
-        columns: Tensor = self.head(self.dense(self.layer3(self.layer2(self.layer1(features)))))
+        columns: Tensor = self.head(self.dense(self.layer3(self.layer2(self.start(crops)))))
         return columns
 
-    def load_imagenet(self) -> None:
-        """Start from ImageNet weights, fetched from huggingface.co."""
-        from huggingface_hub import hf_hub_download
-        from safetensors.torch import load_file
 
-        weights = load_file(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors"))
-        self.load_state_dict(weights, strict=False)
+class Embedder(ResNetStart):
+    """Describes each part of a face by a vector: two blocks of ResNet-18 under two convolutions."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layer2 = nn.Sequential(_Block(64, 128))
+        self.cells = nn.Sequential(
+            nn.Conv2d(128, 128, 4, 2, 1, bias=False), nn.BatchNorm2d(128), nn.ReLU()
+        )
+        self.head = nn.Conv2d(128, spec.EMBEDDER_CHANNELS, 1)
+
+    def forward(self, faces: Tensor) -> Tensor:
+        maps: Tensor = self.head(self.cells(self.layer2(self.start(faces))))
+        return maps
 
 
 class _Exchange(nn.Module):
@@ -135,6 +164,8 @@ class Judge(nn.Module):
         )
         self.exchanges = nn.ModuleList(_Exchange(width) for _ in range(3))
         self.head = nn.Linear(width, spec.JUDGE_COLUMNS)
+        for parameter in self.head.parameters():
+            nn.init.zeros_(parameter)
 
     def forward(self, features: Tensor) -> Tensor:
         first_pair = spec.OWN_FEATURES + spec.NEIGHBOURS
@@ -148,4 +179,9 @@ class Judge(nn.Module):
         return columns
 
 
-NETWORKS: dict[str, type[nn.Module]] = {"locator": Locator, "reader": Reader, "judge": Judge}
+NETWORKS: dict[str, type[nn.Module]] = {
+    "locator": Locator,
+    "reader": Reader,
+    "embedder": Embedder,
+    "judge": Judge,
+}

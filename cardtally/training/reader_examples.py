@@ -9,6 +9,7 @@ import numpy as np
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.scenes import Scene
+from cardtally.labels import BACK, UNREAD
 from cardtally.models import spec
 from cardtally.models.network import Network
 from cardtally.models.spec import Kind
@@ -24,7 +25,7 @@ from cardtally.vision.geometry import (
     project,
 )
 from cardtally.vision.join import Outline
-from cardtally.vision.locate.corners import survey
+from cardtally.vision.locate.corners import detect
 from cardtally.vision.native.pictures import ArrayPicture
 
 UNKNOWN = -1
@@ -50,7 +51,7 @@ class Example:
         choices = (
             (rank if standard else "", spec.RANKS),
             (suit if standard else "", spec.SUITS),
-            ("" if standard else self.label, spec.NUMBERS),
+            ("" if standard else self.label, spec.SYMBOLS),
         )
         classes = [names.index(name) if name in names else UNKNOWN for name, names in choices]
         shift = [math.nan] * 8 if self.shift is None else self.shift.ravel().tolist()
@@ -87,23 +88,24 @@ def card_examples(
     scene: Scene, picture: ArrayPicture, number: int, chance: Chance
 ) -> Iterator[Example]:
     card, deck = scene.cards[number], scene.deck
-    kind = Kind.BACK if card.label == "BACK" else deck.kind
-    pictured = kind in (Kind.SKYJO, Kind.CABO)
+    kind = {BACK: Kind.BACK, UNREAD: Kind.OTHER}.get(card.label, deck.kind)
+    label = card.label if kind is Kind.STANDARD or card.label in spec.SYMBOLS else ""
+    pictured = kind in (Kind.SKYJO, Kind.CABO, Kind.UNO)
     insets = np.abs(UNIT - (spec.INSET, spec.INSET * deck.aspect))
-    for corner in range(4):
+    for corner in range(4 * (card.label != UNREAD)):  # a blank wild's corners are any wild's
         legible = scene.index_shown(number, corner)
         share = 0.35 if kind is Kind.BACK else (0.55 if pictured else 0.9) if legible else 0.2
         if scene.shown(number, insets[corner]) and chance.hit(share):
             crop, shift = misplaced(picture, corner_window(card.quad, corner), False, chance)
-            yield Example(crop, kind, card.label if legible else "", legible, shift=shift)
+            yield Example(crop, kind, label if legible else "", legible, shift=shift)
     shown = scene.face_shown(number)
     if shown > 0.6 and chance.hit(0.7 if kind is Kind.STANDARD else 1):
         turned = chance.randrange(2)
         crop, shift = misplaced(
             picture, face_window(np.roll(card.quad, 2 * turned, axis=0)), True, chance
         )
-        upright_shows = kind not in (Kind.BACK, Kind.STANDARD)
-        yield Example(crop, kind, card.label, 1, turned if upright_shows else UNKNOWN, shift)
+        upright_shows = label and kind is not Kind.STANDARD
+        yield Example(crop, kind, label, 1, turned if upright_shows else UNKNOWN, shift)
     elif 0.15 < shown < 0.5 and chance.hit(0.08):
         yield Example(_cut(picture, face_window(card.quad)), kind, legible=0)
 
@@ -143,14 +145,15 @@ def false_poses(
 
 
 def locator_slips(
-    picture: ArrayPicture, quads: list[Points], locator: Network, chance: Chance
+    scene: Scene, picture: ArrayPicture, locator: Network, chance: Chance
 ) -> Iterator[Example]:
     """Crops at the corners that the locator imagines, which the reader must learn to refuse."""
+    quads = [card.quad for card in scene.cards]
     longest, width = max(picture.size), card_width(quads)
     tips = as_complex(np.concatenate(quads))
     aheads = as_complex(np.concatenate([np.roll(quad, -1, axis=0) - quad for quad in quads]))
     side = longest / width * chance.scale(40, 80)
-    for corner in survey(locator, imaging.View(picture), side).corners:
+    for corner in detect(locator, imaging.View(picture), side).corners:
         slot = int(corner.leads < 0)
         close = np.abs(tips - corner.tip * longest) < 0.15 * width
         close &= np.cos(np.angle(aheads / corner.ahead)) > 0.8
