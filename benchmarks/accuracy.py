@@ -1,4 +1,4 @@
-"""Accuracy on real photos and composed scenes. Arguments name parts; a number is a seed."""
+"""Accuracy on real photos and composed scenes. Arguments name parts; numbers are seeds."""
 
 import sys
 from collections import Counter
@@ -6,25 +6,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from benchmarks.material import DATA, EVAL, show
-from benchmarks.sets import REAL, SHARED, SHARED_TABLES, folder_of, read_set, read_tables
-from cardtally import read_photo
+from benchmarks import sets
+from benchmarks.material import show
+from benchmarks.sets import folder_of, opened, read_set, read_tables
 from cardtally.datasets.evaluation import Comparison, summarise, summarise_tables
-from cardtally.labels import BACK, JOKER, UNREAD
+from cardtally.datasets.labelled import load_set
+from cardtally.labels import BACK, UNREAD
 from cardtally.models.network import Networks
 from cardtally.models.runtime import load_networks
+from cardtally.vision.pipeline import read
 from cardtally.vision.reading import SURE
 
-HELD_OUT = ("arnabdotorg", "foltysm", "geaxgx", "magnusbrok", "mspkvp")
-"""Sources whose failures are never looked at, and which no setting is tuned on."""
-_HEADING = (
-    "| Set | Exact hands | Cards right | Wrong, not flagged | Right, flagged | Groups right |"
-)
+_HEADING = "| Set | Exact hands | Cards right | Silent | Flagged | Groups |"
 
 
 def backs_found(compared: Sequence[Comparison]) -> list[int]:
     counts = [(each.reading.labels.count(BACK), each.truth.face_down or 0) for each in compared]
     return [sum(map(min, counts)), sum(truth for _, truth in counts)]
+
+
+def with_their_melds(compared: Sequence[Comparison]) -> list[int]:
+    whole = (c.exact and c.groups_right == len(c.truth.groups or ()) for c in compared)
+    return [sum(whole), len(compared)]
 
 
 def _calibration(compared: Sequence[Comparison]) -> None:
@@ -40,50 +43,57 @@ def _calibration(compared: Sequence[Comparison]) -> None:
         print(f"confidence {low} to {min(high, 1)}: {band[:, 1].sum():.0f}/{len(band)} right")
 
 
-def _shared(networks: Networks, _: int) -> None:
+def _shared(networks: Networks, _: Sequence[int]) -> None:
     print(_HEADING)
-    read = {name: list(read_set(networks, EVAL / name)) for name in SHARED}
-    for name, compared in read.items():
-        show(name, summarise(compared))
-    real = [each for name in REAL for each in read[name]]
-    show(
-        "held-out sources", summarise([c for c in real if c.truth.photo.name.startswith(HELD_OUT)])
-    )
+    for name in sets.SHARED:
+        show(name, summarise(list(read_set(networks, folder_of(name)))))
+
+
+def _turns(networks: Networks, _: Sequence[int]) -> None:
+    folders = map(folder_of, sets.REAL)
+    real = [
+        c for folder in folders for turn in range(4) for c in read_set(networks, folder, None, turn)
+    ]
+    show("the real standard sets, in four turns", summarise(real))
+    show("their face-down cards", {"": backs_found(real)})
     _calibration(real)
-    show("face-down cards in standard-more", {"": backs_found(read["standard-more"])})
-    melds = [read_photo(path, "standard") for path in DATA.parent.glob("faults/jokers/*.jpg")]
-    show("jokers in melds", {"": [sum(JOKER in each.labels for each in melds), len(melds)]})
 
 
-def _turns(networks: Networks, _: int) -> None:
+def _composed(networks: Networks, seeds: Sequence[int]) -> None:
     print(_HEADING)
-    real: list[Comparison] = []
-    for name in REAL:
-        turned = [c for turn in range(4) for c in read_set(networks, EVAL / name, quarters=turn)]
-        show(f"{name}, four turns", summarise(turned))
-        real += turned
-    show("face-down cards, four turns", {"": backs_found(real)})
+    for name in sets.COMPOSED:
+        compared = [c for seed in seeds for c in read_set(networks, folder_of(name, seed))]
+        show(name, summarise(compared))
+        if name == "buraco":
+            show("with their melds", {"": with_their_melds(compared)})
+        if name == "face-down":
+            show("face-down cards", {"": backs_found(compared)})
 
 
-def _composed(networks: Networks, seed: int) -> None:
-    print(_HEADING)
-    for name in ("buraco", "two-deck"):
-        show(name, summarise(list(read_set(networks, folder_of(name, seed)))))
-    pairs = list(read_set(networks, folder_of("face-down-pairs", seed)))
-    show("face-down cards in overlapping pairs", {"": backs_found(pairs)})
+def _tables(networks: Networks, seeds: Sequence[int]) -> None:
+    print("| Set | Exact tables | Exact hands | Silent | Flagged |")
+    for name in (*sets.SHARED_TABLES, *sets.COMPOSED_TABLES):
+        folders = dict.fromkeys(folder_of(name, seed) for seed in seeds)
+        show(name, summarise_tables([t for each in folders for t in read_tables(networks, each)]))
 
 
-def _tables(networks: Networks, seed: int) -> None:
-    print("| Set | Exact tables | Exact hands | Wrong, not flagged | Right hands, flagged |")
-    for name in (*SHARED_TABLES, "skyjo-whole-tables", "cabo-whole-tables"):
-        show(name, summarise_tables(list(read_tables(networks, folder_of(name, seed)))))
+def _unnamed(networks: Networks, _: Sequence[int]) -> None:
+    """With no deck named. A photo of a table's corner may go either way, so those are left out."""
+    print("| Set | Deck told | Hand or table told |")
+    for name in dict.fromkeys((*sets.SHARED, *sets.SHARED_TABLES)):
+        truths = load_set(folder_of(name))
+        pairs = [(each, read(networks, opened(each), table=None)) for each in truths]
+        decks = sum(truth.deck == reading.deck for truth, reading in pairs)
+        tables = sum(bool(truth.hands) == bool(reading.hands) for truth, reading in pairs)
+        show(name, {"decks": [decks, len(pairs)], "tables": [tables, len(pairs)]})
 
 
 def main(arguments: Sequence[str]) -> None:
     parts = {"shared": _shared, "turns": _turns, "composed": _composed, "tables": _tables}
-    networks, seed = load_networks(), next((int(each) for each in arguments if each.isdigit()), 1)
+    parts["unnamed"] = _unnamed
+    networks, seeds = load_networks(), [int(each) for each in arguments if each.isdigit()]
     for name in [each for each in arguments if not each.isdigit()] or parts:
-        parts[name](networks, seed)
+        parts[name](networks, seeds or sets.FRESH_SEEDS)
 
 
 if __name__ == "__main__":

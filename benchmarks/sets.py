@@ -15,22 +15,19 @@ from cardtally.datasets.evaluation import Comparison, TableComparison
 from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.labelled import LABELS, Labelled, load_set
 from cardtally.datasets.sets import Recipe, write_set
-from cardtally.labels import DECKS
+from cardtally.deck import DECKS
 from cardtally.models.network import Networks
 from cardtally.vision.imaging import Photo
 from cardtally.vision.native.photos import PhotoFile
 from cardtally.vision.native.pictures import ArrayPicture
 from cardtally.vision.pipeline import read
-from cardtally.vision.taught.memory import Memory
+from cardtally.vision.taught.gallery import Gallery
 
-REAL = ("standard-hands", "standard-singles", "standard-overlaps", "standard-more")
+REAL = tuple(f"standard-{name}" for name in ("hands", "singles", "overlaps", "more", "clutter"))
 SHARED = (
     *REAL,
-    "skyjo-composed",
-    "cabo-composed",
-    "cabo-rulebook",
-    "skyjo-screens",
-    "foreign-deck",
+    *("foreign-deck", "cabo-rulebook", "skyjo-screens", "cabo-home", "skyjo-home"),
+    *("skyjo-composed", "cabo-composed", "buraco-photographed"),
 )
 SHARED_TABLES = ("skyjo-tables", "cabo-tables", "standard-more")
 _DEJAVU = [
@@ -41,34 +38,44 @@ _DEJAVU = [
 FONTS = (BUILT_IN, *(str(path) for path in _DEJAVU if path.exists()))
 """Those of Debian's fonts-dejavu-core, so that every machine composes the same scenes."""
 
-_STANDARD = Recipe("standard", harshness=0.3, fonts=FONTS)
-_TABLE = Recipe("skyjo", ("whole_table",), 4000, 0.3, (DATA,), fonts=FONTS)
+_STANDARD = Recipe("standard", harshness=0.3, fonts=FONTS, things=0)
+_HOME = Recipe("cabo", (), 2000, 0.4, (DATA,), fonts=FONTS, things=4, fill=(0.4, 0.8))
+_TABLE = Recipe("skyjo", ("whole_table",), 4000, 0.3, (DATA,), fonts=FONTS, things=4)
+FRESH_SEEDS = (101, 102)
+"""Nothing was tuned on these. Choices were made on seeds 1 to 9."""
 COMPOSED = {
-    "buraco": (replace(_STANDARD, layouts=("table",), size=4000), 40),
+    "cabo-clutter": (_HOME, 100),
+    "skyjo-clutter": (replace(_HOME, deck="skyjo"), 100),
+    "uno-clutter": (replace(_HOME, deck="uno"), 50),
+    "buraco": (replace(_STANDARD, layouts=("table",), size=4000), 50),
     "two-deck": (replace(_STANDARD, layouts=("crossed", "row", "fan")), 200),
-    "face-down-pairs": (replace(_STANDARD, layouts=("backs",)), 40),
-    "skyjo-whole-tables": (_TABLE, 20),
-    "cabo-whole-tables": (replace(_TABLE, deck="cabo"), 20),
+    "face-down": (replace(_STANDARD, layouts=("backs",), things=None), 50),
+    "under-a-hand": (replace(_STANDARD, layouts=("row", "stairs"), covered=1), 50),
+}
+COMPOSED_TABLES = {
+    "skyjo-whole-tables": (_TABLE, 25),
+    "cabo-whole-tables": (replace(_TABLE, deck="cabo"), 25),
 }
 
 
 @cache
 def _generator() -> str:
-    sources = sorted((ROOT / "cardtally/datasets").glob("*.py"))
+    sources = [*sorted((ROOT / "cardtally/datasets").glob("*.py")), Path(__file__)]
     drawing = (path for path in sources if path.stem not in ("evaluation", "labelled"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in drawing)).hexdigest()[:8]
 
 
-def folder_of(name: str, seed: int = 1) -> Path:
-    """A composed set is kept in `runs/sets` until the generator changes."""
-    if name not in COMPOSED:
+def folder_of(name: str, seed: int = 1, count: int | None = None) -> Path:
+    """A composed set, or its first scenes, is kept in `runs/sets` until the generator changes."""
+    if name not in COMPOSED | COMPOSED_TABLES:
         return EVAL / name
-    folder = ROOT / f"runs/sets/{name}-{seed}-{_generator()}"
+    recipe, whole = (COMPOSED | COMPOSED_TABLES)[name]
+    stem = f"{name}-{seed}-{count or whole}"
+    folder = ROOT / f"runs/sets/{stem}-{_generator()}"
     if not (folder / LABELS).exists():
-        for stale in folder.parent.glob(f"{name}-{seed}-*"):
+        for stale in folder.parent.glob(f"{stem}-*"):
             shutil.rmtree(stale)
-        recipe, count = COMPOSED[name]
-        write_set(recipe, folder, count, seed)
+        write_set(recipe, folder, count or whole, seed)
     return folder
 
 
@@ -86,15 +93,16 @@ def opened(truth: Labelled, quarters: int = 0) -> Photo:
 
 
 def read_set(
-    networks: Networks, folder: Path, memory: Memory | None = None, quarters: int = 0
+    networks: Networks, folder: Path, gallery: Gallery | None = None, quarters: int = 0
 ) -> Iterator[Comparison]:
-    """A foreign deck is read as each of ours."""
     for truth in load_set(folder):
-        for deck in [truth.deck] if truth.deck in DECKS else DECKS:
-            yield Comparison(truth, deck, read(networks, opened(truth, quarters), deck, memory))
+        reading = read(networks, opened(truth, quarters), DECKS[truth.deck], gallery)
+        yield Comparison(truth, truth.deck, reading)
 
 
 def read_tables(networks: Networks, folder: Path) -> Iterator[TableComparison]:
     for truth in load_set(folder):
         if truth.hands:
-            yield TableComparison(truth, read(networks, opened(truth), truth.deck, table=True))
+            yield TableComparison(
+                truth, read(networks, opened(truth), DECKS[truth.deck], table=True)
+            )

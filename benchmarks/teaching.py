@@ -5,43 +5,44 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.material import DATA, EVAL, show
+from benchmarks.material import DATA, EVAL, hands, show
 from benchmarks.sets import FONTS, read_set
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
 from cardtally.datasets.evaluation import Comparison, summarise
-from cardtally.datasets.faces import Deck
-from cardtally.datasets.labelled import Labelled, load_set
+from cardtally.datasets.faces import Printing, load_printing
+from cardtally.datasets.labelled import Labelled
 from cardtally.datasets.layouts import row
-from cardtally.datasets.library import Library
-from cardtally.datasets.scenes import View, compose
+from cardtally.datasets.library import HELD_OUT_ART, Library
+from cardtally.datasets.scenes import Shot, compose
 from cardtally.datasets.staging import in_a_row, stage
+from cardtally.deck import CABO, Deck
 from cardtally.decks.archive import MOST_EXAMPLES, Example, TaughtDeck
-from cardtally.decks.store import memory_of
+from cardtally.decks.store import gallery_of
 from cardtally.decks.teaching import Teacher
-from cardtally.labels import DECKS
 from cardtally.models.network import Networks
 from cardtally.models.runtime import load_networks
+from cardtally.models.spec import Kind
 from cardtally.vision.native.photos import PhotoFile, PillowCodec, to_jpeg
 from cardtally.vision.pipeline import read
-from cardtally.vision.taught.memory import Memory
+from cardtally.vision.taught.gallery import Gallery
 
-STYLES: dict[str, dict[str, object]] = {
-    "any": {},
-    "borderless, one numeral": {"art": "full", "border": 0, "badge": "none", "big_numeral": False},
-    "pairs share their art": {"art": "full", "shared_art": True, "big_numeral": False},
+_PAINTED = {"art": "full", "big_numeral": False, "shared_art": 1}
+STYLES: dict[str, tuple[dict[str, object], Sequence[str]]] = {
+    "any": ({}, CABO.labels),
+    "one numeral": (_PAINTED | {"border": 0, "badge": "none", "indexed": (1,)}, CABO.labels[:11]),
+    "pairs share their art": (_PAINTED | {"shared_art": 2}, CABO.labels),
+    "pictures": (_PAINTED | {"mark": "none"}, [f"P{number}" for number in range(48)]),
+    "104 numbers": ({"shared_art": 200, "big_numeral": True}, [*map(str, range(1, 105))]),
 }
-_UNO_ACTIONS = {
-    "011": {(0.11, 0.45): ""},
-    "013": {(0.3, 0.39): "10", (0.65, 0.09): "10", (0.79, 0.2): "10", (0.82, 0.7): "11"},
-}
-"""Model-labelled, by their middles: a skip is taught as 10, a reverse as 11, and no +2."""
+"""A look, and its labels. A deck with Cabo's labels is taught as Cabo, any other as its own."""
 Lesson = Callable[[list[Example], Chance], list[Example]]
+Photos = list[tuple[Labelled, bytes]]
 
 
 def _one_wrong(examples: list[Example], chance: Chance) -> list[Example]:
@@ -58,119 +59,119 @@ LESSONS: dict[str, Lesson] = {
 }
 
 
-def examples_in(networks: Networks, folder: Path) -> list[Example]:
-    return Teacher(networks, PillowCodec()).examples_in(folder, "cabo", PhotoFile.at)
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    base: str | None
+    examples: list[Example]
+    photos: Photos
+
+    def read(self, networks: Networks, examples: Sequence[Example]) -> list[Comparison]:
+        taught = TaughtDeck("benchmark", self.base, tuple(examples))
+        deck = taught.as_deck if examples else CABO
+        gallery = gallery_of(taught, PillowCodec(), networks.embedder) if examples else None
+        return [
+            Comparison(
+                truth, truth.deck, read(networks, PhotoFile(io.BytesIO(jpeg)), deck, gallery)
+            )
+            for truth, jpeg in self.photos
+        ]
 
 
-def memory_from(examples: Sequence[Example]) -> Memory | None:
+def examples_in(networks: Networks, folder: Path, deck: Deck = CABO) -> list[Example]:
+    return Teacher(networks, PillowCodec()).examples_in(folder, deck, PhotoFile.at)
+
+
+def gallery_from(networks: Networks, examples: Sequence[Example]) -> Gallery | None:
     taught = TaughtDeck("benchmark", "cabo", tuple(examples))
-    return memory_of(taught, PillowCodec()) if examples else None
+    return gallery_of(taught, PillowCodec(), networks.embedder) if examples else None
 
 
-def _drawn_deck(style: str, seed: int, library: Library) -> Deck:
-    look = replace(number_style(seed, library.fonts), **STYLES[style])  # type: ignore[arg-type]
-    look = replace(look, indexed=(1 + seed % 3,)) if style.startswith("borderless") else look
-    return draw_number_deck(look, DECKS["cabo"], library.backgrounds)
-
-
-def _taught(networks: Networks, deck: Deck, on_a_table: bool) -> list[Example]:
+def _trial(
+    networks: Networks, name: str, deck: Printing, seed: int, count: int, library: Library
+) -> Trial:
+    """Even seeds are taught from cropped faces, odd ones from photos of a card on a table."""
+    base = "cabo" if set(deck.labels) <= set(CABO.labels) else None
     with tempfile.TemporaryDirectory() as folder:
         for label in deck.labels:
-            laid = stage(deck, in_a_row([label]), table=(190, 160, 120)) if on_a_table else None
-            picture = deck.face(label) if laid is None else laid
-            (Path(folder) / f"{label}.jpg").write_bytes(to_jpeg(picture))
-        return examples_in(networks, Path(folder))
+            laid = stage(deck, in_a_row([label]), table=(190, 160, 120)) if seed % 2 else None
+            (Path(folder) / f"{label}.jpg").write_bytes(
+                to_jpeg(deck.face(label) if laid is None else laid)
+            )
+        examples = examples_in(networks, Path(folder), CABO if base else Deck("own"))
+    shot, chance, photos = Shot((1600, 1200), tilt=35, harshness=0.4), Chance(f"{name} {seed}"), []
+    for number in range(count):
+        scene = compose(deck, row(deck, chance)[:6], shot, library.scenery, chance)
+        cards = tuple(card.label for card in scene.cards)
+        truth = Labelled(Path(f"{name} {seed} {number}"), "cabo", cards, 0, None)
+        photos.append((truth, to_jpeg(scene.image)))
+    return Trial(name, base, examples, photos)
 
 
-def drawn_decks(
-    networks: Networks, seeds: range, hands: int
-) -> Iterator[tuple[list[Example], list[tuple[Labelled, bytes]]]]:
-    """Even seeds are taught from cropped faces, odd ones from photos of a card on a table."""
-    library, view = Library([DATA], fonts=FONTS), View((1600, 1200), tilt=35, harshness=0.4)
-    for style in STYLES:
+def trials(
+    networks: Networks, seeds: range, count: int, styles: Sequence[str] = ()
+) -> Iterator[Trial]:
+    """Drawn decks and real art that no network was trained on."""
+    library = Library([DATA], fonts=FONTS)
+    for name in styles or (*STYLES, *HELD_OUT_ART):
         for seed in seeds:
-            deck, chance, photos = _drawn_deck(style, seed, library), Chance(seed), []
-            for number in range(hands):
-                scene = compose(deck, row(deck, chance)[:6], view, library.backgrounds, chance)
-                cards = tuple(card.label for card in scene.cards)
-                truth = Labelled(Path(f"{style} {seed} {number}"), "cabo", cards, 0, None)
-                photos.append((truth, to_jpeg(scene.image)))
-            yield _taught(networks, deck, bool(seed % 2)), photos
+            if name in STYLES:
+                look = replace(number_style(seed, library.fonts), **STYLES[name][0])  # type: ignore[arg-type]
+                deck = draw_number_deck(look, tuple(STYLES[name][1]), library.scenery)
+            else:
+                deck = load_printing(DATA / "other-decks" / name, Kind.OTHER)
+            yield _trial(networks, name, deck, seed, count, library)
 
 
-def read_hands(
-    networks: Networks, photos: Sequence[tuple[Labelled, bytes]], memory: Memory | None
-) -> list[Comparison]:
-    return [
-        Comparison(truth, "cabo", read(networks, PhotoFile(io.BytesIO(jpeg)), "cabo", memory))
-        for truth, jpeg in photos
-    ]
-
-
-def by_lesson(networks: Networks, seeds: range, hands: int) -> dict[str, list[Comparison]]:
-    compared: dict[str, list[Comparison]] = {name: [] for name in LESSONS}
-    for number, (examples, photos) in enumerate(drawn_decks(networks, seeds, hands)):
-        for name, lesson in LESSONS.items():
-            memory = memory_from(lesson(examples, Chance(number)))
-            compared[name] += read_hands(networks, photos, memory)
-    return compared
-
-
-def uno_examples(networks: Networks) -> list[Example]:
-    """As a user teaches two real photos: the numerals as they were read, and the others mended."""
-    teacher, examples = Teacher(networks, PillowCodec()), []
-    for number, actions in _UNO_ACTIONS.items():
-        with PhotoFile.at(EVAL / f"foreign-deck/andreaspagnolo17-{number}.jpg") as photo:
-            cards, faces = read(networks, photo, "cabo").cards, teacher.faces_in(photo, "cabo")
-        for card, face in zip(cards, faces, strict=True):
-            middle = np.mean(card.corners, axis=0)
-            near = (label for at, label in actions.items() if np.abs(middle - at).max() < 0.04)
-            if label := next(near, face.label):
-                examples.append(Example(str(len(examples)), label, face.jpeg, whole=face.whole))
-    return examples
-
-
-def uno_cards_right(networks: Networks, memory: Memory | None) -> tuple[int, int]:
-    """The number cards of three real photos."""
-    names = [f"andreaspagnolo17-{number}.jpg" for number in ("002", "007", "010")]
-    truths = [each for each in load_set(EVAL / "foreign-deck") if each.photo.name in names]
-    compared = read_hands(networks, [(each, each.photo.read_bytes()) for each in truths], memory)
-    cards = sum(len(truth.cards) for truth in truths)
-    return cards - sum(each.missed.total() for each in compared), cards
+def by_lesson(networks: Networks, tried: Sequence[Trial]) -> dict[str, list[Comparison]]:
+    return {
+        name: [
+            compared
+            for number, trial in enumerate(tried)
+            for compared in trial.read(networks, lesson(trial.examples, Chance(number)))
+        ]
+        for name, lesson in LESSONS.items()
+    }
 
 
 def _cost(networks: Networks) -> None:
-    """A full deck: every card taught once, and corrected from other photos until no more fit."""
-    examples, photos = next(drawn_decks(networks, range(600, 601), 130))
-    teacher, tried, photos = Teacher(networks, PillowCodec()), photos[:10], photos[10:] * 2
-    for compared, (_, jpeg) in zip(read_hands(networks, photos, None), photos, strict=True):
-        for place, card in enumerate(compared.reading.cards if compared.exact else ()):
-            face = teacher.face_at(PillowCodec().decode(jpeg), compared.reading, place, card.label)
-            examples.append(Example(str(len(examples)), card.label, face.jpeg, True, face.whole))
-    memory, seconds = memory_from(examples[:MOST_EXAMPLES]), []
-    for each in (None, memory) * 3:
+    """The same 12 MP Cabo hands, with and without a full deck of examples."""
+    faces, photos = examples_in(networks, DATA / "faces/cabo/bezier"), hands("cabo-composed", 10)
+    faces += examples_in(networks, DATA / "faces/cabo/original")
+    many = [
+        replace(faces[n % len(faces)], id=str(n), corrected=n >= len(faces))
+        for n in range(MOST_EXAMPLES)
+    ]
+    gallery, seconds = gallery_from(networks, many), []
+    for each in (None, gallery) * 4:
         start = time.process_time()
-        read_hands(networks, tried, each)
-        seconds.append((time.process_time() - start) / len(tried))
-    untaught, taught = np.reshape(seconds, (-1, 2))[1:].min(axis=0) * 1000
-    print(f"{len(memory or ())} examples: {taught:.0f} ms a hand, against {untaught:.0f} untaught")
-    print(f"the first ten hands, which decode the examples: {seconds[1] * 1000:.0f} ms each")
+        for photo in photos:
+            read(networks, PhotoFile(io.BytesIO(photo)), CABO, each)
+        seconds.append(time.process_time() - start)
+    plain, taught = np.reshape(seconds, (-1, 2))[1:].min(axis=0) * 1000 / len(photos)
+    print(f"{MOST_EXAMPLES} examples: {taught:.0f} ms a hand, against {plain:.0f} with none")
+    print(f"embedding them, once: {seconds[1] - taught * len(photos) / 1000:.1f} s")
 
 
 def main(first_seed: int) -> None:
     networks = load_networks()
-    print("| Deck | Exact hands | Cards right | Wrong, not flagged | Right, flagged |")
-    for name, compared in by_lesson(networks, range(first_seed, first_seed + 8), 6).items():
-        show(f"drawn, {name}", summarise(compared))
+    print("| Taught | Exact hands | Cards right | Silent | Flagged |")
+    tried = list(trials(networks, range(first_seed, first_seed + 4), 8))
+    results = by_lesson(networks, tried)
+    for name, compared in results.items():
+        show(name, summarise(compared))
+    for name in dict.fromkeys(trial.name for trial in tried):
+        own = [c for c in results["wholly"] if c.truth.photo.name.startswith(name)]
+        show(f"wholly: {name}", summarise(own))
     unseen = examples_in(networks, EVAL / "unseen-deck/teach")
     for name, lesson in LESSONS.items():
-        memory = memory_from(lesson(unseen, Chance(0)))
-        compared = list(read_set(networks, EVAL / "unseen-deck", memory))
-        show(f"unseen-deck, {name}", summarise(compared))
-    for name, memory in (("untaught", None), ("taught", memory_from(uno_examples(networks)))):
-        print("UNO, {}: {}/{} cards".format(name, *uno_cards_right(networks, memory)))
+        gallery = gallery_from(networks, lesson(unseen, Chance(0)))
+        show(
+            f"unseen-deck, {name}",
+            summarise(list(read_set(networks, EVAL / "unseen-deck", gallery))),
+        )
     _cost(networks)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 700)
+    main(int(sys.argv[1]) if sys.argv[1:] else 2000)

@@ -1,1 +1,1 @@
-"""The two ONNX networks, their loader, and (in `training`) the code that makes them."""
+"""The ONNX networks, what they take and give, and their loader."""

@@ -1,4 +1,4 @@
-"""The three networks, whatever runs them."""
+"""The four networks, whatever runs them."""
 
 import hashlib
 from collections.abc import Hashable
@@ -9,7 +9,7 @@ from typing import Protocol
 from cardtally.arrays import Floats
 
 SHIPPED = Path(__file__).parent
-NAMES = ("locator", "reader", "judge")
+NAMES = ("locator", "reader", "judge", "embedder")
 
 
 class Network(Hashable, Protocol):
@@ -22,12 +22,13 @@ class Networks:
     locator: Network
     reader: Network
     judge: Network
+    embedder: Network
 
 
 def model_path(folder: Path, name: str) -> Path:
-    """The judge knows nothing of any art, so the shipped one serves a folder that has none."""
+    """The shipped judge and embedder serve a folder that has none."""
     path = folder / f"{name}.onnx"
-    return SHIPPED / path.name if name == "judge" and not path.exists() else path
+    return SHIPPED / path.name if name in NAMES[2:] and not path.exists() else path
 
 
 def fingerprint(folder: Path = SHIPPED, names: tuple[str, ...] = NAMES) -> str:

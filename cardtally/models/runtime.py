@@ -34,4 +34,5 @@ def load_networks(threads: int = 1, folder: Path = SHIPPED) -> Networks:
         OnnxNetwork(model_path(folder, "locator"), threads),
         OnnxNetwork(model_path(folder, "reader"), threads),
         OnnxNetwork(model_path(folder, "judge"), threads=1),
+        OnnxNetwork(model_path(folder, "embedder"), threads),
     )

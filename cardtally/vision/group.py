@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cardtally.arrays import Floats, Points
+from cardtally.deck import Deck
 from cardtally.vision import geometry
 from cardtally.vision.geometry import connected, overlaps
 
@@ -125,5 +126,5 @@ def grid(quads: Sequence[Points]) -> Arrangement:
     return Arrangement(_in_reading_order(columns, quads), ignored, bool(near) or (room and strays))
 
 
-def arrange(quads: Sequence[Points], deck: str) -> Arrangement:
-    return grid(quads) if deck == "skyjo" else spreads(quads)
+def arrange(quads: Sequence[Points], deck: Deck) -> Arrangement:
+    return grid(quads) if deck.layout == "grid" else spreads(quads)

@@ -1,7 +1,7 @@
 """What the pipeline needs done to pixels. A computer and a browser each supply it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -9,10 +9,12 @@ import numpy as np
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.errors import LimitError, PhotoError
 from cardtally.notes import note
-from cardtally.vision.geometry import UNIT, edge_lengths, homography, project
+from cardtally.vision.geometry import UNIT, edge_lengths, homography
 
 MOST_BYTES = 200_000_000
 MOST_PIXELS = 250_000_000
+MOST_PIXELS_WHOLE, MOST_PIXELS_A_BYTE = 52_000_000, 40
+"""The limit for a file that must be decoded whole, and is packed more tightly than any photo."""
 LEAST_SIDE = 32
 LARGEST = 4096
 """No stage needs a longer side than this."""
@@ -86,10 +88,10 @@ def cut(picture: Picture, windows: Sequence[Points], size: Size) -> Pixels:
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A photo as the stages see it: as it is, in a mirror, or from above."""
+    """A photo as the stages see it: as it is, or in a mirror."""
 
     photo: Photo
-    to_photo: Floats = field(default_factory=lambda: np.eye(3))
+    flipped: bool = False
 
     @property
     def extent(self) -> Points:
@@ -99,27 +101,22 @@ class View:
     def frame(self) -> Points:
         return UNIT * self.extent
 
+    def mirrored(self) -> "View":
+        return View(self.photo, not self.flipped)
+
+    def _on_photo(self, points: Points) -> Points:
+        return points * (-1, 1) + (self.extent[0], 0) if self.flipped else points
+
     def cut(self, windows: Sequence[Points], size: Size, longest: float) -> Pixels:
         """From the photo decoded to a longer side of at least `longest`."""
-        on_photo = project(np.array(windows), self.to_photo)
-        return cut(self.photo.picture(int(longest)), list(on_photo), size)
+        picture = self.photo.picture(int(longest))
+        return cut(picture, list(self._on_photo(np.array(windows))), size)
 
     def margins(self, points: Points) -> Floats:
         """How far within the photo each point lies; negative outside."""
-        on_photo = project(points, self.to_photo)
-        return np.asarray(np.minimum(on_photo, self.extent - on_photo).min(axis=-1))
-
-    def mirrored(self) -> "View":
-        flip = np.array([[-1, 0, self.extent[0]], [0, 1, 0], [0, 0, 1]])
-        return View(self.photo, self.to_photo @ flip)
-
-    def points_from(self, other: "View", points: Points) -> Points:
-        """Where points of another view of the photo lie in this one."""
-        if other is self:
-            return points
-        return project(points, np.linalg.inv(self.to_photo) @ other.to_photo)
+        return np.asarray(np.minimum(points, self.extent - points).min(axis=-1))
 
     def fractions(self, points: Points) -> tuple[tuple[float, float], ...]:
         """Points as a reading gives them: in fractions of the photo's width and height."""
-        on_photo = project(points, self.to_photo) / self.extent
+        on_photo = self._on_photo(points) / self.extent
         return tuple((round(x, 4), round(y, 4)) for x, y in on_photo.tolist())

@@ -13,22 +13,18 @@ import numpy as np
 from cardtally.arrays import Floats, Points
 from cardtally.vision.locate.corners import Corner
 
-_GAIN = 5.5
+_PAIR_ODDS = 5.5
 """The log odds that two corners belong to one card, when they agree perfectly."""
-_AIM = 0.09
-"""How far off, in radians, a corner typically points along its edge."""
-_SPLAY = 0.25
-"""How far perspective typically turns opposite edges from parallel."""
-_STRETCH = 0.15
-"""How far off a corner typically is about the log of an edge's length."""
-_CANDIDATES = 3
-_WORTH_TRYING, _BEHIND_THE_BEST, _RULED_OUT = -3, 7, -12
-"""Log odds: of a partner worth trying, how far it may trail the best one, and of the worst."""
-_WITHIN_REACH = 2.0
-"""Corners further apart than this many long edges are not compared."""
-_WRONG_SLOT = 4
-"""The most that it costs to take a top left corner for a top right one."""
-_HELPFUL_HEAT = 0.6
+_DIRECTION_ERROR, _PERSPECTIVE_ERROR, _LENGTH_ERROR = 0.09, 0.25, 0.15
+"""Typical errors: of an edge's direction and between opposite edges, in radians, and of the log
+of an edge's length."""
+_PARTNERS = 3
+_MIN_PARTNER_ODDS, _MAX_ODDS_BEHIND, _MIN_LINK_ODDS = -3, 7, -12
+_MAX_PAIR_DISTANCE = 2.0
+"""In long edges."""
+_MAX_SLOT_COST = 4
+"""Of taking a top left corner for a top right one."""
+_NEUTRAL_HEAT = 0.6
 """A fainter corner counts against an outline."""
 _HIDDEN = -1
 
@@ -83,29 +79,33 @@ def _pair_gains(corners: Sequence[Corner]) -> Floats:
     short, long = np.array([(corner.short, corner.long) for corner in corners]).T
     steps = tip[None] - tip[:, None] + 1e-9
     within = (steps * np.conj(ahead + behind)[:, None]).real > 0
-    i, j = np.nonzero(within & within.T & (np.abs(steps) < _WITHIN_REACH * long[:, None]))
+    i, j = np.nonzero(within & within.T & (np.abs(steps) < _MAX_PAIR_DISTANCE * long[:, None]))
     step, size = steps[i, j], np.log(short * long) / 2
-    base = _GAIN - _misfit(size[i] - size[j], 2 * _STRETCH)
-    aim = _misfit(np.angle(step / ahead[i]), _AIM) + _misfit(np.angle(-step / behind[j]), _AIM)
-    aim += _misfit(np.angle(behind[i] / ahead[j]), _SPLAY)
-    turns = sum(_misfit(np.angle(-edge[i] / edge[j]), _SPLAY) for edge in (ahead, behind))
-    gains = np.full((4, *steps.shape), 2.0 * _RULED_OUT)
+    base = _PAIR_ODDS - _misfit(size[i] - size[j], 2 * _LENGTH_ERROR)
+    aim = _misfit(np.angle(step / ahead[i]), _DIRECTION_ERROR) + _misfit(
+        np.angle(-step / behind[j]), _DIRECTION_ERROR
+    )
+    aim += _misfit(np.angle(behind[i] / ahead[j]), _PERSPECTIVE_ERROR)
+    turns = sum(
+        _misfit(np.angle(-edge[i] / edge[j]), _PERSPECTIVE_ERROR) for edge in (ahead, behind)
+    )
+    gains = np.full((4, *steps.shape), 2.0 * _MIN_LINK_ODDS)
     for kind, (length, other) in enumerate(((short, long), (long, short))):
         stretch = np.log(np.abs(step) / np.sqrt(length[i] * length[j]))
-        gains[kind, i, j] = base - aim - 1.5 * _misfit(stretch, _STRETCH * 0.75)
+        gains[kind, i, j] = base - aim - 1.5 * _misfit(stretch, _LENGTH_ERROR * 0.75)
         reach = ahead * length + behind * other
         miss = np.log(step * 2 / (reach[i] - reach[j] + 1e-9))
-        astray = _misfit(miss.real, _STRETCH) + _misfit(miss.imag, _AIM)
+        astray = _misfit(miss.real, _LENGTH_ERROR) + _misfit(miss.imag, _DIRECTION_ERROR)
         gains[2 + kind, i, j] = base - turns - astray
     return gains
 
 
 def _best(gains: Floats) -> list[list[int]]:
     """For each corner, none and its few likeliest partners."""
-    count = min(_CANDIDATES, len(gains))
+    count = min(_PARTNERS, len(gains))
     likeliest = np.argpartition(-gains, count - 1, axis=1)[:, :count]
     own = np.take_along_axis(gains, likeliest, axis=1)
-    worthy = own > np.maximum(_WORTH_TRYING, own.max(axis=1, keepdims=True) - _BEHIND_THE_BEST)
+    worthy = own > np.maximum(_MIN_PARTNER_ODDS, own.max(axis=1, keepdims=True) - _MAX_ODDS_BEHIND)
     return [[_HIDDEN, *best[keep].tolist()] for best, keep in zip(likeliest, worthy, strict=True)]
 
 
@@ -137,12 +137,12 @@ def join(corners: Sequence[Corner], leads: Floats, agreement: Floats) -> list[Ou
     )
     choices = np.array(list(options))
     filled = choices != _HIDDEN
-    wrong_slot = np.minimum(np.logaddexp(0, [-leads, leads]), _WRONG_SLOT)[[0, 1, 0, 1], choices]
-    faint = np.minimum(0.5, [8 * (corner.heat - _HELPFUL_HEAT) for corner in corners])[choices]
+    wrong_slot = np.minimum(np.logaddexp(0, [-leads, leads]), _MAX_SLOT_COST)[[0, 1, 0, 1], choices]
+    faint = np.minimum(0.5, [8 * (corner.heat - _NEUTRAL_HEAT) for corner in corners])[choices]
     scores = ((faint * (filled.sum(axis=1, keepdims=True) > 1) - wrong_slot) * filled).sum(axis=1)
     for (a, b), gains in pair.items():
         first, other = choices[:, a], choices[:, b]
-        link = np.where(first == other, -np.inf, np.maximum(gains[first, other], _RULED_OUT))
+        link = np.where(first == other, -np.inf, np.maximum(gains[first, other], _MIN_LINK_ODDS))
         scores += np.where(filled[:, a] & filled[:, b], link, 0)
     outlines, taken = [], set[int]()
     # Every corner is also a choice by itself, so those that repeat a corner never get their turn.

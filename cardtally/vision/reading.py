@@ -30,8 +30,8 @@ class Card:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Card":
-        corners = tuple((x, y) for x, y in data["corners"])
-        return cls(data["label"], data["confidence"], tuple(data["alternatives"]), corners)
+        corners = tuple((float(x), float(y)) for x, y in data["corners"])
+        return cls(data["label"], float(data["confidence"]), tuple(data["alternatives"]), corners)
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,10 @@ class Reading:
     places: tuple[Place, ...] = ()
     hands: tuple[TableHand, ...] | None = None
     """Clockwise, if the photo was read as a whole table."""
+    deck: str | None = None
+    """The name of the deck that it was read as."""
+    surroundings: str = ""
+    """Of a whole table: what lies round it, for telling whether it is seen from the same side."""
 
     @property
     def needs_review(self) -> bool:
@@ -103,12 +107,19 @@ class Reading:
     def to_json(self) -> dict[str, Any]:
         """What `cardtally read --json` prints, less the photo's name."""
         hands = {} if self.hands is None else {"hands": [hand.to_json() for hand in self.hands]}
+        around = {"surroundings": self.surroundings} if self.surroundings else {}
         cards = {
             "cards": [card.to_json() for card in self.cards],
             "groups": [list(group) for group in self.groups],
             "ignored": [card.to_json() for card in self.ignored],
         }
-        return _doubts_to_json(self.warnings, self.places) | cards | hands
+        return (
+            {"deck": self.deck}
+            | _doubts_to_json(self.warnings, self.places)
+            | cards
+            | hands
+            | around
+        )
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Reading":
@@ -118,4 +129,6 @@ class Reading:
             tuple(map(Card.from_json, data["ignored"])),
             *_doubts_from_json(data),
             tuple(map(TableHand.from_json, data["hands"])) if "hands" in data else None,
+            data.get("deck"),
+            data.get("surroundings", ""),
         )

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cardtally.arrays import Floats, Points
+from cardtally.deck import Deck
 from cardtally.vision import geometry
 from cardtally.vision.geometry import as_complex, connected, overlaps
 from cardtally.vision.group import MOST_COLUMNS
@@ -37,6 +38,8 @@ _CENTRAL = 0.62
 """The piles are nearer to the middle than this share of the hands' usual distance from it."""
 _STACK = 3
 """So many face-down cards on one another are a pile wherever they lie."""
+_PLAYERS_APART = 1.3
+"""The gap between the hands of different players, where no piles show."""
 _GRID_WIDTH = 6.2
 _GRID_CARDS = 3 * MOST_COLUMNS
 
@@ -48,16 +51,18 @@ class Seating:
     piles: list[int]
     unclear: list[int]
     """The places in `hands` of those that may be only parts of a hand, or may be a pile."""
+    apart: bool = False
+    """The hands lie as those of several players do, not as one player's rows or melds."""
 
 
 class _Table:
     """How each card lies to each other one."""
 
-    def __init__(self, quads: Sequence[Points], deck: str) -> None:
+    def __init__(self, quads: Sequence[Points], deck: Deck) -> None:
         stack = as_complex(np.array(quads))
         self.middles, self.shares = stack.mean(axis=1), overlaps(quads)
         # The cards of other decks are laid out singly, so there what overlaps is a pile.
-        self.spread = (self.shares.max(axis=1) > _SPREAD) & (deck == "standard")
+        self.spread = (self.shares.max(axis=1) > _SPREAD) & (deck.layout == "spreads")
         offsets = np.abs(geometry.offsets(quads)) * (1, _HEIGHT)
         self.across, self.down = np.moveaxis((offsets + offsets.transpose(1, 0, 2)) / 2, 2, 0)
         axes = stack[:, 3] - stack[:, 0] + stack[:, 2] - stack[:, 1]
@@ -91,14 +96,14 @@ class _Table:
         return float(abs(self.middles[cluster].mean() - places.mean()) / reach)
 
 
-def _clusters(table: _Table, cards: Sequence[int], gap: float, deck: str) -> list[list[int]]:
+def _clusters(table: _Table, cards: Sequence[int], gap: float, deck: Deck) -> list[list[int]]:
     """Cards that overlap, or lie side by side."""
     links = np.argwhere(table.aligned(gap) | (table.shares > _LAID_ON))
     links = links[np.isin(links, cards).all(axis=1)]
     owners = {card: [card] for card in cards}
     for first, second in links[np.argsort(table.gaps[*links.T], kind="stable")].tolist():
         own, other = owners[first], owners[second]
-        crowded = deck == "skyjo" and len(own) + len(other) > _GRID_CARDS
+        crowded = deck.layout == "grid" and len(own) + len(other) > _GRID_CARDS
         if own is not other and not (crowded and table.shares[first, second] <= _LAID_ON):
             own += other
             owners.update(dict.fromkeys(other, own))
@@ -143,10 +148,10 @@ def _too_few_for_a_grid(
     ]
 
 
-def _one_hand(table: _Table, first: list[int], second: list[int], deck: str) -> bool:
+def _one_hand(table: _Table, first: list[int], second: list[int], deck: Deck) -> bool:
     """Parts on either side of a hole, or a card that lies askew beside a hand."""
     both, pairs = [*first, *second], np.ix_(first, second)
-    if deck == "skyjo" and (
+    if deck.layout == "grid" and (
         len(both) > _GRID_CARDS or table.across[np.ix_(both, both)].max() + 1 > _GRID_WIDTH
     ):
         return False
@@ -154,11 +159,11 @@ def _one_hand(table: _Table, first: list[int], second: list[int], deck: str) -> 
         return False
     in_a_row = table.aligned(_ACROSS_A_HOLE)[pairs] & (table.down[pairs] < _LEVEL)
     fewer = min(len(first), len(second))
-    rows = fewer >= 3 if deck == "skyjo" else len(both) <= MOST_COLUMNS
+    rows = fewer >= 3 if deck.layout == "grid" else len(both) <= MOST_COLUMNS
     return bool(in_a_row.any() and rows) or (fewer == 1 and table.gap(first, second) < _LOOSE)
 
 
-def seat(quads: Sequence[Points], backs: Sequence[bool], deck: str) -> Seating:
+def seat(quads: Sequence[Points], backs: Sequence[bool], deck: Deck) -> Seating:
     """`backs` tells of each card whether it is face down."""
     if not quads:
         return Seating([], [], [])
@@ -167,15 +172,15 @@ def seat(quads: Sequence[Points], backs: Sequence[bool], deck: str) -> Seating:
     held = [card for card in range(len(quads)) if all(card not in pile for pile in piles)]
     hands = _clusters(table, held, _NEIGHBOUR, deck)
     # A pile in line with a hand may be its cards. A Skyjo grid would show that by itself.
-    in_line = table.aligned(_CLOSE) & (deck != "skyjo")
+    in_line = table.aligned(_CLOSE) & (deck.layout != "grid")
     unclear = {hand[0] for hand in hands for pile in piles if in_line[np.ix_(hand, pile)].any()}
     for first, second in sorted(itertools.combinations(hands, 2), key=lambda two: table.gap(*two)):
         own, other = (next(h for h in hands if part[0] in h) for part in (first, second))
         if own is not other and _one_hand(table, own, other, deck):
-            if deck != "skyjo" and table.gap(own, other) > _NEIGHBOUR:
+            if deck.layout != "grid" and table.gap(own, other) > _NEIGHBOUR:
                 unclear.add(own[0])
             hands = [h + other if h is own else h for h in hands if h is not other]
-    if deck == "skyjo":
+    if deck.layout == "grid":
         piles += _too_few_for_a_grid(table, hands, backs)
         hands = [hand for hand in hands if hand not in piles]
     for first, second in itertools.combinations(hands, 2):
@@ -184,15 +189,22 @@ def seat(quads: Sequence[Points], backs: Sequence[bool], deck: str) -> Seating:
     for hand in hands:
         others = [other for other in hands if other is not hand]
         central = len(table.heaps(hand)) <= 2 and table.off_centre(hand, others) < _CENTRAL
-        if central or (len(hand) == 1 and deck != "standard"):
+        if central or (len(hand) == 1 and deck.layout != "spreads"):
             unclear.add(hand[0])
     middle = np.mean([table.middles[hand].mean() for hand in hands or piles])
     places = [table.middles[hand].mean() - middle for hand in hands]
     nearest = max(places, key=lambda place: place.imag, default=0)  # to the photographer
     turns = [(cmath.phase(place) - cmath.phase(nearest)) % math.tau for place in places]
     hands = [hand for _, hand in sorted(zip(turns, hands, strict=True))]
+    several = [hand for hand in hands if len(hand) >= (3 if deck.layout == "grid" else 2)]
+    gaps = [table.gap(*two) for two in itertools.combinations(several, 2)]
+    between = _NEIGHBOUR if piles or deck.layout == "grid" else _PLAYERS_APART
     return Seating(
         hands,
         list(itertools.chain(*piles)),
         [place for place, hand in enumerate(hands) if unclear.intersection(hand)],
+        bool(gaps)
+        and 3 * len(several) >= 2 * len(hands)
+        and float(np.median(gaps)) > between
+        and min(gaps) > _CLOSE * (not piles),
     )

@@ -7,18 +7,20 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.teaching import examples_in, memory_from
+from benchmarks.teaching import examples_in, gallery_from
 from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
 from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.staging import in_a_row, stage
-from cardtally.labels import DECKS
+from cardtally.deck import DECKS
 from cardtally.vision.native.photos import PhotoFile, to_jpeg
 from tests.support import read, save
 
 
 def drawn(**style):
-    plain = {"art": "full", "border": 0, "badge": "none", "big_numeral": False, "shared_art": False}
-    return draw_number_deck(replace(number_style(21, [BUILT_IN]), **plain | style), DECKS["cabo"])
+    plain = {"art": "full", "border": 0, "badge": "none", "big_numeral": False, "shared_art": 1}
+    return draw_number_deck(
+        replace(number_style(21, [BUILT_IN]), **plain | style), DECKS["cabo"].labels
+    )
 
 
 def taught(networks, folder, pictures):
@@ -42,14 +44,14 @@ def test_a_cropped_card_keeps_its_printed_border(networks, tmp_path, border):
 
 @pytest.mark.parametrize("place", [0.3, 0.4, 0.5, 0.6, 0.7])
 def test_a_shadow_does_not_swap_cards_that_share_their_art(networks, tmp_path, place):
-    deck = drawn(shared_art=True)
-    memory = memory_from(
-        taught(networks, tmp_path, {label: deck.face(label) for label in "234567"})
+    deck = drawn(shared_art=2)
+    gallery = gallery_from(
+        networks, taught(networks, tmp_path, {label: deck.face(label) for label in "234567"})
     )
     image = stage(deck, in_a_row("3265"))
     shadow = 1 - 0.6 * np.exp(-np.square((np.linspace(0, 1, image.shape[1]) - place) / 0.025))
     shaded = to_jpeg((image * shadow[:, None]).astype(np.uint8))
-    assert read(networks, shaded, "cabo", memory).labels == tuple("3265")
+    assert read(networks, shaded, "cabo", gallery).labels == tuple("3265")
 
 
 def test_a_line_across_the_art_does_not_halve_the_example(networks, tmp_path):

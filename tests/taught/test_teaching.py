@@ -1,5 +1,6 @@
 import io
 import json
+import tracemalloc
 import zipfile
 from dataclasses import replace
 
@@ -7,8 +8,8 @@ import pytest
 
 from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
 from cardtally.datasets.glyphs import BUILT_IN
-from cardtally.datasets.staging import GOOD_VIEW, in_a_row, stage
-from cardtally.labels import DECKS
+from cardtally.datasets.staging import GOOD_SHOT, in_a_row, stage
+from cardtally.deck import DECKS
 from cardtally.vision.native.photos import to_jpeg
 from tests.support import ROOT, deck_of, photo, save
 
@@ -31,13 +32,13 @@ def read(cli, tmp_path):
     "style",
     [
         {"art": "full", "border": 0, "badge": "none", "indexed": (3,)},
-        {"art": "full", "shared_art": True},
+        {"art": "full", "shared_art": 2},
     ],
     ids=["one numeral at the bottom left", "pairs share their art"],
 )
 def test_an_unseen_deck_is_read_once_taught(cli, read, tmp_path, style, on_table):
     deck = draw_number_deck(
-        replace(number_style(21, [BUILT_IN]), big_numeral=False, **style), DECKS["cabo"]
+        replace(number_style(21, [BUILT_IN]), big_numeral=False, **style), DECKS["cabo"].labels
     )
     for label in "456789":
         save(
@@ -50,8 +51,38 @@ def test_an_unseen_deck_is_read_once_taught(cli, read, tmp_path, style, on_table
         ]
         == 6
     )
-    hand = stage(deck, in_a_row("95849"), replace(GOOD_VIEW, turn=140), seed=3)
+    hand = stage(deck, in_a_row("95849"), replace(GOOD_SHOT, turn=140), seed=3)
     assert read(to_jpeg(hand)) == (list("45899"), False)
+
+
+def test_a_deck_of_ones_own_is_taught_read_told_and_scored(cli, tmp_path):
+    labels = ("SUN", "FLIP_THREE", "+2", "2", "57")
+    deck = draw_number_deck(
+        replace(
+            number_style(5, [BUILT_IN]), art="full", mark="none", big_numeral=False, shared_art=1
+        ),
+        labels,
+    )
+    for label in labels:
+        save(tmp_path / f"cards/{label.lower()}.jpg", to_jpeg(deck.face(label)))
+    assert cli("teach", "--name", "Ours", tmp_path / "cards", "--json").json["deck"] is None
+    assert "another deck is called" in cli("teach", "--name", "UNO", tmp_path / "cards").refusal
+    hand = save(tmp_path / "round/Ana.jpg", to_jpeg(stage(deck, in_a_row(["57", "SUN", "+2"]))))
+    for named in (("--deck", "ours"), ()):
+        line = cli("read", *named, "--json", hand).json
+        labels = [card["label"] for card in line["cards"]]
+        assert (line["deck"], labels, line["needs_review"]) == ("Ours", ["57", "SUN", "+2"], False)
+    options = {"deck": "Ours", "values": {"sun": 10}}
+    rules = save(tmp_path / "ours.json", json.dumps({"name": "Sunny", "options": options}))
+    for arguments in (("score", f"Ana={hand}"), ("batch", hand.parent)):
+        assert cli(*arguments, "--rules", rules, "--json").json["totals"] == {"Ana": 69}
+
+
+def test_a_deck_packed_with_bzip2_is_refused_unopened(shared, cli):
+    tracemalloc.start()
+    refusal = cli("decks", "import", shared / "faults/large/deck-bzip2.zip").refusal
+    peak, _ = tracemalloc.get_traced_memory()[1], tracemalloc.stop()
+    assert ("damaged" in refusal, peak < 100_000_000) == (True, True)
 
 
 def test_a_card_that_was_not_taught_is_flagged(cli, read):
@@ -102,7 +133,7 @@ def test_a_bad_picture_is_named_and_nothing_is_stored(cli, tmp_path, name, conte
 @pytest.mark.parametrize(
     ("member", "content", "cause"),
     [
-        ("deck.json", json.dumps({"version": 2}), "version 2"),
+        ("deck.json", json.dumps({"version": 3}), "version 3"),
         ("deck.json", "[]", "damaged"),
         ("0.jpg", "text", "not a photo"),
         ("0.jpg", "x" * 9_000_000, "limit"),

@@ -5,7 +5,6 @@ import io
 import json
 import subprocess
 import zipfile
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -13,56 +12,92 @@ import pytest
 from PIL import Image
 
 from benchmarks.material import EVAL
-from benchmarks.teaching import (
-    LESSONS,
-    by_lesson,
-    drawn_decks,
-    memory_from,
-    uno_cards_right,
-    uno_examples,
-)
+from benchmarks.sets import read_set
+from benchmarks.teaching import LESSONS, by_lesson, examples_in, gallery_from, trials
 from cardtally.datasets.evaluation import summarise
-from cardtally.decks.archive import Example
+from cardtally.decks.archive import Example, TaughtDeck, unpack
 from cardtally.public import own_decks
 from cardtally.vision.native.photos import to_jpeg
-from cardtally.vision.reading import SURE
 from tests.support import COMMAND, ROOT, Table, deck_of, photo, read, save, wait_for
 
-
-@pytest.fixture(scope="module")
-def uno(shared, networks):
-    return memory_from(uno_examples(networks))
-
-
-def test_partly_taught_uno_keeps_every_number_card(networks, uno):
-    assert uno_cards_right(networks, uno) == (27, 27)
-
-
-def test_two_uno_cards_are_not_taken_for_others_of_their_colour(networks, uno):
-    file, picture = io.BytesIO(), Image.open(EVAL / "foreign-deck/andreaspagnolo17-010.jpg")
-    picture.crop((1280, 370, 1640, 930)).save(file, "JPEG", quality=92)
-    assert sorted(read(networks, file.getvalue(), "cabo", uno).labels) == ["2", "6"]
+UNSEEN = EVAL / "unseen-deck"
 
 
 def test_no_lesson_loses_cards_or_hides_an_error(shared, networks):
-    figures = {
-        name: summarise(each) for name, each in by_lesson(networks, range(500, 504), 4).items()
-    }
+    """One of these decks has painted art, one numeral at the top right, and only 11 values."""
+    styles = ("any", "one numeral", "pairs share their art", "flip7")
+    results = by_lesson(networks, list(trials(networks, range(500, 502), 4, styles)))
+    figures = {name: summarise(each) for name, each in results.items()}
     assert figures.keys() == LESSONS.keys()
     for each in figures.values():
         assert each["cards_right"][0] >= figures["untaught"]["cards_right"][0]
         assert each["wrong_unflagged"][0] == 0
     exact, hands = figures["wholly"]["exact_hands"]
-    assert exact >= 0.95 * hands
+    assert (exact >= 0.9 * hands, figures["wholly"]["right_flagged"][0] <= 0.25 * hands) == (
+        True,
+        True,
+    )
 
 
-def test_a_card_is_not_surely_taken_for_its_twin_that_was_framed_better(shared, networks):
-    """One deck's 2 and 3 differ by a small numeral, and its 3 is cut with a strip of table."""
-    for examples, [(truth, jpeg)] in drawn_decks(networks, range(803, 804), 1):
-        cards = read(networks, jpeg, "cabo", memory_from(examples)).cards
-        sure = Counter(card.label for card in cards if card.confidence >= SURE)
-        assert sure
-        assert sure <= Counter(truth.cards)
+def test_the_unseen_deck_is_flagged_until_taught_and_a_picture_with_glare_spoils_nothing(
+    shared, networks
+):
+    assert all(each.reading.needs_review for each in read_set(networks, UNSEEN))
+    taught = examples_in(networks, UNSEEN / "teach")
+    more = unpack((shared / "faults/taught/one-more-4.zip").read_bytes()).examples
+    for examples in (taught, [*taught, *more]):
+        assert all(
+            each.exact for each in read_set(networks, UNSEEN, gallery_from(networks, examples))
+        )
+
+
+def test_the_page_takes_a_cropped_card_whole(shared, server):
+    for path in (UNSEEN / "teach").glob("*.jpg"):
+        (face,) = server.api.post(
+            "/decks/faces?deck=cabo", files={"photo": (path.name, path.read_bytes())}
+        ).json()
+        kept, whole = (
+            np.asarray(Image.open(each).convert("L").resize((10, 14)), float).ravel()
+            for each in (io.BytesIO(base64.b64decode(face["jpeg"])), path)
+        )
+        assert (face["label"], np.corrcoef(kept, whole)[0, 1] > 0.98) == (path.stem.upper(), True)
+
+
+def test_a_backup_keeps_another_deck_of_the_same_name_apart_and_brings_back_nothing_forgotten():
+    store, wrong = own_decks(), replace(example("2"), id="wrong", label="9", corrected=True)
+    backup = store.add("ours", "cabo", [example("1"), wrong])
+    store.forget("ours", ["wrong"])
+    assert store.merge(backup) == "ours"
+    assert store.merge(TaughtDeck("Ours", "cabo", (example("1", face="3"),))) == "Ours (2)"
+    assert [(each.name, len(each.examples)) for each in store.decks()] == [
+        ("Ours (2)", 1),
+        ("ours", 1),
+    ]
+
+
+def test_a_round_says_that_its_deck_is_gone_and_is_read_again_when_it_is_back(server):
+    api, file = server.api, (ROOT / "tests/released/deck-1.zip").read_bytes()
+    deck = api.post("/decks/import", content=file).json()
+    table = Table(api, "cabo", taught="Ours")
+    api.delete(f"/decks/{deck['id']}")
+    assert [doubt["code"] for doubt in table.shoot(0, photo("1 2 3", "drawn"))["doubts"]] == [
+        "deck_gone"
+    ]
+    api.post("/decks/import", content=file)
+    wait_for(lambda: table.hand(0)["status"] == "ready")
+    assert table.hand(0)["value"] == 6
+
+
+def test_a_doubtful_card_that_is_confirmed_in_a_hand_of_another_deck_is_learnt(shared, server):
+    table = Table(server.api, "cabo")
+    hand = table.shoot(0, photo("2 5 7", "skyjo"))
+    assert "wrong_deck" in [doubt["code"] for doubt in hand["doubts"]]
+    table.relabel(0, "2 5 7")
+    table.put(1, {"sum": 1})
+    table.confirm().raise_for_status()
+    server.api.delete(table.path, params={"keep_examples": True})
+    (deck,) = server.api.get("/decks").json()
+    assert [each["label"] for each in deck["examples"]] == ["2", "5", "7"]
 
 
 def example(label, face=None):
@@ -73,8 +108,13 @@ def test_corrections_outvote_a_wrongly_labelled_picture(networks):
     slip, hand = example("9", face="2"), photo("2 3", "drawn")
     correction = replace(example("2"), corrected=True)
     readings = [
-        read(networks, hand, "cabo", memory_from([slip, example("3"), *[correction] * count]))
-        for count in range(3)
+        read(
+            networks,
+            hand,
+            "cabo",
+            gallery_from(networks, [slip, example("3"), *[correction] * count]),
+        )
+        for count in (0, 1, 4)
     ]
     assert [reading.needs_review for reading in readings[::2]] == [True, False]
     assert [reading.labels for reading in readings[1:]] == [("2", "3")] * 2
@@ -92,10 +132,15 @@ def test_two_processes_that_teach_one_deck_keep_every_picture(tmp_path, home):
     assert (len(own_decks().get("Ours").examples), partial.exists()) == (20, False)
 
 
-def test_only_the_newest_state_of_a_deck_is_held():
+def test_only_the_newest_state_of_a_deck_is_held(networks):
     store = own_decks()
-    first = store.memory(store.add("Ours", "cabo", [example("1")]).name).templates
-    second = store.memory(store.add("Ours", "cabo", [example("2")]).name).templates
+
+    def pictures(label):
+        return store.gallery(
+            store.get(store.add("Ours", "cabo", [example(label)]).name), networks.embedder
+        ).pictures
+
+    first, second = pictures("1"), pictures("2")
     assert (second[0] is first[0], len(store._loaded)) == (True, 1)
 
 

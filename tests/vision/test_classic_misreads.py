@@ -11,8 +11,8 @@ from cardtally.datasets.chance import Chance
 from cardtally.datasets.drawn_standard import draw_standard_deck
 from cardtally.datasets.faces import with_margin
 from cardtally.datasets.glyphs import BUILT_IN
-from cardtally.datasets.layouts import Place
-from cardtally.datasets.staging import GOOD_VIEW, in_a_row, in_columns, stage
+from cardtally.datasets.layouts import Placement
+from cardtally.datasets.staging import GOOD_SHOT, in_a_row, in_columns, stage
 from cardtally.vision.imaging import cut
 from cardtally.vision.native.pictures import ArrayPicture
 from tests import support
@@ -50,7 +50,7 @@ def test_six_and_nine_at_every_rotation(read, request, deck, cards, turn):
     assert (
         sorted(
             read(
-                stage(deck_of(deck), in_a_row(cards), replace(GOOD_VIEW, turn=turn), seed=turn),
+                stage(deck_of(deck), in_a_row(cards), replace(GOOD_SHOT, turn=turn), seed=turn),
                 deck,
             ).labels
         )
@@ -61,14 +61,14 @@ def test_six_and_nine_at_every_rotation(read, request, deck, cards, turn):
 @pytest.mark.parametrize("turn", [0, 90, 160, 305])
 def test_minus_signs_twelves_and_columns_however_the_photo_is_turned(shared, read, turn):
     reading = read(
-        stage(deck_of("skyjo"), in_columns(GRID, 1.65), replace(GOOD_VIEW, turn=turn)), "skyjo"
+        stage(deck_of("skyjo"), in_columns(GRID, 1.65), replace(GOOD_SHOT, turn=turn)), "skyjo"
     )
     assert (groups(reading), reading.needs_review) == (sorted(map(sorted, GRID)), False)
 
 
 def test_a_whole_grid_in_a_dim_320_by_240_frame(shared, read):
     image = stage(
-        deck_of("skyjo"), in_columns(GRID, 1.65, 0.15), replace(GOOD_VIEW, size=(320, 240))
+        deck_of("skyjo"), in_columns(GRID, 1.65, 0.15), replace(GOOD_SHOT, size=(320, 240))
     )
     dim = image * (0.3, 0.26, 0.2) + np.random.default_rng(0).normal(0, 2, image.shape)
     assert groups(read(dim.clip(0, 255).astype(np.uint8), "skyjo")) == sorted(map(sorted, GRID))
@@ -76,7 +76,7 @@ def test_a_whole_grid_in_a_dim_320_by_240_frame(shared, read):
 
 @pytest.mark.parametrize("columns", [3, 4])
 def test_a_pile_beside_the_grid_is_left_out(shared, read, columns):
-    pile = [Place("8", 6.2, 1.5, 0.3), Place("5", 6.25, 1.55, 0.2)]
+    pile = [Placement("8", 6.2, 1.5, 0.3), Placement("5", 6.25, 1.55, 0.2)]
     reading = read(stage(deck_of("skyjo"), in_columns(GRID[:columns], 1.65) + pile), "skyjo")
     assert groups(reading) == sorted(map(sorted, GRID[:columns]))
     assert "5" in [card.label for card in reading.ignored]
@@ -105,7 +105,7 @@ def test_white_cards_on_a_white_table(read):
 
 
 def test_touching_cards(read):
-    places = [Place(label, place, 0) for place, label in enumerate(["5H", "5H", "5D", "QC"])]
+    places = [Placement(label, place, 0) for place, label in enumerate(["5H", "5H", "5D", "QC"])]
     assert read(stage(deck_of("standard"), places)).labels == ("5H", "5H", "5D", "QC")
 
 
@@ -119,13 +119,18 @@ def test_a_card_that_fills_the_frame(read):
 @pytest.mark.parametrize("indices", [2, 4])
 @pytest.mark.parametrize(
     "others",
-    [[], [Place("9H", 0.35, 0.05)], [Place("9H", 0.03, 0.5)], [Place("9H", 0, 0, 1.57)]],
+    [
+        [],
+        [Placement("9H", 0.35, 0.05)],
+        [Placement("9H", 0.03, 0.5)],
+        [Placement("9H", 0, 0, 1.57)],
+    ],
     ids=["one", "beside", "below", "across"],
 )
 def test_physical_cards_are_counted(read, indices, others):
-    assert read(stage(with_indices(indices), [Place("9H", 0, 0), *others])).labels == ("9H",) * (
-        1 + len(others)
-    )
+    assert read(stage(with_indices(indices), [Placement("9H", 0, 0), *others])).labels == (
+        "9H",
+    ) * (1 + len(others))
 
 
 @pytest.mark.parametrize("indices", [2, 4])
@@ -138,7 +143,7 @@ def test_a_card_across_a_canasta_is_one_card_of_it(read, indices):
 
 def test_corners_run_clockwise_from_the_cards_own_top_left(shared, read):
     for turn, first in ((0, np.argmin), (180, np.argmax)):
-        image = stage(deck_of("cabo"), in_a_row(["3"]), replace(GOOD_VIEW, turn=turn))
+        image = stage(deck_of("cabo"), in_a_row(["3"]), replace(GOOD_SHOT, turn=turn))
         assert first(np.sum(read(image, "cabo").cards[0].corners, axis=1)) == 0
 
 
@@ -192,6 +197,11 @@ def test_indices_far_from_the_edge(read):
     assert read(stage(deck, in_a_row(["6S", "9D", "10C"]))).labels == ("6S", "9D", "10C")
 
 
+@pytest.mark.parametrize(("name", "cards"), [("b11", "7C 7D QS 2H"), ("c11", "9S 6D 3C 5H")])
+def test_under_a_lamp_that_flickers(shared, read, name, cards):
+    assert read((shared / f"faults/flicker/{name}.jpg").read_bytes()).labels == tuple(cards.split())
+
+
 def test_a_mirrored_photo(shared, read):
     reading = read((shared / "faults/mirrored.jpg").read_bytes(), "cabo")
     assert sorted(reading.labels) == ["2", "5", "6", "9"]
@@ -208,5 +218,5 @@ def test_a_joker_in_a_meld_with_or_without_an_index(shared, read, name):
 
 
 def test_cards_that_overlap_at_an_angle_are_one_group(read):
-    places = [Place("8D", 0, 0), Place("KS", 0.62, -0.6, 0.35), Place("4C", 3, 0)]
+    places = [Placement("8D", 0, 0), Placement("KS", 0.62, -0.6, 0.35), Placement("4C", 3, 0)]
     assert groups(read(stage(deck_of("standard"), places))) == [["4C"], ["8D", "KS"]]

@@ -7,16 +7,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cardtally.datasets.layouts import Place
+from cardtally.datasets.layouts import Placement
 from cardtally.datasets.staging import stage
+from cardtally.deck import STANDARD
 from cardtally.models import spec
 from cardtally.models.network import SHIPPED, fingerprint
 from cardtally.models.runtime import load_networks
-from cardtally.vision.classify.examination import Examination
+from cardtally.vision.classify.examine import CropReader, examine
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.features import features
-from cardtally.vision.judge.selection import Candidate, doubts_about, judge, serious
-from cardtally.vision.locate.search import closer_look, scout
+from cardtally.vision.judge.selection import Candidate, judge
+from cardtally.vision.judge.verdicts import decide, serious
+from cardtally.vision.locate.search import locate
 from cardtally.vision.native.photos import PhotoFile
 from tests.support import deck_of, photo, read
 
@@ -24,9 +26,8 @@ MELDS = "3H 4H 5H 6H 7H 8H | 9C 10C JC QC KC | 2S 3S 4S 5S 6S"
 
 
 def examined(networks, data):
-    view = View(PhotoFile(io.BytesIO(data)))
-    seen = closer_look(networks.locator, scout(networks.locator, view, table=False))
-    return Examination(networks.reader, seen, "standard").evidence(seen.corners), seen
+    seen = locate(networks.locator, View(PhotoFile(io.BytesIO(data))), table=False)
+    return examine(CropReader(networks.reader, seen, STANDARD), seen.corners), seen
 
 
 @pytest.mark.parametrize("count", [1, 2, spec.NEIGHBOURS + 2])
@@ -58,25 +59,24 @@ def test_the_order_of_the_outlines_does_not_matter(networks):
     ids=["none", "a phantom", "a close call", "small chances add up", "a card is unreadable"],
 )
 def test_what_was_left_out_may_need_review(networks, doubts, missed):
-    outlines, seen = examined(networks, photo("AS 7D"))
+    outlines, _ = examined(networks, photo("AS 7D"))
     cards = [Candidate(card, 1, 1) for card in outlines if card.presence > 4]
     others = [Candidate(cards[0].evidence, *doubt) for doubt in doubts]
     assert [card.kept for card in cards + others] == [True, True] + [False] * len(others)
-    assert bool(serious(doubts_about(cards + others, seen))) == missed
+    assert bool(serious(decide(cards + others).doubts)) == missed
 
 
-@pytest.mark.parametrize("printed", [False, True])
-def test_a_card_like_patch_needs_review_unless_it_is_bare(networks, printed):
+def test_the_judge_is_told_of_cover_that_no_outline_explains(networks):
     outlines, seen = examined(networks, photo("AS 7D"))
-    cards = [Candidate(card, 1, 1) for card in outlines if card.presence > 4]
-    colours = np.full_like(seen.colours, 200)
-    colours[::3] = 20 if printed else 200
-    all_over = replace(seen, cover=np.ones_like(seen.cover), colours=colours)
-    assert bool(serious(doubts_about(cards, all_over))) == printed
+    all_over = replace(seen, cover=np.ones_like(seen.cover))
+    plain, covered = (
+        features(outlines, each)[0, spec.OWN_FEATURES - 5] for each in (seen, all_over)
+    )
+    assert plain == 0 < covered
 
 
 def test_a_card_whose_indices_are_both_covered_is_not_passed_over(networks):
-    places = [Place("8D", 0, 0), Place("KS", -0.62, -0.85), Place("4C", 0.62, 0.85)]
+    places = [Placement("8D", 0, 0), Placement("KS", -0.62, -0.85), Placement("4C", 0.62, 0.85)]
     reading = read(networks, stage(deck_of("standard"), places))
     assert {"4C", "KS"} <= set(reading.labels)
     assert len(reading.cards) == 3 or "maybe_missed" in [place.code for place in reading.places]

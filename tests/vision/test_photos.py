@@ -145,3 +145,8 @@ def test_damaged_files_open_or_are_refused(original, changes):
     except PhotoError:
         return
     assert (image.dtype, image.shape[2]) == (np.uint8, 3)
+
+
+def test_a_small_file_that_unpacks_to_gigabytes_is_refused_unopened(shared):
+    with pytest.raises(PhotoError, match="248 MP"):
+        PhotoFile(io.BytesIO((shared / "faults/large/248mp.png").read_bytes()))

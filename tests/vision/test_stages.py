@@ -6,19 +6,19 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from cardtally.labels import DECKS
+from cardtally.deck import CABO, SKYJO
 from cardtally.models.spec import Kind
-from cardtally.vision.findings import Findings, table_reading
+from cardtally.vision.assemble import assemble
 from cardtally.vision.group import grid, spreads
 from cardtally.vision.imaging import View
 from cardtally.vision.join import join
 from cardtally.vision.judge.selection import Candidate
-from cardtally.vision.judge.verdicts import Verdict, verdicts_on
-from cardtally.vision.locate.corners import Corner
+from cardtally.vision.judge.verdicts import Findings, Verdict, decide
+from cardtally.vision.locate.corners import Corner, suppress_duplicates
 from cardtally.vision.native.pictures import ArrayPicture
 from cardtally.vision.reading import SURE
 from cardtally.vision.seat import seat
-from cardtally.vision.taught.memory import Recollection, Template
+from cardtally.vision.taught.gallery import Match, Vote
 
 TIPS = np.array([-0.5 - 0.72j, 0.5 - 0.72j, 0.5 + 0.72j, -0.5 + 0.72j])
 
@@ -89,7 +89,7 @@ def test_hands_go_clockwise_from_the_nearest_without_the_piles(players):
     turns = [cmath.rect(1, cmath.tau * place / players) for place in range(players)]
     hands = [skyjo((4.5 + players * 0.8) * 1j * turn, turn, (0, 1, 3)) for turn in turns]
     quads = [quad(-0.6), quad(0.6), *(card for hand in hands[::-1] for card in hand)]
-    seating = seat(quads, [place == 0 for place in range(len(quads))], "skyjo")
+    seating = seat(quads, [place == 0 for place in range(len(quads))], SKYJO)
     assert [(min(hand), len(hand)) for hand in seating.hands] == [
         (2 + 9 * place, 9) for place in reversed(range(players))
     ]
@@ -100,7 +100,7 @@ def test_hands_go_clockwise_from_the_nearest_without_the_piles(players):
 def test_skyjo_piles_need_not_lie_in_the_middle(face_down, piles, held):
     grids = [card for at in (-4 + 4j, 4 + 4j) for card in skyjo(at, 1, (0, 1, 2, 3))]
     backs = [face_down, False] + [False] * len(grids)
-    seating = seat([quad(-0.6 - 2j), quad(0.6 - 2j), *grids], backs, "skyjo")
+    seating = seat([quad(-0.6 - 2j), quad(0.6 - 2j), *grids], backs, SKYJO)
     assert sorted(seating.piles) == piles
     assert sum(len(hand) for hand in seating.hands if len(hand) != 12) == held
 
@@ -111,21 +111,20 @@ def row(at, count):
 
 def test_piles_are_found_beside_a_hand_of_two_cards():
     quads = [quad(-0.8, 1j), quad(0.8, 1j), *row(2.4j, 2), *row(-3j, 4)]
-    seating = seat(quads, [place == 0 for place in range(len(quads))], "cabo")
+    seating = seat(quads, [place == 0 for place in range(len(quads))], CABO)
     assert (sorted(seating.piles), list(map(len, seating.hands))) == ([0, 1], [2, 4])
     assert seating.unclear == []
 
 
 def table_of(*hands):
-    """Each hand is (place, count, confidence), in a photo that is 20 cards wide."""
+    """Each hand is (place, count, the chance that those are cards), in a photo 20 cards wide."""
     cards = [
-        Verdict("7", confidence, (), each / 20, Kind.CABO, True)
-        for at, count, confidence in hands
+        Verdict("7", chance, (), each / 20, Kind.CABO, True, counts=chance)
+        for at, count, chance in hands
         for each in row(at, count)
     ]
-    seating = seat([card.quad for card in cards], [False] * len(cards), "cabo")
     view = View(ArrayPicture(np.full((400, 400, 3), 200, np.uint8)))
-    reading = table_reading(view, cards, [], "cabo", seating)
+    reading = assemble(view, Findings(cards, []), CABO, table=True)
     whole = [warning.code for warning in reading.warnings if "hand" not in warning.values]
     return [len(hand.cards) for hand in reading.hands], len(reading.ignored), whole
 
@@ -142,106 +141,60 @@ def test_a_table_with_one_hand_is_doubted():
     assert table_of((10 + 16j, 4, 1)) == ([4], 0, ["maybe_missed"])
 
 
-def test_a_second_reading_that_loses_one_of_two_equal_cards_is_doubted():
-    def found(*places):
-        return Findings(
-            [Verdict("7H", 1, (), quad(at), Kind.STANDARD, True) for at in places], [], []
-        )
-
-    assert found(0, 2).instead_of(found(0, 2)).doubts == []
-    assert {doubt.code for doubt in found(0).instead_of(found(0, 2)).doubts} == {"maybe_missed"}
+def lying(*places, counts=1):
+    cards = [Verdict("7", 0.2, (), quad(at), Kind.CABO, True, counts=counts) for at in places]
+    return Findings(cards, [])
 
 
-def lying(*places, label="7", confidence=1, counts=1):
-    cards = [
-        Verdict(label, confidence, (), quad(at), Kind.CABO, True, counts=counts) for at in places
-    ]
-    return Findings(cards, [], [])
+def test_a_second_look_that_loses_a_card_is_doubted():
+    assert lying(0, 2.1).checked_against(lying(0, 2)).doubts == []
+    assert len(lying(0).checked_against(lying(0, 2)).doubts) == 1
+    assert lying(0).checked_against(lying(0, 2, counts=0.6)).doubts == []
 
 
-def test_a_second_look_that_loses_an_unread_card_is_doubted():
-    first = lying(0, 2, confidence=0.2)
-    assert lying(0, 2.1).after(first).doubts == []
-    assert [doubt.code for doubt in lying(0).after(first).doubts] == ["maybe_missed"]
-    assert lying(0).after(lying(0, 2, counts=0.6)).doubts == []
-
-
-def test_a_card_that_two_regions_find_counts_once():
-    found = Findings.of_regions([lying(0, 1.1), lying(1.15, 2.2)])
-    assert (len(found.cards), found.doubts) == (3, [])
-
-
-def test_a_card_that_two_regions_read_differently_is_doubted():
-    found = Findings.of_regions([lying(0, label="6"), lying(0.05, label="9")])
-    assert [doubt.code for doubt in found.doubts] == ["maybe_twice"]
+def test_a_corner_that_two_regions_find_counts_once():
+    assert len(suppress_duplicates(corners(0) + corners(0.02) + corners(1.02))) == 8
 
 
 def seven(strength, familiar=True):
-    labels = np.full(len(DECKS["cabo"]), (1 - strength) / 13)
+    labels = np.full(len(CABO.labels), (1 - strength) / 13)
     labels[7] = strength
     kind = Kind.CABO if familiar else Kind.OTHER
-    read = {"labels": labels, "best": 7, "legible": 1, "dissent": 0, "kinds": np.eye(6)[kind]}
-    return SimpleNamespace(deck="cabo", kind=kind, quad=quad(), bare_joker=False, **read)
+    read = {"labels": labels, "best": 7, "label": "7", "strength": strength, "legible": 1}
+    return SimpleNamespace(
+        deck=CABO, kind=kind, kinds=np.eye(7)[kind], quad=quad(), mirrored=0, **read
+    )
 
 
-def test_a_card_that_only_the_judge_is_sure_of_needs_review_but_no_second_look():
-    found = Findings(verdicts_on([Candidate(seven(0.7), 1, 0.97)]), [], [])
-    assert found.doubtful_places == []
-    assert found.no_surer_than_read().cards[0].confidence == pytest.approx(0.7)
+def test_a_card_that_only_the_judge_is_sure_of_needs_review():
+    assert decide([Candidate(seven(0.7), 1, 0.97)]).cards[0].confidence == pytest.approx(0.7)
 
 
-def standard(odds):
-    labels = np.array([odds.get(label, 0) for label in DECKS["standard"]])
-    read = {"deck": "standard", "kind": Kind.STANDARD, "kinds": np.eye(6)[Kind.STANDARD]}
-    read |= {"labels": labels, "best": labels.argmax()}
-    return Candidate(SimpleNamespace(**vars(seven(1)) | read), 1, 0.97)
-
-
-@pytest.mark.parametrize(
-    ("others", "strength", "label", "sure"),
-    [
-        (DECKS["standard"][:20], 0.7, "KH", False),
-        (DECKS["standard"][:20], 0.95, "AC", True),
-        (DECKS["standard"][:5], 0.7, "AC", False),
-        (DECKS["standard"][:20] + DECKS["standard"][3:4], 0.7, "AC", False),
-    ],
-)
-def test_a_close_call_is_no_second_copy_among_many_cards_of_one_deck(others, strength, label, sure):
-    assert {"AC", "KH"}.intersection(others) == {"AC"}
-    cards = [standard({each: 1}) for each in others]
-    verdicts = verdicts_on([*cards, standard({"AC": strength, "KH": 1 - strength})])
-    verdict = Findings(verdicts, [], []).no_surer_than_read().cards[-1]
-    assert (verdict.label, verdict.confidence >= SURE) == (label, sure)
-
-
-def voted(strength, examples, familiar=True, **recalled):
+def voted(strength, examples, familiar=False, odds=8):
     """The reader says 7. An example is a label, with ! if it is a correction; the newest first."""
-    templates = [
-        Template("", each.strip("!"), "!" in each, True, None) for each in examples.split()
-    ]
-    plain = {"differs": False, "rivals": [], "ambiguous": False, "other_labels": frozenset()}
-    memory = Recollection(templates, 0.9, quad=quad(), **plain | recalled)
-    verdicts = verdicts_on([Candidate(seven(strength, familiar), 1, strength, recalled=memory)])
-    (verdict,) = Findings(verdicts, [], []).no_surer_than_read().cards
+    votes = [Vote(e.strip("!"), "!" in e, 0.5 if "!" in e else 1) for e in examples.split()]
+    match = Match(votes, odds, [], quad())
+    (verdict,) = decide([Candidate(seven(strength, familiar), 1, strength, match=match)]).cards
     return verdict.label, verdict.confidence >= SURE
 
 
 @pytest.mark.parametrize(
-    ("arguments", "recalled", "expected"),
+    ("arguments", "expected"),
     [
-        ((0.99, "7"), {}, ("7", True)),
-        ((0.99, "1"), {}, ("7", False)),
-        ((0.99, "1! 1!"), {}, ("1", False)),
-        ((0.99, "1! 1! 1!"), {}, ("1", True)),
-        ((0.3, "1", False), {}, ("1", True)),
-        ((0.3, "1!", False), {}, ("1", False)),
-        ((0.3, "4! 1", False), {}, ("4", False)),
-        ((0.3, "4! 4! 4! 1", False), {}, ("4", True)),
-        ((0.95, "1", False), {"differs": True}, ("7", False)),
-        ((0.2, "1", False), {"differs": True}, ("1", False)),
-        ((0.8, "7", False), {"ambiguous": True}, ("7", False)),
-        ((0.3, "1", False), {"rivals": ["4"]}, ("1", False)),
+        ((0.99, "7", True), ("7", True)),
+        ((0.99, "1", True), ("7", False)),
+        ((0.99, "1!", True), ("1", False)),
+        ((0.99, "1! 1! 1! 1! 1!", True), ("1", True)),
+        ((0.99, "7! 1!", True), ("7", True)),
+        ((0.8, "1"), ("1", True)),
+        ((0.99, "1"), ("1", False)),
+        ((0.3, "1!"), ("1", False)),
+        ((0.3, "1! 1!"), ("1", True)),
+        ((0.3, "4! 1"), ("4", False)),
+        ((0.3, "1 4"), ("1", False)),
+        ((0.3, "1", False, 1), ("1", False)),
+        ((0.99, "7", False, 1), ("7", True)),
     ],
 )
-def test_examples_and_the_reader_vote(arguments, recalled, expected):
-    assert voted(*arguments, **recalled) == expected
+def test_examples_and_the_reader_vote(arguments, expected):
+    assert voted(*arguments) == expected

@@ -1,13 +1,20 @@
 """Whole tables and slanted views, through the commands."""
 
 import json
+import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
+import pytest
 
-from cardtally.datasets.staging import in_columns, stage
-from cardtally.vision import pipeline
+from cardtally.datasets.chance import Chance
+from cardtally.datasets.layouts import moved
+from cardtally.datasets.scenery import Scenery
+from cardtally.datasets.scenes import compose
+from cardtally.datasets.staging import GOOD_SHOT, in_a_row, in_columns, stage
 from cardtally.vision.geometry import project
+from cardtally.vision.viewpoint import same_side
 from tests.support import deck_of, read, save, table_photo
 
 HANDS = ("AS 2H 3C", "4D 5S 6H", "7C 8D 9S")
@@ -42,25 +49,38 @@ def test_score_and_batch_take_a_table_photo(cli, tmp_path):
     assert "3 hands for 2 players" in too_few["warnings"][0]
 
 
-def test_a_doubtful_slanted_photo_is_read_from_above(networks, monkeypatch):
+def test_a_steeply_slanted_photo(networks):
     image = stage(deck_of("standard"), in_columns([["5D", "8C"], ["6S", "JH"]], 1.7))
     frame = np.float32([[0, 0], [1200, 0], [1200, 900], [0, 900]])
     slant = cv2.getPerspectiveTransform(
         frame, np.float32([[300, 250], [900, 250], [1200, 750], [0, 750]])
     )
-    straight = {
-        card.label: np.array(card.corners) * (1200, 900) for card in read(networks, image).cards
-    }
-    chosen, choose = [], pipeline.Findings.instead_of
-    monkeypatch.setattr(
-        pipeline.Findings, "instead_of", lambda *both: chosen.append(both) or choose(*both)
-    )
-    doubt = property(lambda found: [found.cards[0].quad.mean(axis=0)])
-    monkeypatch.setattr(pipeline.Findings, "doubtful_places", doubt)
-    read(networks, image)
-    assert chosen == []
+    straight = {c.label: np.array(c.corners) * (1200, 900) for c in read(networks, image).cards}
     cards = read(networks, cv2.warpPerspective(image, slant, (1200, 900))).cards
-    assert (len(chosen), len(cards)) == (1, 4)
+    assert len(cards) == 4
     for card in cards:
         expected = project(straight[card.label], slant).mean(axis=0) / (1200, 900)
         assert np.allclose(np.mean(card.corners, axis=0), expected, atol=0.01)
+
+
+@pytest.mark.parametrize("cluttered", [False, True])
+def test_only_things_on_the_table_can_show_that_it_is_seen_from_the_same_side(networks, cluttered):
+    cloth = np.full((1500, 1500, 3), (60, 105, 85), np.uint8)
+    spots = {(230, 260): (200, 60, 40), (1230, 330): (230, 200, 60), (1150, 1240): (50, 70, 190)}
+    for at, colour in spots.items() if cluttered else ():
+        cv2.circle(cloth, at, 110, colour, -1)
+
+    def seen(hands, quarters, seed):
+        places = []
+        for seat, cards in enumerate(hands):
+            row = in_a_row(cards.split())
+            places += moved(moved(row, -row[-1].x / 2, 3.6), 0, 0, math.tau * seat / 4)
+        shot, scenery = replace(GOOD_SHOT, size=(1500, 1500), fill=(0.85, 0.9)), Scenery([cloth])
+        image = compose(deck_of("standard"), places, shot, scenery, Chance(seed)).image
+        return read(
+            networks, np.ascontiguousarray(np.rot90(image, quarters)), table=True
+        ).surroundings
+
+    first = seen((*HANDS, "2C 3D 4H"), 0, 1)
+    later = [seen(("5C 6D 7H", *HANDS), quarters, 2) for quarters in range(4)]
+    assert [same_side(first, each) for each in later] == [cluttered, False, False, False]

@@ -8,22 +8,22 @@ from typing import NamedTuple
 import numpy as np
 
 from cardtally.arrays import Floats, Points
-from cardtally.labels import DECKS, JOKER
+from cardtally.deck import Deck
+from cardtally.models import spec
 from cardtally.models.spec import Kind
 from cardtally.vision.classify.crops import card_in
 from cardtally.vision.classify.reader import Prediction
 from cardtally.vision.geometry import turned
 from cardtally.vision.join import Outline
-from cardtally.vision.locate.corners import FIRM, Corner
+from cardtally.vision.locate.corners import FIRM_HEAT, Corner
 
-_READABLE, _PLAIN = 0.4, 0.9
-_WILD_KINDS = 0.002
+_MIN_READABLE, _CLEAR_FACE = 0.4, 0.9
+_KIND_OUTLIER_RATE = 0.002
 
 
 class _Trust(NamedTuple):
     weight: float
-    wild: float
-    """The share of answers that are taken to be wild."""
+    outlier_rate: float
 
 
 # A standard card's face is small print at the reader's size; another deck's is its best cue.
@@ -42,9 +42,7 @@ class Evidence:
     sightings: tuple[tuple[Corner, Prediction | None], ...]
     """Each corner that was found, and what was read there if it was needed."""
     face: Prediction | None
-    deck: str
-    like_backs: bool = False
-    """It has the colour of the photo's face-down cards, not of its faces."""
+    deck: Deck
 
     @cached_property
     def corners(self) -> list[Prediction]:
@@ -55,15 +53,15 @@ class Evidence:
         return [*self.corners, self.face] if self.face else self.corners
 
     def _trust(self, prediction: Prediction) -> _Trust:
-        trust = (_FACE_TRUST if prediction is self.face else _INDEX_TRUST)[self.deck == "standard"]
-        return _Trust(trust.weight * prediction.weight, trust.wild)
+        trust = (_FACE_TRUST if prediction is self.face else _INDEX_TRUST)[self.deck.suited]
+        return _Trust(trust.weight * prediction.weight, trust.outlier_rate)
 
     @cached_property
     def labels(self) -> Floats:
         trusts = [self._trust(prediction) for prediction in self.predictions]
         logits = sum(
-            weight * np.log(prediction.labels + wild / len(prediction.labels))
-            for prediction, (weight, wild) in zip(self.predictions, trusts, strict=True)
+            weight * np.log(prediction.labels + outliers / len(prediction.labels))
+            for prediction, (weight, outliers) in zip(self.predictions, trusts, strict=True)
         )
         # The indices of one card share its print and its light, so they are not independent.
         logits = np.asarray(logits) / math.sqrt(max(1.0, sum(trust.weight for trust in trusts)))
@@ -74,9 +72,18 @@ class Evidence:
     def best(self) -> int:
         return int(self.labels.argmax())
 
+    @property
+    def label(self) -> str:
+        return spec.readable(self.deck)[self.best]
+
+    @property
+    def strength(self) -> float:
+        """How firmly the reader gives that label, whatever the art."""
+        return float(self.labels[self.best]) * self.legible - self.dissent
+
     @cached_property
-    def tone(self) -> Floats:
-        return np.asarray(np.log(sum(each.tone for each in self.corners) / len(self.corners) + 20))
+    def colour(self) -> Floats:
+        return np.asarray(np.log(sum(r.colour for r in self.corners) / len(self.corners) + 20))
 
     @cached_property
     def index_at(self) -> Points:
@@ -93,18 +100,11 @@ class Evidence:
         """A crop that shows no print says nothing either way."""
         weights = [each.weight + 1e-6 for each in self.predictions]
         votes = sum(each.weight * each.mirrored for each in self.predictions)
-        return votes / max(sum(weights), _READABLE)
+        return votes / max(sum(weights), _MIN_READABLE)
 
     @property
     def readable(self) -> bool:
-        return self.legible > _READABLE or self.kind is Kind.BACK
-
-    @property
-    def bare_joker(self) -> bool:
-        """Some jokers have no index. Every other standard card has one at a leading corner."""
-        slots = [slot for slot, corner in self.outline.found if corner.heat > FIRM]
-        shown = len(slots) > 1 and any(slot % 2 == 0 for slot in slots)
-        return shown and self.kind is not Kind.BACK and DECKS[self.deck][self.best] == JOKER
+        return self.legible > _MIN_READABLE or self.kind is Kind.BACK
 
     @cached_property
     def dissent(self) -> float:
@@ -119,12 +119,11 @@ class Evidence:
         logits = sum(
             each.real
             * (2 if each is self.face else (1 + each.legible) / 2)
-            * np.log(each.kinds + _WILD_KINDS)
+            * np.log(each.kinds + _KIND_OUTLIER_RATE)
             for each in self.predictions
         )
         odds = np.exp(logits - np.max(logits))
         odds[Kind.NOTHING] = 0
-        odds[Kind.BACK] += 3 * odds.sum() * self.like_backs
         return np.asarray(odds / odds.sum())
 
     @cached_property
@@ -135,7 +134,7 @@ class Evidence:
     def presence(self) -> float:
         """Roughly the log odds that a card lies here. The judge was fitted to this very sum."""
         found = self.outline.found
-        seen = sum(9 * (corner.heat - FIRM) for _, corner in found) + 1.2 * (len(found) - 1)
+        seen = sum(9 * (corner.heat - FIRM_HEAT) for _, corner in found) + 1.2 * (len(found) - 1)
         read = sum(log_odds(each.real, 4) for each in self.corners) / math.sqrt(len(self.corners))
         return seen + read + (log_odds(self.face.real, 3) if self.face else 0) - 1.5
 
@@ -143,9 +142,9 @@ class Evidence:
     def quad(self) -> Points:
         """From the card's own top left."""
         quad = self.outline.quad
-        if self.deck != "standard" and self.face is not None and self.kind is not Kind.BACK:
+        if not self.deck.suited and self.face is not None and self.kind is not Kind.BACK:
             # Where cards touch, their corners merge. The picture tells better where one lies.
-            if len(self.outline.found) < 4 and self.face.clarity > _PLAIN:
+            if len(self.outline.found) < 4 and self.face.clarity > _CLEAR_FACE:
                 quad = card_in(self.face.better_window)
             return turned(quad, 2 * round(self.face.turned))
         # Both ends are alike: the top is the one that shows, or else the upper one.

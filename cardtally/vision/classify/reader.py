@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from cardtally.arrays import Floats, Points
+from cardtally.deck import Deck
 from cardtally.models import spec
 from cardtally.models.network import Network
 from cardtally.models.spec import Kind
@@ -24,32 +25,24 @@ class Prediction:
 
     kinds: Floats
     labels: Floats
-    """The probability of each label of the deck being read, in the order of `labels.DECKS`."""
+    """The probability of each of the deck's `spec.readable` labels."""
     legible: float
     turned: float
     mirrored: float
     window: Points
     shifts: Floats
     """From the crop's corners to where the reader thinks they belong, in crops."""
-    tone: Floats
-    """The crop's usual colour."""
-
-    @cached_property
-    def real(self) -> float:
-        return 1 - float(self.kinds[Kind.NOTHING])
-
-    @cached_property
-    def weight(self) -> float:
-        """How far the labels can be believed."""
-        return self.legible * (self.real - float(self.kinds[Kind.BACK]))
+    shift: float
+    """Their mean size."""
+    colour: Floats
+    real: float
+    """The probability that the crop shows a card at all."""
+    weight: float
+    """How far the labels can be believed."""
 
     @cached_property
     def clarity(self) -> float:
         return self.weight * float(self.labels.max())
-
-    @cached_property
-    def shift(self) -> float:
-        return float(np.abs(self.shifts).mean())
 
     @cached_property
     def better_window(self) -> Points:
@@ -61,17 +54,16 @@ def _softmax(logits: Floats) -> Floats:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def _labels(columns: Floats, deck: str) -> Floats:
-    if deck != "standard":
-        numbers = columns[:, spec.NUMBER]
-        return _softmax(numbers[:, :-1] if deck == "skyjo" else numbers[:, 2:])
+def _labels(columns: Floats, deck: Deck) -> Floats:
+    if not deck.suited:
+        return _softmax(columns[:, spec.SYMBOL][:, [*map(spec.SYMBOLS.index, spec.readable(deck))]])
     ranks, suits = _softmax(columns[:, spec.RANK]), _softmax(columns[:, spec.SUIT])
     cards = ranks[:, :-1, None] * suits[:, None]
     return np.hstack([cards.reshape(len(columns), -1), ranks[:, -1:]])
 
 
 def predict(
-    reader: Network, view: View, windows: Sequence[Points], deck: str, longest: float
+    reader: Network, view: View, windows: Sequence[Points], deck: Deck, longest: float
 ) -> list[Prediction]:
     """Read windows of a view, from the photo decoded to a longer side of `longest`."""
     predictions: list[Prediction] = []
@@ -79,17 +71,20 @@ def predict(
         batch = windows[start : start + _BATCH]
         crops = view.cut(batch, CROP, longest)
         columns = reader(reader_input(crops)).astype(float)
-        # A reader from `--models` may have no column for mirror images, and so never sees one.
-        mirrored = sigmoid(columns[:, spec.MIRRORED : spec.MIRRORED + 1]).sum(axis=1)
+        kinds, legible = _softmax(columns[:, spec.KIND]), sigmoid(columns[:, spec.LEGIBLE])
+        shifts, real = columns[:, spec.SHIFT] * spec.SHIFT_UNIT, 1 - kinds[:, Kind.NOTHING]
         predictions += map(
             Prediction,
-            _softmax(columns[:, spec.KIND]),
+            kinds,
             _labels(columns, deck),
-            sigmoid(columns[:, spec.LEGIBLE]).tolist(),
+            legible.tolist(),
             sigmoid(columns[:, spec.TURNED]).tolist(),
-            mirrored.tolist(),
+            sigmoid(columns[:, spec.MIRRORED]).tolist(),
             batch,
-            columns[:, spec.SHIFT].reshape(-1, 4, 2) * spec.SHIFT_UNIT,
+            shifts.reshape(-1, 4, 2),
+            np.abs(shifts).mean(axis=1).tolist(),
             np.median(crops[:, 12:44:4, 10:-10:4], axis=(1, 2)),
+            real.tolist(),
+            (legible * (real - kinds[:, Kind.BACK])).tolist(),
         )
     return predictions

@@ -1,6 +1,6 @@
 """Describe each outline, and how it lies to its neighbours, in numbers for the judge.
 
-No feature names a label or a direction, so the judge can learn nothing about particular decks.
+No feature names a deck, and the only label among them is the joker, whose corners may be blank.
 The factors only bring each feature to about the size of 1; the judge was fitted to them.
 """
 
@@ -10,11 +10,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from cardtally.arrays import Floats
-from cardtally.labels import DECKS, JOKER
+from cardtally.labels import JOKER
 from cardtally.models import spec
-from cardtally.models.spec import DECK_KINDS, Kind
+from cardtally.models.spec import Kind
 from cardtally.vision.classify.evidence import Evidence, log_odds
 from cardtally.vision.classify.reader import Prediction
+from cardtally.vision.filters import box_sums
 from cardtally.vision.geometry import as_complex, depths
 from cardtally.vision.locate.corners import Corner, Survey
 
@@ -24,6 +25,8 @@ _SPREAD = np.stack(
 )
 """Times a quad, points spread evenly over it."""
 _FAR = 3.0
+_PATCH_SIDE = 0.3
+"""In card widths, of the smallest patch of cover that may be a card that was missed."""
 
 
 def _odds(probability: float) -> float:
@@ -53,19 +56,19 @@ def _of_corners(sightings: Sequence[tuple[Corner, Prediction | None]], best: int
 
 def _of_reading(card: Evidence) -> list[float]:
     best = card.best
-    label = DECKS[card.deck][best]
+    suited, grid = card.deck.suited, card.deck.layout == "grid"
     sides: tuple[list[tuple[Corner, Prediction | None]], ...] = ([], [])
     for (slot, _), sighting in zip(card.outline.found, card.sightings, strict=True):
         sides[slot % 2].append(sighting)
     return [
-        *(float(card.deck == deck) for deck in DECKS),
+        *(suited, grid, not (suited or grid)),
         *_of_corners(sides[0], best),
         *_of_corners(sides[1], best),
         *_of_predictions([card.face] if card.face else [], best),
-        *(_odds(card.kinds[kind]) for kind in (Kind.BACK, DECK_KINDS[card.deck], Kind.OTHER)),
+        *(_odds(card.kinds[kind]) for kind in (Kind.BACK, spec.kind_of(card.deck), Kind.OTHER)),
         *(_odds(share) for share in np.sort(card.labels)[-2:]),
         card.dissent,
-        label == JOKER,
+        card.label == JOKER,
         card.presence / 10,
     ]
 
@@ -90,6 +93,8 @@ class _Layout:
         self.edges = np.roll(self.quads, -1, axis=1) - self.quads + 1e-9
         self.sides = np.abs(self.edges).reshape(-1, 2, 2).mean(axis=1)
         self.sizes = np.sqrt(self.sides.prod(axis=1) * 0.7)
+        self.presence = np.array([card.presence for card in cards])
+        self.kinds = np.array([card.kinds for card in cards])
         self.rows = np.arange(len(cards))[:, None]
         middles = self.quads.mean(axis=1)
         self.apart = np.abs(middles - middles[:, None])
@@ -119,8 +124,8 @@ class _Layout:
         own, other = np.broadcast_arrays(self.rows, self.others)
         labels = np.array([card.labels for card in self.cards])
         alike = (labels @ labels.T)[own, other]
-        presence = np.array([card.presence for card in self.cards])
-        tones = np.array([card.tone for card in self.cards])
+        presence, backs = self.presence, self.kinds[:, Kind.BACK]
+        colours = np.array([card.colour for card in self.cards])
         indices = as_complex(np.array([card.index_at for card in self.cards]))
         axes = self.edges[:, 1] - self.edges[:, 3] + 1e-9
         turn = np.angle(axes[own] / axes[other])
@@ -133,21 +138,45 @@ class _Layout:
             alike * 2,
             np.log(alike + 1e-3) / 4,
             np.tanh((presence[own] - presence[other]) / 2),
-            np.abs(tones[own] - tones[other]).max(axis=-1) * 2,
+            np.abs(colours[own] - colours[other]).max(axis=-1) * 2,
             *self._towards(own, other),
             *self._towards(other, own),
+            backs[other] * 2,
+            (self.kinds @ self.kinds.T)[own, other] * 2,
+            np.tanh(presence[other] / 6),
         ]
         return np.stack(columns, axis=-1)
+
+    def _unexplained(self, survey: Survey, width: float) -> list[Floats]:
+        """Near each outline, the area that looks like card and yet lies in no outline."""
+        rows, columns = np.nonzero(survey.cover > 0.5)
+        cells = (columns + 0.5 + (rows + 0.5) * 1j) * survey.cell
+        rest = np.zeros(survey.cover.shape, bool)
+        for quad in self.quads[self.presence > 0]:
+            outside = depths(cells, quad) < -survey.cell / 2
+            rows, columns, cells = rows[outside], columns[outside], cells[outside]
+        rest[rows, columns] = True
+        side = max(2, round(width / survey.cell * _PATCH_SIDE))
+        solid = cells[box_sums(rest, side)[rows, columns] == side * side]
+        gaps = np.abs(solid - self.quads.mean(axis=1)[:, None]) / width
+        areas = ((gaps < reach).sum(axis=1) * (survey.cell / width) ** 2 for reach in (1.2, 2.2))
+        return [np.log1p(area * 20) / 2 for area in areas]
 
     def places(self, survey: Survey) -> Floats:
         margins = survey.view.margins(self.points) / self.sizes[:, None]
         spread = _SPREAD @ self.points
         covered = survey.covers(self.points * 0.85 + self.points.mean(axis=1)[:, None] * 0.15)
+        # The cards of one deck have one size, one shape and one kind of art.
+        trust = np.clip(self.presence, 0.01, 12) ** 2 * (1 - np.eye(len(spread))) + 1e-6
+        trust /= 1 + (self.apart / self.sizes[:, None] / 3) ** 2
+        share = trust / trust.sum(axis=1, keepdims=True)
+        sizes, shapes = np.log(self.sizes), np.log(self.sides[:, 0] / self.sides[:, 1])
+        zooms = np.array([card.outline.found[0][1].zoom for card in self.cards])
         columns = [
             np.log(self.sizes / (survey.card_width or np.median(self.sizes))) * 3,
             np.log(self.sides[:, 0] / self.sides[:, 1] / 0.7) * 3,
             np.abs(np.angle(self.edges / np.roll(self.edges, 1, axis=1) / 1j)).max(axis=1) * 3,
-            np.log(self.sizes * spec.STRIDE / survey.cell / 70),
+            np.log(self.sizes * zooms / 70),
             _deep(np.where(self.found, margins, _FAR).min(axis=1)),
             ((margins < 0) & ~self.found).sum(axis=1) / 2,
             (survey.view.margins(spread) > 0).mean(axis=1) * 2,
@@ -156,6 +185,11 @@ class _Layout:
             np.where(self.found, 0, 1 - covered).sum(axis=1) / 2,
             np.array([max(c.looks for _, c in card.outline.found) - 1 for card in self.cards]),
             np.full(len(spread), math.log(len(spread)) / 2),
+            *self._unexplained(survey, survey.card_width or float(np.median(self.sizes))),
+            np.abs(sizes - share @ sizes) * 5,
+            np.abs(shapes - share @ shapes) * 5,
+            (self.kinds * (share @ self.kinds)).sum(axis=1) * 2,
+            np.log1p(trust.sum(axis=1)) / 4,
         ]
         return np.stack(columns, axis=1)
 

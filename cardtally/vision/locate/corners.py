@@ -1,9 +1,10 @@
 """One pass of the locator over a part of a photo."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -14,30 +15,18 @@ from cardtally.vision.filters import sigmoid
 from cardtally.vision.geometry import as_complex, box
 from cardtally.vision.imaging import View
 
-FIRM = 0.5
-"""A corner with more heat than this is seldom imagined."""
-MOST_CORNERS = 800
-"""Eight Skyjo grids have 384, and the locator imagines some more."""
-_LEAST_HEAT = 0.25
-_UNSEEN_HEAT = 0.15
-"""What a look that missed a corner adds to the mean of two looks."""
-_BEST_WITHIN = 0.2
-"""Corners this close to the hottest one give the cards' size."""
+MIN_HEAT, FIRM_HEAT = 0.25, 0.5
+"""A corner with more than firm heat is seldom a false one."""
+MAX_CORNERS = 800
+"""Eight Skyjo grids have 384."""
 _CLEAR_HEAT = 0.58
-_LEAST_SINE = 0.3
-"""Of the angle between a corner's two edges."""
-_SAME_WAY = 0.75
-"""The cosine from which two corners face the same way."""
-_SAME_PEAK, _SAME_CORNER = 0.08, 0.12
-"""Card widths within which two corners are one: in one look, and in two."""
-_COVERED = 1.0
-"""The log odds from which a cell counts as covered by a card."""
-_BEYOND_FRAME = 0.02
-"""Card widths that a corner's tip must keep from a corner of the photo, whose edges it may be."""
+_SIZE_HEAT_RANGE = 0.2
+"""Corners whose heat is this close to the highest give the cards' size."""
+_MIN_EDGE_SINE = 0.3
+_MIN_DIRECTION_COSINE = 0.75
+_DUPLICATE_DISTANCE, _FRAME_DISTANCE = 0.08, 0.02
+"""In card widths."""
 _SIZE_STEP = 32
-
-Territory = Callable[[Points], Floats]
-"""Tells of each point whether it is a survey's own, and not a neighbouring hand's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +42,24 @@ class Corner:
     leads: float
     """The log odds of a top left or bottom right corner, where the edge ahead is the short one."""
     heat: float
+    zoom: float = 1.0
+    """The locator's pixels along the photo's longer side."""
     looks: int = 1
 
 
-def tips_of(corners: list[Corner]) -> Points:
+def tips_of(corners: Sequence[Corner]) -> Points:
     return np.array([(corner.tip.real, corner.tip.imag) for corner in corners]).reshape(-1, 2)
+
+
+def typical_width(corners: Sequence[Corner]) -> float | None:
+    least = max([FIRM_HEAT, *(corner.heat - _SIZE_HEAT_RANGE for corner in corners)])
+    firm = [corner.short for corner in corners if corner.heat > least]
+    return float(np.median(firm)) if firm else None
+
+
+def clarity(corners: Sequence[Corner]) -> float:
+    """About a quarter for each plain card, and next to nothing for faint corners."""
+    return sum(max(0.0, corner.heat - _CLEAR_HEAT) ** 2 for corner in corners)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,48 +68,18 @@ class Survey:
 
     view: View
     corners: list[Corner]
-    cover: Pixels
-    """For each cell of the region looked at, whether a card lies there."""
-    colours: Pixels
-    """A pixel of each cell."""
-    origin: Points
+    cover: Floats
+    """For each cell of the region that was looked at, the probability that a card lies there."""
     cell: float
-    territory: Territory | None = None
 
     @cached_property
     def card_width(self) -> float | None:
-        least = max([FIRM, *(corner.heat - _BEST_WITHIN for corner in self.corners)])
-        firm = [corner.short for corner in self.corners if corner.heat > least]
-        return float(np.median(firm)) if firm else None
-
-    @property
-    def card_pixels(self) -> float:
-        """How wide a card was to the locator."""
-        return (self.card_width or 0) * spec.STRIDE / self.cell
-
-    @property
-    def clarity(self) -> float:
-        """About a quarter for each plain card, and next to nothing for faint corners."""
-        return sum(max(0.0, corner.heat - _CLEAR_HEAT) ** 2 for corner in self.corners)
-
-    @cached_property
-    def covered(self) -> Points:
-        """The middle of each cell where a card lies."""
-        return np.asarray(self.origin + (np.argwhere(self.cover)[:, ::-1] + 0.5) * self.cell)
+        return typical_width(self.corners)
 
     def covers(self, points: Points) -> Floats:
-        """For each point, 1 if a card lies there."""
-        x, y = np.moveaxis(np.floor((points - self.origin) / self.cell).astype(int) + 1, -1, 0)
+        x, y = np.moveaxis(np.floor(points / self.cell).astype(int) + 1, -1, 0)
         cover = np.pad(self.cover, 1)
-        return np.asarray(cover[y.clip(0, len(cover) - 1), x.clip(0, cover.shape[1] - 1)], float)
-
-    def within(self, territory: Territory | None) -> "Survey":
-        if territory is None:
-            return self
-        cover, own = self.cover.copy(), territory(tips_of(self.corners))
-        cover[self.cover] = territory(self.covered)
-        corners = [corner for corner, kept in zip(self.corners, own, strict=True) if kept]
-        return replace(self, corners=corners, cover=cover, territory=territory)
+        return np.asarray(cover[y.clip(0, len(cover) - 1), x.clip(0, cover.shape[1] - 1)])
 
 
 def locator_input(image: Pixels) -> Floats:
@@ -120,96 +92,68 @@ def locator_input(image: Pixels) -> Floats:
     return planes
 
 
-def _direction(vector: complex) -> complex:
+def unit(vector: complex) -> complex:
     return vector / (abs(vector) or 1)
 
 
-def _gaps(firsts: list[Corner], seconds: list[Corner]) -> Floats:
-    """From each corner to each other, in the first's card widths; far if they face apart."""
+def distances(firsts: Sequence[Corner], seconds: Sequence[Corner]) -> Floats:
+    """From each corner to each other, in the first's card widths; infinite if they face apart."""
     own, other = (
         np.array([(c.tip, c.ahead, c.short) for c in each]).reshape(-1, 3).T
         for each in (firsts, seconds)
     )
     gaps = np.abs(own[0, :, None] - other[0]) / own[2, :, None].real
-    return np.where((own[1, :, None] * np.conj(other[1])).real > _SAME_WAY, gaps, np.inf)
+    cosines = (own[1, :, None] * np.conj(other[1])).real
+    return np.where(cosines > _MIN_DIRECTION_COSINE, gaps, np.inf)
 
 
-def _summits(logits: Floats) -> tuple[Floats, Floats]:
-    """The rows and columns of the heat's local peaks, the hottest first."""
-    rows, columns = np.nonzero(logits > math.log(_LEAST_HEAT / (1 - _LEAST_HEAT)))
-    padded, own = np.pad(logits, 1, mode="edge"), logits[rows, columns]
+def suppress_duplicates(corners: Sequence[Corner]) -> list[Corner]:
+    """A large card's peak may have two summits, and two regions may show the same corner."""
+    ranked = sorted(corners, key=lambda corner: -corner.heat)[:MAX_CORNERS]
+    duplicate: Any = np.triu(distances(ranked, ranked) < _DUPLICATE_DISTANCE, 1).any(axis=0)
+    return [corner for corner, drop in zip(ranked, duplicate, strict=True) if not drop]
+
+
+def _peaks(logits: Floats) -> tuple[Floats, Floats]:
+    rows, columns = np.nonzero(logits > math.log(MIN_HEAT / (1 - MIN_HEAT)))
+    padded = np.pad(logits, 1, mode="edge")
     around = [padded[rows + down, columns + across] for down in range(3) for across in range(3)]
-    peaks = np.flatnonzero(own >= np.max(around, axis=0))
-    order = peaks[np.argsort(-own[peaks], kind="stable")[:MOST_CORNERS]]
-    return rows[order], columns[order]
+    peaks = logits[rows, columns] >= np.max(around, axis=0)
+    return rows[peaks], columns[peaks]
 
 
-def _corners(maps: Floats, origin: Points, pixel: float) -> list[Corner]:
-    rows, columns = _summits(maps[spec.HEAT])
+def _decode(maps: Floats, origin: Points, zoom: float) -> list[Corner]:
+    rows, columns = _peaks(maps[spec.HEAT])
     cells = maps[:, rows, columns].T.astype(float)
-    lengths = np.exp(np.clip(cells[:, spec.LENGTHS], -3, 3)) * spec.LENGTH_UNIT * pixel
+    lengths = np.exp(np.clip(cells[:, spec.LENGTHS], -3, 3)) * spec.LENGTH_UNIT / zoom
     centres = (np.stack([columns, rows], axis=1) + 0.5) * spec.STRIDE
-    found = map(
+    corners = map(
         Corner,
-        as_complex(origin + (centres + cells[:, spec.OFFSET] * spec.OFFSET_UNIT) * pixel).tolist(),
-        map(_direction, as_complex(cells[:, spec.AHEAD]).tolist()),
-        map(_direction, as_complex(cells[:, spec.BEHIND]).tolist()),
+        as_complex(origin + (centres + cells[:, spec.OFFSET] * spec.OFFSET_UNIT) / zoom).tolist(),
+        map(unit, as_complex(cells[:, spec.AHEAD]).tolist()),
+        map(unit, as_complex(cells[:, spec.BEHIND]).tolist()),
         lengths[:, 0].tolist(),
         lengths[:, 1].tolist(),
         cells[:, spec.LEADS].tolist(),
         sigmoid(cells[:, spec.HEAT]).tolist(),
+        [zoom] * len(cells),
     )
-    corners = [c for c in found if (c.ahead.conjugate() * c.behind).imag > _LEAST_SINE]
-    # A large card's peak is broad, and may have two summits.
-    lesser = set(np.nonzero(np.triu(_gaps(corners, corners) < _SAME_PEAK, 1))[1].tolist())
-    return [corner for place, corner in enumerate(corners) if place not in lesser]
+    return [c for c in corners if (c.ahead.conjugate() * c.behind).imag > _MIN_EDGE_SINE]
 
 
-def _off_the_frame(view: View, corners: list[Corner]) -> list[Corner]:
-    """Without those where the photo itself ends."""
-    frame = as_complex(view.points_from(View(view.photo), view.frame)).tolist()
-    return [c for c in corners if all(abs(c.tip - end) > _BEYOND_FRAME * c.short for end in frame)]
-
-
-def survey(locator: Network, view: View, side: float, region: Points | None = None) -> Survey:
-    """Look at a region (two opposite points) as if the photo's longer side had `side` pixels."""
+def detect(locator: Network, view: View, zoom: float, region: Points | None = None) -> Survey:
+    """Look at a region (two opposite points) as if the photo's longer side had `zoom` pixels."""
     low, high = (np.zeros(2), view.extent) if region is None else region
-    width, height = np.maximum(1, np.round((high - low) * side)).astype(int).tolist()
-    window = box(*low, *(low + np.array([width, height]) / side))
-    (image,) = view.cut([window], (width, height), side)
+    width, height = np.maximum(1, np.round((high - low) * zoom)).astype(int).tolist()
+    window = box(*low, *(low + np.array([width, height]) / zoom))
+    (image,) = view.cut([window], (width, height), zoom)
     padding = ((0, -height % _SIZE_STEP), (0, -width % _SIZE_STEP), (0, 0))
     maps = locator(locator_input(np.pad(image, padding, mode="edge"))[None])[0]
-    colours = image[:: spec.STRIDE, :: spec.STRIDE]
-    maps = maps[:, : colours.shape[0], : colours.shape[1]]
-    corners = _off_the_frame(view, _corners(maps, low, 1 / side))
-    return Survey(view, corners, maps[spec.COVER] > _COVERED, colours, low, spec.STRIDE / side)
-
-
-def _mean(first: Corner, second: Corner) -> Corner:
-    return Corner(
-        (first.tip + second.tip) / 2,
-        _direction(first.ahead + second.ahead),
-        _direction(first.behind + second.behind),
-        math.sqrt(first.short * second.short),
-        math.sqrt(first.long * second.long),
-        (first.leads + second.leads) / 2,
-        (first.heat + second.heat) / 2,
-        looks=2,
-    )
-
-
-def merged(first: Survey, second: Survey, region: Points) -> Survey:
-    """Two looks at a region. There, a corner that only one of them saw loses heat."""
-
-    def inside(corner: Corner) -> bool:
-        (left, top), (right, bottom) = region.tolist()
-        return bool(left <= corner.tip.real <= right and top <= corner.tip.imag <= bottom)
-
-    corners, rest = [], dict(enumerate(second.corners))
-    for corner, gaps in zip(first.corners, _gaps(first.corners, second.corners), strict=True):
-        twins = [place for place in np.flatnonzero(gaps < _SAME_CORNER).tolist() if place in rest]
-        unseen = replace(corner, heat=_UNSEEN_HEAT)
-        twin = rest.pop(min(twins, key=gaps.__getitem__)) if twins else unseen
-        corners.append(_mean(corner, twin) if inside(corner) else corner)
-    corners += (_mean(c, replace(c, heat=_UNSEEN_HEAT)) for c in rest.values() if inside(c))
-    return replace(first, corners=[corner for corner in corners if corner.heat > _LEAST_HEAT])
+    maps = maps[:, : -(-height // spec.STRIDE), : -(-width // spec.STRIDE)]
+    frame = as_complex(view.frame).tolist()
+    corners = [
+        corner
+        for corner in suppress_duplicates(_decode(maps, low, zoom))
+        if all(abs(corner.tip - end) > _FRAME_DISTANCE * corner.short for end in frame)
+    ]
+    return Survey(view, corners, sigmoid(maps[spec.COVER]), spec.STRIDE / zoom)

@@ -16,7 +16,15 @@ from PIL import ExifTags, Image, ImageFile, ImageOps
 from cardtally.arrays import Pixels
 from cardtally.errors import PhotoError
 from cardtally.notes import note
-from cardtally.vision.imaging import LARGEST, MOST_PIXELS, STORED_QUALITY, check_length, check_size
+from cardtally.vision.imaging import (
+    LARGEST,
+    MOST_PIXELS,
+    MOST_PIXELS_A_BYTE,
+    MOST_PIXELS_WHOLE,
+    STORED_QUALITY,
+    check_length,
+    check_size,
+)
 from cardtally.vision.native.pictures import ArrayPicture
 
 _END_OF_JPEG = b"\xff\xd9"
@@ -66,6 +74,13 @@ def _decoding() -> Iterator[None]:
         raise
     except (*_DECODER_ERRORS, Image.DecompressionBombError):
         raise PhotoError(note("photo_damaged")) from None
+
+
+def _check_memory(header: Image.Image, length: int) -> None:
+    """Only a baseline JPEG can be decoded at a reduced size. A small file may unpack to much."""
+    whole = header.format != "JPEG" or "progressive" in header.info
+    if whole and header.width * header.height > length * MOST_PIXELS_A_BYTE:
+        check_size(*header.size, MOST_PIXELS_WHOLE // (2 if header.format == "WEBP" else 1))
 
 
 def _exif(picture: Image.Image) -> Image.Exif:
@@ -136,9 +151,10 @@ class PhotoFile:
         self._file = file
         self._picture: ArrayPicture | None = None
         self._complete = False
-        check_length(file.seek(0, io.SEEK_END))
+        check_length(length := file.seek(0, io.SEEK_END))
         header = _open(file)
         check_size(*header.size, most_pixels)
+        _check_memory(header, length)
         self.pixels = header.width * header.height
         self._exif = _exif(header)
 
@@ -197,9 +213,29 @@ class PhotoFile:
     def image(self, longest: int) -> Pixels:
         return self.picture(longest).image
 
-    def jpeg(self, sides: tuple[int, int]) -> bytes:
+    def jpeg(self, sides: tuple[int, int], quality: int = STORED_QUALITY) -> bytes:
         """To be stored, with a longer side between the two if the photo is large enough."""
-        return to_jpeg(self.image(sides[0]), sides[1], STORED_QUALITY)
+        return to_jpeg(self.image(sides[0]), sides[1], quality)
+
+
+def from_pixels(source: object) -> ArrayPicture:
+    """A Pillow image, or an array of bytes: grey, RGB or RGBA."""
+    if isinstance(source, np.ndarray):
+        channels = source.shape[2:] in ((), (3,), (4,))
+        if source.dtype != np.uint8 or source.ndim < 2 or not channels:
+            raise PhotoError(
+                f"an array must be height x width x 3 bytes, not {source.shape} {source.dtype}"
+            )
+        source = Image.fromarray(source)
+    if not isinstance(source, Image.Image):
+        raise PhotoError(
+            f"a photo is bytes, a path, a file, an image or an array, not {type(source).__name__}"
+        )
+    check_size(*source.size)
+    with _decoding():
+        orientation = _exif(source).get(ExifTags.Base.Orientation, 1)
+        plain = _in_rgb(source, math.ceil(max(source.size) / LARGEST))
+        return ArrayPicture(np.asarray(_upright(plain.copy(), orientation)))
 
 
 def to_jpeg(image: Pixels, longest: int = 3000, quality: int = 90) -> bytes:
