@@ -1,28 +1,36 @@
-"""Read a photo; score a game. The image libraries load on first use."""
+"""Read a photo; score a hand or a game. The image libraries load on first use."""
 
 import io
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
 from cardtally.errors import InputError, within
 from cardtally.files.photo_names import photo_path
-from cardtally.hands import check_table, hand_from, seated
-from cardtally.labels import check_deck
+from cardtally.hands import Readings, check_camera, score_one
 from cardtally.scoring.gamefile import parse_game
 from cardtally.scoring.games import GameScore, score
-from cardtally.scoring.hands import Hand, Role
+from cardtally.scoring.presets import rules_for
+from cardtally.scoring.rounds import HandScore
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import Reading
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from cardtally.arrays import Pixels
+    from cardtally.decks.library import DeckLibrary
     from cardtally.decks.store import DeckStore
     from cardtally.models.network import Networks
-    from cardtally.vision.taught.memory import Memory
+    from cardtally.vision.native.photos import PhotoFile
+    from cardtally.vision.native.pictures import ArrayPicture
 
+PhotoSource: TypeAlias = "bytes | str | os.PathLike[str] | BinaryIO | Image | Pixels"
+Folder: TypeAlias = str | os.PathLike[str] | None
 _MOST_THREADS = 4
 
 
@@ -50,68 +58,95 @@ def own_decks() -> "DeckStore":
     return decks_at(home())
 
 
-def taught_memory(taught: str | None, deck: str) -> "Memory | None":
-    return None if taught is None else own_decks().memory(taught, deck)
+def own_library(networks: "Networks | None" = None) -> "DeckLibrary":
+    from cardtally.decks.library import DeckLibrary
+    from cardtally.decks.teaching import Teacher
+    from cardtally.vision.native.photos import PillowCodec
+
+    return DeckLibrary(own_decks(), Teacher(networks or shared_networks(), PillowCodec()))
+
+
+@contextmanager
+def _opened(photo: PhotoSource) -> Iterator["PhotoFile | ArrayPicture"]:
+    from cardtally.vision.imaging import MOST_BYTES
+    from cardtally.vision.native.photos import PhotoFile, from_pixels
+
+    if isinstance(photo, str | os.PathLike):
+        with PhotoFile.at(Path(photo)) as opened:
+            yield opened
+    elif isinstance(photo, io.TextIOBase):
+        raise InputError("the photo was opened as text; open it with mode 'rb'")
+    elif isinstance(photo, bytes | bytearray | memoryview):
+        yield PhotoFile(io.BytesIO(photo))
+    elif hasattr(photo, "read"):
+        yield PhotoFile(io.BytesIO(photo.read(MOST_BYTES + 1)))
+    else:
+        yield from_pixels(photo)
 
 
 def read_photo(
-    photo: bytes | str | os.PathLike[str] | BinaryIO,
-    deck: str,
+    photo: PhotoSource,
+    deck: str | None = None,
     *,
     taught: str | None = None,
-    table: bool = False,
+    table: bool | None = None,
 ) -> Reading:
-    """Read the cards in a photo: a file's bytes, its path, or the file opened in binary mode.
+    """Read the cards in a file's bytes, a path, an open file, a Pillow image or an RGB array.
 
-    `deck` is `standard`, `skyjo` or `cabo`, and `taught` names a taught deck. With `table`, the
-    photo shows several players' hands. Raises `PhotoError` if it is no photo.
+    `deck` is a built-in deck or one of your own, and `taught` a taught printing of a built-in one.
+    With `table`, the photo shows several players' hands. With no deck named, the deck and
+    `table` are told from the photo. Raises `PhotoError` if it is no photo.
     """
-    from cardtally.vision.imaging import MOST_BYTES
-    from cardtally.vision.native.photos import PhotoFile
-    from cardtally.vision.pipeline import read
+    with _opened(photo) as opened:
+        return own_library().read(opened, deck, taught, table)
 
-    deck = check_deck(deck)
-    memory = taught_memory(taught, deck)
-    if isinstance(photo, str | os.PathLike):
-        with PhotoFile.at(Path(photo)) as opened:
-            return read(shared_networks(), opened, deck, memory, table)
-    if isinstance(photo, io.TextIOBase):
-        raise InputError("the photo was opened as text; open it with mode 'rb'")
-    data = photo.read(MOST_BYTES + 1) if hasattr(photo, "read") else photo
-    return read(shared_networks(), PhotoFile(io.BytesIO(data)), deck, memory, table)
+
+def annotate(photo: PhotoSource, reading: Reading) -> "Image":
+    """The photo with each card's outline and label drawn on it."""
+    from PIL.Image import fromarray
+
+    from cardtally.vision.native.annotate import annotate as draw
+
+    with _opened(photo) as opened:
+        return fromarray(draw(opened.picture(1400).image, reading))
 
 
 @dataclass(frozen=True)
-class _Folder:
+class _Photos(Readings):
     """The photos of a game file."""
 
-    path: Path
+    folder: Path
     taught: str | None
 
-    def _read(self, name: str, rules: Rules, table: bool) -> Reading:
-        taught_memory(self.taught, rules.deck)  # a deck that is missing is not the photo's fault
+    def read(self, name: str, rules: Rules, table: bool) -> Reading:
+        check_camera(rules)
+        own_decks().resolve(rules.deck.name, self.taught)  # a missing deck is not the photo's fault
         with within(name):
-            return read_photo(
-                photo_path(self.path, name), rules.deck, taught=self.taught, table=table
-            )
+            path = photo_path(self.folder, name)
+            return read_photo(path, rules.deck.name, taught=self.taught, table=table)
 
-    def hand(self, name: str, rules: Rules, role: Role) -> Hand:
-        return hand_from(self._read(name, rules, table=False), name, rules, role)
 
-    def table(self, name: str, rules: Rules, seats: Sequence[str | None]) -> dict[str, Hand]:
-        check_table(rules)
-        readings = seated(self._read(name, rules, table=True), rules, seats)
-        return {player: hand_from(each, name, rules, "table") for player, each in readings.items()}
+def _sources(photos: Folder, taught: str | None) -> Readings:
+    return Readings() if photos is None else _Photos(Path(photos), taught)
+
+
+def score_hand(
+    hand: Reading | Mapping[str, Any],
+    rules: str,
+    options: Mapping[str, Any] | None = None,
+    *,
+    photos: Folder = None,
+    taught: str | None = None,
+) -> HandScore:
+    """The value of a reading, or of one hand as a game file gives it, before any caller rule."""
+    return score_one(hand, rules_for(rules, options), _sources(photos, taught))
 
 
 def score_game(
-    game: Mapping[str, Any],
-    *,
-    photos: str | os.PathLike[str] | None = None,
-    taught: str | None = None,
+    game: Mapping[str, Any], *, photos: Folder = None, taught: str | None = None
 ) -> GameScore:
     """Score the content of a game file. Raises `InputError` if it is refused.
 
     Hands may name photos only if `photos` gives the folder that their names are relative to.
     """
-    return score(parse_game(game, None if photos is None else _Folder(Path(photos), taught)))
+    return score(parse_game(game, _sources(photos, taught)))

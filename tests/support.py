@@ -18,11 +18,11 @@ import pytest
 from PIL import Image
 
 from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
-from cardtally.datasets.faces import load_deck
+from cardtally.datasets.faces import load_printing
 from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.layouts import moved
-from cardtally.datasets.staging import GOOD_VIEW, in_a_row, in_columns, plain_deck, stage
-from cardtally.labels import DECKS
+from cardtally.datasets.staging import GOOD_SHOT, in_a_row, in_columns, plain_deck, stage
+from cardtally.deck import DECKS
 from cardtally.models.spec import Kind
 from cardtally.vision import pipeline
 from cardtally.vision.native.photos import PhotoFile, to_jpeg
@@ -50,9 +50,9 @@ def deck_of(name):
     if name == "standard":
         return plain_deck()
     if name == "drawn":
-        return draw_number_deck(number_style(11, [BUILT_IN]), DECKS["cabo"])
+        return draw_number_deck(number_style(11, [BUILT_IN]), DECKS["cabo"].labels)
     printing = {"skyjo": "scan", "cabo": "bezier"}[name]
-    return load_deck(SHARED / "data/faces" / name / printing, Kind[name.upper()])
+    return load_printing(SHARED / "data/faces" / name / printing, Kind[name.upper()])
 
 
 @cache
@@ -74,7 +74,7 @@ def table_photo(hands, deck="standard"):
     for seat, cards in enumerate(hands):
         row, angle = in_a_row(cards.split()), math.tau * seat / len(hands)
         places += moved(moved(row, -row[-1].x / 2, 3.6), 0, 0, angle)
-    return to_jpeg(stage(deck_of(deck), places, replace(GOOD_VIEW, size=(2000, 1500))))
+    return to_jpeg(stage(deck_of(deck), places, replace(GOOD_SHOT, size=(2000, 1500))))
 
 
 def black_photo():
@@ -173,7 +173,7 @@ class Table:
         return self.confirm().raise_for_status().json()
 
 
-def read(networks, image, deck="standard", memory=None, table=False):
+def read(networks, image, deck="standard", gallery=None, table=False):
     """A file's bytes, or pixels."""
     data = image if isinstance(image, bytes) else to_jpeg(image)
-    return pipeline.read(networks, PhotoFile(io.BytesIO(data)), deck, memory, table)
+    return pipeline.read(networks, PhotoFile(io.BytesIO(data)), DECKS[deck], gallery, table)

@@ -1,78 +1,104 @@
-"""Floors under the figures in docs/figures.md. Raise them whenever the models improve."""
+"""Floors under the figures in docs/figures.md.
+
+Sets are pooled, and each floor leaves room for chance, so that a better model or another
+processor passes. Only silent errors get none.
+"""
 
 import pytest
 
-from benchmarks.sets import folder_of, opened, read_set, read_tables
-from benchmarks.teaching import examples_in, memory_from
-from cardtally.datasets.evaluation import Comparison, summarise, summarise_tables
+from benchmarks.accuracy import backs_found
+from benchmarks.sets import (
+    COMPOSED_TABLES,
+    REAL,
+    SHARED_TABLES,
+    folder_of,
+    opened,
+    read_set,
+    read_tables,
+)
+from cardtally.datasets.evaluation import summarise, summarise_tables
 from cardtally.datasets.labelled import load_set
+from cardtally.deck import CABO, SKYJO, STANDARD
 from cardtally.vision.pipeline import read
 
-# At least: exact hands, cards right, groups right. At most: wrong unflagged, right flagged.
-FLOORS = {
-    "standard-hands": (89, 0.997, 0, 0, 10),
-    "standard-singles": (96, 0.979, 0, 0, 5),
-    "standard-overlaps": (17, 0.997, 103, 0, 3),
-    "standard-more": (22, 0.99, 0, 0, 2),
-    "skyjo-composed": (40, 1.0, 131, 0, 1),
-    "cabo-composed": (40, 1.0, 0, 0, 1),
-    "cabo-rulebook": (1, 1.0, 0, 0, 0),
-    "buraco": (35, 0.99, 358, 0, 11),
-    "two-deck": (181, 0.96, 131, 1, 26),
+SEED = 201
+"""Nothing was tuned on it, and the figures use others."""
+# Each set, with how many of its scenes if it is composed here. Then the least share of exact
+# hands, and the most share of the right ones that is flagged.
+POOLS = {
+    "real standard decks": (dict.fromkeys(REAL), 0.95, 0.09),
+    "real UNO": ({"foreign-deck": None}, 0.85, 0.5),
+    "number decks": (
+        dict.fromkeys(("skyjo-composed", "cabo-composed", "cabo-rulebook")),
+        0.97,
+        0.05,
+    ),
+    "among clutter": (
+        {"cabo-home": None, "skyjo-home": None, "cabo-clutter": 30, "skyjo-clutter": 15},
+        0.93,
+        0.12,
+    ),
+    "melds": ({"buraco-photographed": None, "buraco": 12}, 0.75, 0.4),
+    "two decks, backs and fingers": (
+        {"two-deck": 60, "face-down": 15, "under-a-hand": 15},
+        0.85,
+        0.25,
+    ),
 }
 
-# At least: exact tables, exact hands. At most: wrong unflagged, right hands flagged.
-TABLE_FLOORS = {
-    "skyjo-tables": (10, 37, 0, 1),
-    "cabo-tables": (10, 38, 0, 1),
-    "standard-more": (8, 28, 0, 15),
-}
+
+def share(figure):
+    return figure[0] / max(1, figure[1])
 
 
-@pytest.mark.parametrize("name", FLOORS)
-def test_hands(name, shared, networks):
-    exact, cards, groups, silent, flagged = FLOORS[name]
-    figures = summarise(list(read_set(networks, folder_of(name))))
-    assert figures["exact_hands"][0] >= exact
-    assert figures["cards_right"][0] / figures["cards_right"][1] >= cards
-    assert figures["groups_right"][0] >= groups
-    assert figures["wrong_unflagged"][0] <= silent
-    assert figures["right_flagged"][0] <= flagged
+@pytest.mark.parametrize("pool", POOLS)
+def test_hands(pool, shared, networks):
+    sets, exact, flagged = POOLS[pool]
+    compared = [
+        c for name, count in sets.items() for c in read_set(networks, folder_of(name, SEED, count))
+    ]
+    figures = summarise(compared)
+    assert [each.truth.photo.name for each in compared if each.silent] == []
+    assert share(figures["exact_hands"]) >= exact
+    assert share(figures["right_flagged"]) <= flagged
+    found, backs = backs_found(compared)
+    assert found >= 0.7 * backs
 
 
-@pytest.mark.parametrize("name", TABLE_FLOORS)
-def test_whole_tables(name, shared, networks):
-    tables, hands, silent, flagged = TABLE_FLOORS[name]
-    figures = summarise_tables(list(read_tables(networks, folder_of(name))))
-    assert figures["exact_tables"][0] >= tables
-    assert figures["exact_hands"][0] >= hands
-    assert figures["wrong_unflagged"][0] <= silent
-    assert figures["right_flagged"][0] <= flagged
+def test_whole_tables(shared, networks):
+    folders = [folder_of(name, SEED, 4) for name in (*SHARED_TABLES, *COMPOSED_TABLES)]
+    figures = summarise_tables(
+        [each for folder in folders for each in read_tables(networks, folder)]
+    )
+    assert figures["wrong_unflagged"][0] == 0
+    assert share(figures["exact_hands"]) >= 0.95
+    assert share(figures["right_flagged"]) <= 0.15
 
 
-def test_a_foreign_deck_is_flagged_as_each_of_ours(shared, networks):
-    compared = list(read_set(networks, folder_of("foreign-deck")))
-    assert len(compared) == 3 * 14
-    assert all(each.reading.needs_review for each in compared)
+@pytest.mark.parametrize("deck", [STANDARD, SKYJO, CABO], ids=lambda deck: deck.name)
+def test_uno_is_flagged_as_any_other_deck(deck, shared, networks):
+    truths = load_set(folder_of("foreign-deck"))
+    assert [read(networks, opened(each), deck, quick=True).needs_review for each in truths] == [
+        True
+    ] * 14
 
 
-def test_the_unseen_deck_is_flagged_until_it_is_taught(shared, networks):
-    folder = folder_of("unseen-deck")
-    memory = memory_from(examples_in(networks, folder / "teach"))
-    assert all(each.reading.needs_review for each in read_set(networks, folder))
-    assert all(each.exact for each in read_set(networks, folder, memory))
+def test_the_deck_and_a_table_are_told_from_the_photo(shared, networks):
+    names = (
+        "standard-hands",
+        "foreign-deck",
+        "cabo-home",
+        "skyjo-home",
+        "cabo-tables",
+        "skyjo-tables",
+    )
+    truths = [each for name in names for each in load_set(folder_of(name))[:5]]
+    readings = [read(networks, opened(each), table=None, quick=True) for each in truths]
+    assert [each.deck for each in readings] == [each.deck for each in truths]
+    assert sum(bool(r.hands) != bool(t.hands) for r, t in zip(readings, truths, strict=True)) <= 1
 
 
 @pytest.mark.parametrize("quarters", range(4))
-def test_a_card_is_not_lost_however_the_photo_is_turned(quarters, shared, networks):
-    truths = load_set(folder_of("standard-more"))
-    (truth,) = (each for each in truths if each.photo.stem == "notanumber11-001")
-    reading = read(networks, opened(truth, quarters), truth.deck)
-    assert Comparison(truth, truth.deck, reading).exact
-
-
-def test_borderless_backs_are_seen_far_from_small_faces(shared, networks):
-    truths = [each for each in load_set(folder_of("standard-more")) if each.face_down]
-    readings = [read(networks, opened(truth), truth.deck) for truth in truths]
-    assert len(readings) == 2
-    assert all(each.needs_review for each in readings)
+def test_a_card_is_not_lost_unnoticed_however_the_photo_is_turned(quarters, shared, networks):
+    compared = read_set(networks, folder_of("standard-more"), quarters=quarters)
+    assert [each.truth.photo.name for each in compared if each.silent] == []

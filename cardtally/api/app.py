@@ -13,9 +13,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from cardtally import __version__
-from cardtally.api.gamefile import describe_game_files
-from cardtally.api.gate import COOKIE, Gate, refusal
-from cardtally.api.routes import decks, games, rounds, stateless
+from cardtally.api.endpoints import router
+from cardtally.api.files import describe_files
+from cardtally.api.gate import COOKIE, PREFIX, Gate, refusal
 from cardtally.api.schemas import Refusal
 from cardtally.api.service import Service
 from cardtally.errors import InputError, status_of
@@ -64,13 +64,12 @@ def create_app(service: Service, key: str | None = None, names: Sequence[str] = 
         redoc_url=None,
     )
     app.state.service = service
-    for module in (stateless, games, rounds, decks):
-        app.include_router(
-            module.router,
-            prefix="/api/v1",
-            dependencies=[Depends(scheme) for scheme in _KEYS],
-            responses={"4XX": {"model": Refusal, "description": "Refused"}},
-        )
+    app.include_router(
+        router(),
+        prefix=PREFIX,
+        dependencies=[Depends(scheme) for scheme in _KEYS],
+        responses={"4XX": {"model": Refusal, "description": "Refused"}},
+    )
     for kind in (
         InputError,
         HTTPException,
@@ -81,6 +80,6 @@ def create_app(service: Service, key: str | None = None, names: Sequence[str] = 
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
     app.mount("/sentences", StaticFiles(directory=_PACKAGE / "sentences"))
     app.mount("/", StaticFiles(directory=_PACKAGE / "web", html=True))
-    describe_game_files(app)
+    describe_files(app)
     app.add_middleware(Gate, key=key, names=names)
     return app

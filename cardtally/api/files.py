@@ -1,4 +1,4 @@
-"""The game file as a schema. It only describes: `scoring.gamefile` reads, and forgives more."""
+"""Game and rules files as schemas. They only describe: `scoring` reads them, and forgives more."""
 
 from typing import Any, Literal
 
@@ -11,10 +11,13 @@ Label = str | int
 
 
 class GameFileHand(BaseModel):
-    """One of: cards and groups, a sum, points, or absent."""
+    """One of: cards and groups, a reading, a sum, points, or absent."""
 
     cards: list[Label] | None = None
     groups: list[list[Label]] | None = Field(None, description="Skyjo's columns or Buraco's melds.")
+    reading: dict[str, Any] | None = Field(None, description="An answer of `/read`.")
+    table_readings: list[dict[str, Any]] | None = Field(None, description="Buraco's melds.")
+    hand_readings: list[dict[str, Any]] | None = Field(None, description="Its cards in hand.")
     sum: int | None = Field(None, description="The hand's value before any caller rule.")
     points: int | None = Field(None, description="The round's final score, as on paper.")
     absent: bool = False
@@ -26,7 +29,10 @@ class GameFileHand(BaseModel):
 class GameFileRound(BaseModel):
     caller: str | None = None
     hands: dict[str, GameFileHand]
+    table: dict[str, Any] | None = Field(None, description="A reading of the whole table.")
+    seats: list[str | None] | None = None
     dead_pile_gone: bool = False
+    doubled: bool = False
 
 
 class GameFile(BaseModel):
@@ -36,6 +42,7 @@ class GameFile(BaseModel):
     name: str | None = None
     created: str | None = Field(None, description="An ISO 8601 time.")
     rules: str
+    rules_name: str | None = Field(None, description="What these rules were saved as.")
     options: dict[str, Any] = {}
     players: list[str]
     start: dict[str, int] = {}
@@ -46,16 +53,28 @@ class GameFile(BaseModel):
     ended: bool = False
 
 
-def describe_game_files(app: FastAPI) -> None:
-    """Routes that take a game file get its bytes, so FastAPI does not know of these schemas."""
+class HandFile(BaseModel):
+    rules: str
+    options: dict[str, Any] = {}
+    hand: GameFileHand
+
+
+class RulesFile(BaseModel):
+    version: Literal[1] = 1
+    name: str
+    rules: str = "custom"
+    options: dict[str, Any] = {}
+
+
+def describe_files(app: FastAPI) -> None:
+    """Routes that take a file get its bytes, so FastAPI does not know of these schemas."""
     generate = app.openapi
 
     def openapi() -> dict[str, Any]:
-        schema, own = (
-            generate(),
-            GameFile.model_json_schema(ref_template="#/components/schemas/{model}"),
-        )
-        schema["components"]["schemas"] |= own.pop("$defs") | {"GameFile": own}
+        schema = generate()
+        for model in (GameFile, HandFile, RulesFile):
+            own = model.model_json_schema(ref_template="#/components/schemas/{model}")
+            schema["components"]["schemas"] |= own.pop("$defs", {}) | {model.__name__: own}
         return schema
 
     app.openapi = openapi  # type: ignore[method-assign]

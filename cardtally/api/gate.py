@@ -16,16 +16,16 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cardtally.decks import archive
 from cardtally.files import text
 from cardtally.notes import Note, note
+from cardtally.routes import ROUTES, Route
 
 MOST_UPLOADS, MOST_UPLOADS_EACH = 96, 32
 """Requests with a photo that are in progress at once: in all, and from one address."""
-MOST_PHOTO_BYTES = 100_000_000
 STALLED_SECONDS = 20
 """A request whose body stops for so long is given up."""
-COOKIE = "cardtally_key"
+COOKIE, PREFIX = "cardtally_key", "/api/v1"
+_PROXY_HEADERS = {"forwarded", "via", "x-real-ip", "true-client-ip", "cf-connecting-ip"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
     "frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
@@ -56,19 +56,23 @@ def is_loopback(host: str) -> bool:
     return host == "localhost" if address is None else address.is_loopback
 
 
+def _is_local(request: Request) -> bool:
+    """A proxy on this machine connects from it too, but its visitors are elsewhere."""
+    proxied = any(h in _PROXY_HEADERS or h.startswith("x-forwarded-") for h in request.headers)
+    return bool(request.client and is_loopback(request.client.host)) and not proxied
+
+
+def _route(request: Request) -> Route | None:
+    path = request.scope["path"].removeprefix(PREFIX)
+    return next((each for each in ROUTES if each.match(request.method, path) is not None), None)
+
+
 def _takes_photo(request: Request) -> bool:
-    path = request.scope["path"]
-    return request.method in ("POST", "PUT") and (
-        path.endswith(("/read", "/decks/faces")) or "/photos/" in path
-    )
+    return bool((route := _route(request)) and route.takes_photo)
 
 
 def _most_bytes(request: Request) -> int:
-    if _takes_photo(request):
-        return MOST_PHOTO_BYTES
-    return (
-        archive.MOST_BYTES if request.scope["path"].endswith("/decks/import") else text.MOST_BYTES
-    )
+    return route.most_bytes if (route := _route(request)) else text.MOST_BYTES
 
 
 class Gate:
@@ -116,9 +120,7 @@ class Gate:
             request.cookies.get(COOKIE),
             request.headers.get("authorization", "").removeprefix("Bearer "),
         )
-        if not (request.client and is_loopback(request.client.host)) and not any(
-            map(self._is_key, keys)
-        ):
+        if not _is_local(request) and not any(map(self._is_key, keys)):
             return refusal(401, "scan the QR code that `cardtally serve --lan` prints")
         sender = request.client.host if request.client else ""
         crowded = (

@@ -2,18 +2,22 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
+from cardtally.deck import LONGEST_LABEL
+from cardtally.games.operations import Operation
 from cardtally.games.readiness import Status
+from cardtally.games.records import ID_PATTERN
 from cardtally.notes import Note
-from cardtally.scoring.gamefile import LARGEST_SUM
+from cardtally.scoring.fields import LARGEST_SUM
 from cardtally.scoring.hands import DeadPile, HandShape, Role
 from cardtally.scoring.melds import Canasta
 from cardtally.scoring.rules import Sentence
 
-ID_PATTERN = r"^[A-Za-z0-9_-]{8,64}$"
 Id = Annotated[str, Field(pattern=ID_PATTERN)]
 Place = Annotated[int, Field(ge=0)]
+Name = str
+Doubted = dict[str, Note]
 
 
 class Request(BaseModel):
@@ -54,6 +58,8 @@ class TableHandOut(Doubts):
 
 
 class ReadingOut(Doubts):
+    deck: str | None
+    surroundings: str = Field(default="", description="Of a whole table, for telling its side.")
     cards: list[CardOut]
     groups: list[list[int]]
     ignored: list[CardOut]
@@ -64,6 +70,25 @@ class ReadingOut(Doubts):
 
 class ReadOut(ReadingOut):
     photo: str
+
+
+class FrameOut(BaseModel):
+    reading: ReadingOut
+    values: list[int | None] = Field(description="Of each hand that it shows.")
+    rules: dict[str, Any] | None = Field(description="Those that gave them, as a rules file.")
+    summary: str = Field(description="To be passed back with later frames, and with the photo.")
+    new: bool = Field(description="These are other cards than those that were taken last.")
+    steady: bool = Field(description="Enough frames agree, so it is time to take the photo.")
+    advice: str | None = Field(description="The code of what would help.")
+
+
+class HandScoreOut(BaseModel):
+    value: int | None
+    why: str
+    reasons: list[Note]
+    warnings: list[str]
+    notes: list[Note]
+    needs_review: bool
 
 
 class RoundScoreOut(BaseModel):
@@ -98,8 +123,9 @@ class SettingOut(BaseModel):
 class RulesOut(BaseModel):
     name: str
     title: str
+    saved_as: str
     game: str
-    deck: str
+    deck: str | None
     most_players: int
     highest_wins: bool
     labels: list[str] = Field(description="The cards in play.")
@@ -115,6 +141,7 @@ class NewGame(Request):
     )
     round: Id | None = Field(default=None, description="An id for its first round.")
     rules: str
+    rules_name: str = Field(default="", description="What these rules were saved as.")
     options: dict[str, Any] = {}
     players: list[str]
     name: str = ""
@@ -142,6 +169,17 @@ class GameChange(Request):
     stamp: str | None = Field(
         default=None, description="Of the game as it was seen. Another gives 409."
     )
+
+
+Operated = Annotated[Operation, Field(discriminator="kind")]
+
+
+class Operations(Request):
+    operations: list[Operated]
+
+
+class Preview(GameChange):
+    operations: list[Operated] = []
 
 
 class WaitingRound(BaseModel):
@@ -176,7 +214,34 @@ class GameOut(BaseModel):
     seated: bool = Field(description="A table photo has shown where the players sit.")
     waiting: list[WaitingRound]
     remarks: list[str] = Field(description="What a batch found wrong.")
+    stale_reports: bool = Field(description="It has changed since a batch wrote its reports.")
     score: ScoreOut
+
+
+class Link(Request):
+    link: str
+
+
+class LinkOut(BaseModel):
+    link: str
+    qr: str | None = Field(description="A data URL, or null if the link is too long for one.")
+
+
+class SharedOut(BaseModel):
+    id: str
+    name: str
+    created: str | None
+    players: list[str]
+    start: dict[str, int]
+    rules: RulesOut
+    score: ScoreOut
+    compared: Literal["new", "same", "newer", "older", "different"] = Field(
+        description="The link beside the copy that is here."
+    )
+
+
+class Freed(BaseModel):
+    freed: int
 
 
 class GameBrief(BaseModel):
@@ -184,7 +249,11 @@ class GameBrief(BaseModel):
     name: str
     created: str
     rules: str
+    title: str
+    saved_as: str
     players: list[str]
+    totals: dict[str, int]
+    stale_reports: bool
     rounds: int
     finished: bool
     winners: list[str]
@@ -198,11 +267,15 @@ class PlayerStanding(BaseModel):
     played: int
     won: int
     rounds: int
-    points: int
+    points: int = Field(description="The sum of their totals.")
+    win_share: float | None = Field(description="This and the next two are of finished games.")
+    average: float | None
+    best: int | None
 
 
 class Standings(BaseModel):
     game: str
+    saved_as: str
     players: list[PlayerStanding]
 
 
@@ -213,7 +286,7 @@ class Revision(BaseModel):
 class Entry(Request):
     """A card as people have left it."""
 
-    label: str = Field(max_length=12)
+    label: str = Field(max_length=LONGEST_LABEL)
     group: Place | None = Field(
         default=None, description="A Skyjo column or a Buraco meld; null for a loose card."
     )
@@ -252,8 +325,7 @@ class HandContent(Request):
     accepted: list[Annotated[str, Field(max_length=40)]] | None = Field(
         default=None,
         max_length=20,
-        description="Codes of doubts about cards seen twice that somebody has dismissed. "
-        "If null, checking every photo dismisses them.",
+        description="Codes of dismissed doubts that are about no one photo.",
     )
     empty: bool = Field(default=False, description="It is meant that no cards are left in hand.")
     no_melds: bool = Field(default=False, description="It is meant that nothing was melded.")
@@ -277,6 +349,7 @@ class HandChange(Request):
 class PhotoOut(BaseModel):
     id: str
     image: str = Field(description="The id of its picture: its own, or a table photo's.")
+    freed: bool = Field(description="Its picture was deleted to free space.")
     role: Role
     status: Literal["waiting", "read", "failed"]
     reading: ReadingOut | None = Field(
@@ -292,6 +365,7 @@ class MeldOut(BaseModel):
 
 
 class HandOut(BaseModel):
+    id: str = Field(description="It stays with the hand when that goes to another player.")
     player: str
     version: int
     content: HandContent
@@ -321,13 +395,14 @@ class TableOut(BaseModel):
     photo: PhotoOut
     hands: list[SeatedHand]
     settled: bool = Field(description="It is known whose each hand is.")
+    seating: str = Field(description="Names whose each hand is now.")
 
 
 class TableChange(Request):
     photo: Id
     version: int = Field(description="The round's.")
     hands: list[SeatedHand] = Field(max_length=100)
-    settled: bool = Field(default=True, description="Remember this seating for later rounds.")
+    settled: bool = Field(default=True, description="A person has checked these names.")
 
 
 class RoundOut(BaseModel):
@@ -339,6 +414,7 @@ class RoundOut(BaseModel):
     caller: int | None
     called: bool = Field(description="The caller, or that there was none, has been given.")
     dead_pile_gone: bool
+    doubled: bool
     confirmed: bool
     edited: bool = Field(
         description="It has changed since it was confirmed; the confirmed state still counts."
@@ -349,11 +425,17 @@ class RoundOut(BaseModel):
     notes: list[Note]
 
 
+class Changed(BaseModel):
+    game: GameOut
+    rounds: list[RoundOut] = Field(description="Those that the operations named.")
+
+
 class RoundChange(Request):
     """Only the fields that are given change."""
 
     caller: Place | None = Field(default=None, description="A player's place, or null for nobody.")
     dead_pile_gone: bool = False
+    doubled: bool = False
     version: int | None = Field(
         default=None, description="If given, replacing a newer caller gives 409."
     )
@@ -372,7 +454,8 @@ class ExampleOut(BaseModel):
 class DeckOut(BaseModel):
     id: str
     name: str
-    deck: str
+    deck: str | None = Field(description="Null if its labels are its own.")
+    labels: list[str]
     examples: list[ExampleOut]
     missing: list[str] = Field(description="The labels that have no example.")
 
@@ -383,12 +466,12 @@ class Relabelling(Request):
 
 class Face(Request):
     label: str
-    jpeg: Base64Bytes = Field(max_length=400_000)
+    jpeg: str = Field(json_schema_extra={"format": "base64"})
     whole: bool = True
 
 
 class Lesson(Request):
     name: str
-    deck: str
-    faces: list[Face] = Field(min_length=1, max_length=120)
+    deck: str | None = Field(default=None, description="Null for labels of one's own.")
+    faces: list[Face]
     new: bool = Field(default=False, description="Give 409 if a deck has this name.")

@@ -5,6 +5,7 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ from cardtally.decks.library import DeckLibrary
 from cardtally.decks.teaching import Teacher
 from cardtally.games.database import Database
 from cardtally.games.keeper import Keeper
-from cardtally.games.unread import Queue
+from cardtally.games.unread import KEPT_QUALITY, Queue, kept_side
 from cardtally.machine import cores
 from cardtally.models.network import fingerprint
 from cardtally.models.runtime import load_networks
@@ -28,6 +29,7 @@ class Service:
         teacher = Teacher(load_networks(max(1, min(4, cores() // 2))), PillowCodec())
         self.library = DeckLibrary(decks_at(home), teacher)
         self.keeper = Keeper(Database(home, threading.Lock()), self.library)
+        self.keeper.database.check()
         self.queue = Queue(self.keeper, fingerprint())
         # One thread decodes uploads and one reads stored photos, which bounds the memory.
         self._intake = ThreadPoolExecutor(1, "intake")
@@ -50,9 +52,13 @@ class Service:
         self._wake.set()
 
     def _read_next(self) -> bool:
-        if job := self.queue.next():
-            self.queue.read(job, lambda: PillowCodec().decode(self.keeper.image(job.photo)))
-        return job is not None
+        if (job := self.queue.next()) is None:
+            return False
+        opened = cache(lambda: PillowCodec().decode(self.keeper.image(job.photo)))
+        reading = self.queue.read(job, opened)
+        side = reading and kept_side(job, reading, opened())
+        self.queue.keep(job, reading, opened().jpeg((side, side), KEPT_QUALITY) if side else None)
+        return True
 
     def _read_stored(self) -> None:
         while not self._stopping:

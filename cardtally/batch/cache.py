@@ -33,13 +33,16 @@ class Job:
     deck: str
     models: str
     taught: bytes | None
-    table: bool
+    table: bool | None
+    """None tells a table from a hand by the photo."""
     context: str
     """Stands for all that a reading depends on besides its photo, its deck and `table`."""
 
 
 def _key(path: Path, job: Job) -> bytes:
-    return b"\0".join((os.fsencode(path), job.deck.encode(), bytes(job.table)))
+    return b"\0".join(
+        (os.fsencode(path), job.deck.encode(), bytes(2 if job.table is None else job.table))
+    )
 
 
 def stamp(path: Path, job: Job) -> str:

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
+from cardtally.batch import dates
 from cardtally.batch.plan import files_stamp
 from cardtally.errors import PhotoError
+from cardtally.files.photo_names import natural
 from cardtally.labels import name_key
 from cardtally.vision.native.photos import PhotoFile
 from cardtally.vision.reading import Reading
@@ -34,9 +36,21 @@ class Shot:
 
     @classmethod
     def at(cls, path: Path) -> "Shot":
+        taken = None
         with suppress(PhotoError), PhotoFile.at(path) as photo:
-            return cls(path, photo.taken)
-        return cls(path, None)
+            taken = photo.taken
+        return cls(path, taken or dates.from_sidecar(path) or dates.from_name(path.stem))
+
+    @property
+    def by_name(self) -> tuple[object, ...]:
+        """Sorts `image.jpg` before `image (1).jpg`."""
+        marked = name_key(self.path.stem) != self.original
+        return (
+            natural(str(self.path.parent)),
+            natural(self.original),
+            marked,
+            natural(self.path.stem),
+        )
 
     @cached_property
     def edited(self) -> bool:
@@ -58,13 +72,23 @@ def without_marks(stem: str) -> str:
     return _without_download_mark(_EDITED.sub("", _without_download_mark(stem)))
 
 
-def copies(shots: Sequence[Shot]) -> dict[Path, Shot]:
+def _same_cards(first: Reading | None, second: Reading | None) -> bool:
+    if first is None or second is None:
+        return False
+    own, other = Counter(first.labels), Counter(second.labels)
+    most = max(own.total(), other.total())
+    poor = (first.needs_review or second.needs_review) and most > _NO_COINCIDENCE
+    return (own & other).total() >= most - poor
+
+
+def copies(shots: Sequence[Shot], seen: Mapping[Path, Reading | None]) -> dict[Path, Shot]:
     """For each file, the one that is used for its photo: an edit, if there is one.
 
-    Two phones give out the same names, so a copy must also have the same time, or none.
+    Phones and messengers give different photos one name and one time, so a copy must also show
+    the same cards.
     """
     times = {shot.original: shot.taken for shot in shots if shot.taken}
-    alike: dict[object, Shot] = {}
+    alike: dict[object, list[Shot]] = {}
     found = {}
     for shot in sorted(shots, key=lambda shot: (not shot.edited, len(shot.path.name))):
         taken = shot.taken or times.get(shot.original)
@@ -72,9 +96,14 @@ def copies(shots: Sequence[Shot]) -> dict[Path, Shot]:
         moment = taken and taken.replace(microsecond=0, tzinfo=None)
         # With no name or time to go by, equal files are a mistake that the round must show.
         keys = [(name, moment), *([(files_stamp([shot.path]), taken)] if shot.taken else [])]
-        kept = next((alike[key] for key in keys if key in alike), Shot(shot.path, taken))
-        alike.update(dict.fromkeys(keys, kept))
-        found[shot.path] = kept
+        known = (other for key in keys for other in alike.get(key, ()))
+        same = (other for other in known if _same_cards(seen[other.path], seen[shot.path]))
+        # A file with no time of its own has its namesake's only if it is a copy of that.
+        found[shot.path] = kept = next(same, None) or Shot(
+            shot.path, shot.taken or (taken if shot.edited else None)
+        )
+        for key in keys:
+            alike.setdefault(key, []).append(kept)
     return found
 
 

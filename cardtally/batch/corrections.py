@@ -13,8 +13,8 @@ from cardtally.files.tables import write_table
 
 NAME = "corrections.csv"
 _PLACE = ("game", "round", "player", "part")
-_OURS = (*_PLACE, "photo", "read", "question", "file")
-_ANSWERS = ("correct", "caller", "dead_pile", "use", "seats")
+_OURS = (*_PLACE, "photo", "read", "question", "file", "dealt_to")
+_ANSWERS = ("correct", "caller", "dead_pile", "use", "seats", "doubled")
 
 
 def _key(cells: dict[str, str]) -> object:
@@ -88,6 +88,7 @@ def update(path: Path, outcomes: Sequence[Outcome], skips: Mapping[str, str], fo
                     item.read,
                     item.question,
                     files_stamp(item.photos),
+                    item.dealt_to,
                 ),
                 strict=True,
             )

@@ -11,7 +11,7 @@ from cardtally.batch.plan import Part, Plan, PlannedGame, PlannedHand, PlannedRo
 from cardtally.errors import InputError, within
 from cardtally.files.photo_names import is_hidden, is_photo, is_unusable_photo, natural
 from cardtally.labels import name_key
-from cardtally.scoring.gamefile import parse_dead_pile
+from cardtally.scoring.handfile import parse_dead_pile
 from cardtally.scoring.rules import Rules
 
 _TAG = re.compile(
@@ -22,6 +22,10 @@ _TAG = re.compile(
 
 
 _CAMERA_NAME = re.compile(r"(IMG|PXL|DSC[NF]?|P)?[_-]?\d{4,}", re.IGNORECASE)
+
+
+_SECOND = re.compile(r"(?<!table)(?<!hand) [2-9]$")
+"""What a Mac adds to the name of a copy. A player may be called so too."""
 
 
 def plain_name(name: str) -> str:
@@ -102,8 +106,8 @@ def _subject(name: str, tags: list[str]) -> tuple[str, ...]:
 
 
 def _unmarked(stem: str) -> tuple[str, list[str]]:
-    name, tags = _name_and_tags(without_marks(stem))
-    return without_marks(name), tags
+    name, tags = _name_and_tags(_SECOND.sub("", without_marks(stem)))
+    return _SECOND.sub("", without_marks(name)), tags
 
 
 def _newest_takes(photos: list[Path], plan: Plan, wishes: Mapping[Path, bool]) -> dict[Path, str]:
@@ -155,6 +159,14 @@ def _fill(
         except InputError as error:
             game.errors.append(f"{played.title}: {error}")
     game.remarks += unusable(folder, photos)
+    game.remarks += (
+        f"{played.title}: {plain_name(path.name)} was taken for a retake; if it is another "
+        "player's, rename it, and if not, say yes under use in corrections.csv"
+        for path in photos
+        if _SECOND.search(_name_and_tags(path.stem)[0])
+        and wishes.get(path) is None
+        and name_key(_name_and_tags(path.stem)[0]) not in map(name_key, played.seats)
+    )
     if game.rules.hand.side:
         game.remarks += (
             f"{played.title}: {plain_name(path.name)} was left out as an earlier take; "

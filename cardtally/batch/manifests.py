@@ -10,9 +10,9 @@ from cardtally.batch.rolls import GameNote
 from cardtally.batch.sheets import Sheet, names_in, part_of, round_key, rows_of
 from cardtally.errors import InputError, within
 from cardtally.files.photo_names import photo_path
+from cardtally.files.rules import named_rules
 from cardtally.labels import name_key
 from cardtally.scoring.gamefile import parse_players
-from cardtally.scoring.presets import rules_for
 from cardtally.scoring.rules import Rules
 
 
@@ -23,7 +23,7 @@ def game_notes(path: Path) -> list[GameNote]:
             options = dict(option.partition("=")[::2] for option in row["options"].split())
             if options and not row["rules"]:
                 raise InputError("options need the rules that they change")
-            rules = rules_for(row["rules"], options) if row["rules"] else None
+            rules = named_rules(row["rules"], options, path.parent) if row["rules"] else None
             players = parse_players(names_in(row["players"])) if row["players"] else ()
         notes.append(GameNote(row["game"], row["from"], rules, players))
     return notes

@@ -1,7 +1,7 @@
 """Score a planned game from its readings, and list what a person should look at."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,12 @@ from cardtally.notes import note
 from cardtally.scoring.gamefile import parse_players
 from cardtally.scoring.games import Game, GameScore, lengths, score
 from cardtally.scoring.hands import Hand, Role, Round
-from cardtally.scoring.rounds import seen_twice
+from cardtally.scoring.rounds import score_round, seen_twice
 from cardtally.scoring.typed import swapped, typed_hand
 from cardtally.vision.reading import Reading
+from cardtally.vision.viewpoint import same_side
+
+NO_CALLER = "a caller could change the score of"
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Item:
     read: str = ""
     question: str = ""
     table: bool = False
+    dealt_to: str = ""
+    """Whose the photo was before any swap."""
 
 
 @dataclass(frozen=True)
@@ -55,12 +60,27 @@ class Outcome:
 
     @property
     def without_caller(self) -> list[str]:
-        return [played.name for played in self.plan.rounds if not played.caller_known]
+        return [
+            played.name
+            for played in self.plan.rounds
+            if not played.caller_known and self.plan.rules.hand.needs_caller
+        ]
+
+    @property
+    def as_named(self) -> GameScore | None:
+        """The score, with its warnings about rounds numbered as the sitting numbers them."""
+        names = [played.name for played in self.plan.rounds]
+        if self.scored is None or not all(name.isdecimal() and len(name) < 9 for name in names):
+            return self.scored
+        named = (
+            replace(w, round=w.round and int(names[w.round - 1])) for w in self.scored.warnings
+        )
+        return replace(self.scored, warnings=tuple(named))
 
     def to_json(self) -> dict[str, Any]:
-        if self.scored is None:
+        if (scored := self.as_named) is None:
             return {"game": self.plan.name, "error": "; ".join(self.errors)}
-        data: dict[str, Any] = {"game": self.plan.name} | self.scored.to_json()
+        data: dict[str, Any] = {"game": self.plan.name} | scored.to_json()
         data["warnings"] += self.plan.remarks
         data["needs_review"] |= bool(self.plan.remarks)
         return data | {"rules": self.plan.rules.name, "rounds_without_caller": self.without_caller}
@@ -74,11 +94,23 @@ class _RoundScorer:
     """One round's hands, with the errors and the items that arise on the way."""
 
     def __init__(
-        self, plan: PlannedGame, played: PlannedRound, readings: Readings, folder: Path
+        self, plan: PlannedGame, played: PlannedRound, readings: Readings, folder: Path, side: str
     ) -> None:
+        """`side` is the surroundings of the last table photo, if its names were settled."""
         self._plan, self._played, self._readings, self._folder = plan, played, readings, folder
-        self._rules, self.notes = plan.rules, Outcome(plan)
+        self._rules, self.notes, self.side = plan.rules, Outcome(plan), side
         self._at_table = self._table() if played.table else {}
+        lacking = [
+            p
+            for p in plan.players
+            if p not in self._at_table and played.seats.get(p, PlannedHand()) == PlannedHand()
+        ]
+        if (
+            self._rules.hand.out_is_empty
+            and len(lacking) == 1
+            and not (played.caller_known or plan.splits)
+        ):
+            played.caller = lacking[0]
         hands = {player: self._hand(player) for player in plan.players}
         for doubt in seen_twice(hands):
             self.notes.items = [
@@ -92,33 +124,46 @@ class _RoundScorer:
                 else item
                 for item in self.notes.items
             ]
-        if not played.caller_known:
+        if not played.caller_known and self._rules.hand.needs_caller:
             self.notes.items.append(
                 Item(played.name, question="who called? Give a name, or nobody")
             )
-        self.round = Round(hands, played.caller, played.dead_pile_gone)
+        self.round = Round(hands, played.caller, played.dead_pile_gone, played.doubled)
 
     def _table(self) -> dict[str, Reading | str]:
         """For each player who sits at it, their hand's reading or why there is none."""
-        assert self._played.table is not None
-        present = [
-            p for p in self._plan.players if not self._played.seats.get(p, PlannedHand()).absent
-        ]
-        seats, result = (
-            self._played.table_seats or present,
-            self._readings.get(self._played.table, self._rules.deck, True),
-        )
+        played = self._played
+        assert played.table is not None
+        present = [p for p in self._plan.players if not played.seats.get(p, PlannedHand()).absent]
+        now_of = {old: new for new, old in played.dealt_to.items()}
+        seats = played.table_seats or [now_of.get(name, name) for name in present]
+        result = self._readings.get(played.table, self._rules.deck.name, True)
+        out = played.caller if self._rules.hand.out_is_empty else None
         try:
             if result.reading is None:
                 raise InputError(result.error)
-            return dict(seated(result.reading, self._rules, seats))
+            hands = seated(result.reading, self._rules, seats, out)
         except InputError as error:
             return {name: str(error) for name in seats if name}
+        first = next(iter(hands))
+        answered = played.seats.get(first, PlannedHand())
+        checked = played.table_seats or played.dealt_to or answered.accepted or answered.reviewed
+        settled = checked or same_side(result.reading.surroundings, self.side)
+        self.side = (
+            result.reading.surroundings
+            if settled and not (played.table_seats or played.dealt_to)
+            else ""
+        )
+        if not settled and hands[first].cards:
+            hands[first] = replace(
+                hands[first], warnings=(*hands[first].warnings, note("check_seats"))
+            )
+        return dict(hands)
 
     def _read(self, player: str, path: Path) -> Reading | str:
         if path == self._played.table:
             return self._at_table[player]
-        result = self._readings.get(path, self._rules.deck, False)
+        result = self._readings.get(path, self._rules.deck.name, False)
         return result.reading or result.error
 
     def _part(self, seat: PlannedHand, item: Item, paths: list[Path]) -> Hand:
@@ -165,7 +210,14 @@ class _RoundScorer:
         )
         table = paths == [self._played.table]
         self.notes.items.append(
-            replace(item, photos=tuple(paths), read=read, question="; ".join(causes), table=table)
+            replace(
+                item,
+                photos=tuple(paths),
+                read=read,
+                question="; ".join(causes),
+                table=table,
+                dealt_to=self._played.dealt_to.get(item.player, item.player),
+            )
         )
         return replace(hand, unread="; ".join(failures)) if failures else hand
 
@@ -186,6 +238,8 @@ class _RoundScorer:
             {"": [played.table]} if played.table and player in self._at_table else {}
         )
         parts: tuple[Part, ...] = ("table", "hand") if shape.side else ("",)
+        if not photos and not seat.typed and shape.out_is_empty and player == played.caller:
+            return Hand()
         if not photos and not seat.typed:
             self.notes.errors.append(f"{played.title}: {player}'s hand is missing")
             self.notes.items += (
@@ -209,6 +263,26 @@ class _RoundScorer:
         return hand
 
 
+def _callers_matter(game: Game, rounds: Sequence[PlannedRound]) -> list[str]:
+    """The rounds with no caller where one would change the points, or who wins a tie."""
+
+    def result(played: Round) -> object:
+        points = score_round(game.rules, game.players, played).points or {}
+        values = {name: worth.value for name, worth in points.items()}
+        return values, len(game.rounds) == 1 and score(replace(game, rounds=(played,))).winners
+
+    return [
+        planned.title
+        for planned, played in zip(rounds, game.rounds, strict=True)
+        if not planned.caller_known and game.rules.hand.needs_caller
+        if any(
+            result(replace(played, caller=name)) != result(played)
+            for name, hand in played.hands.items()
+            if not hand.absent
+        )
+    ]
+
+
 def _outcome(plan: PlannedGame, game: Game, rounds: list[_RoundScorer], review: bool) -> Outcome:
     outcome = Outcome(
         plan, replace(game, rounds=tuple(each.round for each in rounds)), errors=list(plan.errors)
@@ -223,6 +297,8 @@ def _outcome(plan: PlannedGame, game: Game, rounds: list[_RoundScorer], review: 
         )
     except InputError as error:
         outcome.errors.append(str(error))
+    if outcome.game and outcome.scored and (titles := _callers_matter(outcome.game, plan.rounds)):
+        plan.remarks.append(f"{NO_CALLER} {', '.join(titles)}; say who, or nobody")
     if outcome.scored and any(warning.code == "after_end" for warning in outcome.scored.warnings):
         plan.remarks.append("to count rounds after the end, use --play-on")
     return outcome
@@ -237,9 +313,10 @@ def score_plan(
     except InputError as error:
         yield Outcome(plan, errors=plan.errors or [str(error)])
         return
-    rounds = []
+    rounds: list[_RoundScorer] = []
     for played in plan.rounds:
-        rounds.append(scorer := _RoundScorer(plan, played, readings, folder))
+        side = rounds[-1].side if rounds else ""
+        rounds.append(scorer := _RoundScorer(plan, played, readings, folder, side))
         scorer.notes.seen = scorer.notes.seen if review else {}
     sizes = (
         list(lengths(replace(game, rounds=tuple(each.round for each in rounds))))

@@ -22,7 +22,7 @@ from cardtally.scoring.gamefile import game_to_json
 
 VERSION = 1
 NAMES = ("scores.json", "scores.csv", "standings.csv", "report.html", corrections.NAME)
-STANDING_COLUMNS = ("player", "played", "won", "rounds", "points")
+STANDING_COLUMNS = ("player", "played", "won", "rounds", "points", "win_share", "average", "best")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def _report(results: Results, readings: Readings) -> Iterator[bytes]:
 
     def picture(outcome: Outcome, item: Item, path: Path) -> str:
         return base64.b64encode(
-            readings.get(path, outcome.plan.rules.deck, item.table).picture
+            readings.get(path, outcome.plan.rules.deck.name, item.table).picture
         ).decode()
 
     templates = jinja2.Environment(
@@ -110,7 +110,7 @@ def write_outputs(out: Path, results: Results, readings: Readings) -> None:
     )
     write_atomically(table, write_table(_rows(results.outcomes)))
     rows = (
-        [kind["game"], *(row[column] for column in STANDING_COLUMNS)]
+        [kind["saved_as"] or kind["game"], *(row[column] for column in STANDING_COLUMNS)]
         for kind in results.standings
         for row in kind["players"]
     )

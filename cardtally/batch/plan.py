@@ -67,6 +67,9 @@ class PlannedRound:
     table: Path | None = None
     """One photo of every hand."""
     table_seats: list[str | None] | None = None
+    dealt_to: dict[str, str] = field(default_factory=dict)
+    """For each player whose hand the corrections have swapped, whose it was at first."""
+    doubled: bool = False
     taken: datetime | None = None
 
     @property

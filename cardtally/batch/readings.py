@@ -10,7 +10,8 @@ from cardtally import __version__
 from cardtally.batch.cache import Cache, Job, Result
 from cardtally.batch.workers import Pool, read_all
 from cardtally.decks.archive import TaughtDeck, pack
-from cardtally.labels import DECKS
+from cardtally.decks.store import DeckStore
+from cardtally.hands import check_camera
 from cardtally.models.network import fingerprint
 from cardtally.scoring.presets import PRESETS
 from cardtally.scoring.rules import Rules
@@ -32,66 +33,78 @@ class Readings:
         self,
         cache: Cache,
         rules: Sequence[Rules],
+        decks: DeckStore,
         taught: TaughtDeck | None,
         pool: Callable[[int], Pool],
         progress: Progress,
     ) -> None:
         """The first of `rules` is tried first. `pool` is told how many photos there are to read."""
         self._cache, self._rules, self._pool, self._progress = cache, rules, pool, progress
-        self.models, archive = fingerprint(), pack(taught) if taught else None
-        self._jobs = {}
-        for deck in DECKS:
-            own = archive if taught and taught.deck == deck else None
-            context = hashlib.sha256(repr((__version__, self.models, own)).encode()).hexdigest()
-            for table in (False, True):
-                self._jobs[deck, table] = Job(deck, self.models, own, table, context)
-        self._done: set[tuple[Path, str, bool]] = set()
-        self._decks: dict[tuple[Path, bool], str | None] = {}
+        self._store, self._taught, self.models = decks, taught, fingerprint()
+        self._jobs: dict[tuple[str, bool | None], Job] = {}
+        self._done: dict[tuple[Path, str, bool | None], bool | None] = {}
+        """How each photo was read, by how it is wanted."""
+        self._decks: dict[Path, tuple[str | None, bool | None]] = {}
 
-    def read(self, paths: Iterable[Path], deck: str, table: bool) -> None:
-        job = self._jobs[deck, table]
+    def _job(self, deck: str, table: bool | None) -> Job:
+        if (deck, table) not in self._jobs:
+            given = self._taught if self._taught and self._taught.deck == deck else None
+            taught = given or self._store.resolve(deck, None)[1]
+            archive = pack(taught) if taught else None
+            context = hashlib.sha256(repr((__version__, self.models, archive)).encode()).hexdigest()
+            self._jobs[deck, table] = Job(deck, self.models, archive, table, context)
+        return self._jobs[deck, table]
+
+    def read(self, paths: Iterable[Path], deck: str, table: bool | None) -> None:
         if not (wanted := [p for p in dict.fromkeys(paths) if (p, deck, table) not in self._done]):
             return
+        job = self._job(deck, table)
         new = [path for path in wanted if not self._cache.has(path, job)]
         with self._progress(len(new), len(wanted) - len(new)) as done:
             read_all(new, self._pool(len(new)), job, self._cache, done)
-        self._done.update((path, deck, table) for path in wanted)
+        for path in wanted:
+            self._done[path, deck, table] = table
+            if table is None:  # it then serves as whichever it turned out to be
+                reading = self.get(path, deck, None).reading
+                self._done.setdefault((path, deck, bool(reading and reading.hands)), None)
 
-    def get(self, path: Path, deck: str, table: bool) -> Result:
-        return self._cache.get(path, self._jobs[deck, table])
+    def get(self, path: Path, deck: str, table: bool | None) -> Result:
+        return self._cache.get(path, self._job(deck, self._done.get((path, deck, table), table)))
 
-    def find_decks(self, paths: Sequence[Path], table: bool) -> None:
+    def find_decks(self, paths: Sequence[Path], table: bool | None) -> None:
         """A photo that shows another deck than the first rules' is read again as that."""
-        first = self._rules[0].deck
+        if paths:
+            check_camera(self._rules[0])
+        first, found = self._rules[0].deck.name, dict[Path, str | None]()
         self.read(paths, first, table)
         for path in paths:
             reading = self.get(path, first, table).reading
             notes = reading.warnings if reading else ()
             other = next((str(n.values["deck"]) for n in notes if n.code == "wrong_deck"), None)
             known = reading and reading.cards and all(n.code != "unfamiliar" for n in notes)
-            self._decks[path, table] = other or (first if known else None)
-        for deck in DECKS:
-            own = [path for path in paths if self._decks[path, table] == deck]
+            found[path] = other or (first if known else None)
+        for deck in dict.fromkeys(filter(None, found.values())):
+            own = [path for path in paths if found[path] == deck]
             self.read(own, deck, table)
             for path in own if deck != first else ():
-                if not _is_at_home(self.get(path, deck, table).reading):
-                    self._decks[path, table] = None
+                found[path] = deck if _is_at_home(self.get(path, deck, table).reading) else None
+        self._decks |= {path: (deck, table) for path, deck in found.items()}
 
-    def deck_found(self, path: Path, table: bool) -> str | None:
-        return self._decks.get((path, table))
+    def deck_found(self, path: Path) -> str | None:
+        return self._decks[path][0] if path in self._decks else None
 
-    def as_found(self, path: Path, table: bool) -> Result:
-        return self.get(path, self.deck_found(path, table) or self._rules[0].deck, table)
+    def as_found(self, path: Path) -> Reading | None:
+        deck, table = self._decks[path]
+        return self.get(path, deck or self._rules[0].deck.name, table).reading
 
-    def rules_for(self, paths: Sequence[Path], table: bool) -> tuple[Rules, str | None]:
+    def rules_for(self, paths: Sequence[Path]) -> tuple[Rules, str | None]:
         """Those for the deck that most of the photos show, and a remark if they are a guess."""
-        votes = Counter(self.deck_found(path, table) or self._rules[0].deck for path in paths)
-        deck = next(
-            (deck for deck, count in votes.items() if count > len(paths) / 2), self._rules[0].deck
-        )
-        if given := next((rules for rules in self._rules if rules.deck == deck), None):
+        first = self._rules[0].deck.name
+        votes = Counter(self.deck_found(path) or first for path in paths)
+        deck = next((deck for deck, count in votes.items() if count > len(paths) / 2), first)
+        if given := next((rules for rules in self._rules if rules.deck.name == deck), None):
             return given, None
-        guess = next(preset for preset in PRESETS.values() if preset.deck == deck)
+        guess = next(preset for preset in PRESETS.values() if preset.deck.name == deck)
         return guess, (
             f"these are {deck} cards, so the game was scored as {guess.name}; "
             "name its rules in --rules or games.csv"

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from cardtally.batch.outcomes import Outcome
+from cardtally.batch.outcomes import NO_CALLER, Outcome
 from cardtally.batch.plan import PlannedGame, PlannedHand, PlannedRound, files_stamp
 from cardtally.errors import InputError
 from cardtally.games import contents
@@ -13,7 +13,7 @@ from cardtally.games.database import FILE_NAME, Database
 from cardtally.games.editing import RoundEditor
 from cardtally.games.readiness import RoundState
 from cardtally.games.records import Records, derived_id, new_id
-from cardtally.games.state import Draft, HandContent, Seat, StoredGame
+from cardtally.games.state import Draft, HandContent, StoredGame, StoredHand
 from cardtally.games.unread import HAND_SIDES, TABLE_SIDES
 from cardtally.scoring.hands import Hand
 from cardtally.vision.native.photos import PhotoFile
@@ -39,19 +39,27 @@ def _source(played: PlannedRound, player: str) -> str:
     return derived_id(files_stamp(photos), said, played.table_seats)
 
 
-def _as_left(seat: Seat) -> str:
+def _as_left(seat: StoredHand) -> str:
     return derived_id(seat.version, seat.photos)
 
 
-def _corrected(seat: Seat, source: str) -> bool:
-    """Somebody changed it in the page, and it still comes from the same photos."""
-    return seat.origin.startswith(f"{source} ") and not seat.origin.endswith(f" {_as_left(seat)}")
+def _corrected(seat: StoredHand, game: PlannedGame, played: PlannedRound) -> bool:
+    """Somebody changed or moved it in the page, and it still comes from the round's photos."""
+    sources = tuple(f"{_source(played, player)} " for player in game.players)
+    return seat.origin.startswith(sources) and not seat.origin.endswith(f" {_as_left(seat)}")
 
 
 def _take_round(game: PlannedGame, played: PlannedRound, draft: Draft, state: RoundState) -> None:
-    for player, seat, hand in zip(game.players, draft.seats, state.hands, strict=False):
-        if hand.status == "ready" and _corrected(seat, _source(played, player)):
-            played.seats.setdefault(player, PlannedHand()).reviewed = contents.to_hand(hand.content)
+    for place, (player, seat, hand) in enumerate(
+        zip(game.players, draft.seats, state.hands, strict=False)
+    ):
+        moved = draft.owners[place] != f"p{place}"
+        if _corrected(seat, game, played) and (moved or hand.status == "ready"):
+            reviewed = contents.to_hand(hand.content)
+            unread = None if hand.worth else "it is not settled in the page"
+            played.seats.setdefault(player, PlannedHand()).reviewed = replace(
+                reviewed, doubts=tuple(hand.doubts), unread=unread
+            )
     if draft.version and draft.called and (draft.caller or 0) < len(game.players):
         caller = None if draft.caller is None else game.players[draft.caller]
         if played.caller_corrected and caller != played.caller:
@@ -60,7 +68,7 @@ def _take_round(game: PlannedGame, played: PlannedRound, draft: Draft, state: Ro
                 "and the page counts; change one of them"
             )
         played.caller, played.nobody_called = caller, caller is None
-        played.dead_pile_gone = draft.dead_pile_gone
+        played.dead_pile_gone, played.doubled = draft.dead_pile_gone, draft.doubled
 
 
 def _take_rules(game: PlannedGame, stored: Sequence[StoredGame]) -> None:
@@ -77,7 +85,15 @@ def _take_rules(game: PlannedGame, stored: Sequence[StoredGame]) -> None:
         )
 
 
-def take_corrections(folder: Path, games: Sequence[PlannedGame], home: Path) -> None:
+def _mark_reported(records: Records, key: str) -> None:
+    game = records.game(key)
+    game.extras.reported = records.revision() + 1  # saving it is one more change
+    records.save_game(game)
+
+
+def take_corrections(
+    folder: Path, games: Sequence[PlannedGame], home: Path, reporting: bool
+) -> None:
     if not (home / FILE_NAME).exists():
         return
     with closing(Database(home)) as database, database.transaction() as records:
@@ -85,9 +101,14 @@ def take_corrections(folder: Path, games: Sequence[PlannedGame], home: Path) -> 
             owners = {}
             for played in game.rounds:
                 if owner := records.game_of(key := _round_id(folder, game, played)):
-                    owners[owner], draft = records.game(owner), records.round(owner, key).draft
-                    _take_round(game, played, draft, RoundState(records, owners[owner], draft))
+                    owners[owner] = records.game(owner)
+                    stored = records.round(owners[owner], key)
+                    _take_round(
+                        game, played, stored.draft, RoundState(records, owners[owner], stored)
+                    )
             _take_rules(game, list(owners.values()))
+            for key in owners if reporting else ():
+                _mark_reported(records, key)
 
 
 def _typed(hand: Hand, planned: PlannedHand, photographed: bool) -> HandContent:
@@ -115,13 +136,13 @@ def _fill(editor: RoundEditor, outcome: Outcome, number: int, models: str) -> No
     for player, seat in zip(outcome.plan.players, draft.seats, strict=False):
         source, seen = _source(played, player), outcome.seen.get((played.name, player), [])
         origin = f"{source} {derived_id([each.reading for each in seen])}"
-        if _corrected(seat, source) or seat.origin.startswith(origin):
+        if _corrected(seat, outcome.plan, played) or seat.origin.startswith(origin):
             continue
         seat.photos, checked = [], []
         for each in seen:
             with PhotoFile.at(each.path) as photo:
                 jpeg = photo.jpeg(TABLE_SIDES if each.path == played.table else HAND_SIDES)
-            editor.store_photo(key := new_id(), each.role, jpeg)
+            editor.store_photo(key := new_id(), each.role, jpeg, ())
             editor.records.set_reading(key, each.reading, models)
             seat.photos.append(key)
             checked += [key] * each.accepted
@@ -132,7 +153,7 @@ def _fill(editor: RoundEditor, outcome: Outcome, number: int, models: str) -> No
     if not draft.version:
         caller = None if played.caller is None else outcome.plan.players.index(played.caller)
         changed |= (draft.caller, draft.called) != (caller, played.caller_known)
-        draft.caller, draft.called = caller, played.caller_known
+        draft.caller, draft.called, draft.doubled = caller, played.caller_known, played.doubled
     if changed:
         editor.stored.confirmed = None
         if (state := editor.state()).obstacle is None:
@@ -153,13 +174,20 @@ def _game(records: Records, key: str, outcome: Outcome, taught: str | None) -> S
     rules = game.setup.rules if game.extras.origin == origin else setup.rules
     game.setup = replace(game.setup, rules=rules, play_on=game.setup.play_on or setup.play_on)
     game.taught, game.extras.origin = taught or game.taught, origin
-    game.extras.remarks = [*outcome.errors, *plan.remarks]
+    game.extras.remarks = [
+        each for each in (*outcome.errors, *plan.remarks) if NO_CALLER not in each
+    ]
     records.save_game(game)
     return game
 
 
 def open_for_review(
-    folder: Path, outcomes: Sequence[Outcome], home: Path, taught: dict[str, str], models: str
+    folder: Path,
+    outcomes: Sequence[Outcome],
+    home: Path,
+    taught: dict[str, str],
+    models: str,
+    reporting: bool,
 ) -> list[str]:
     """Return the games' ids. Clear rounds arrive confirmed. `taught` names a deck for each deck."""
     keys: list[str] = []
@@ -169,14 +197,14 @@ def open_for_review(
             plan = outcome.plan
             keys.append(derived_id(*_sitting(folder, plan), plan.number))
             with database.transaction() as records:
-                game = _game(records, keys[-1], outcome, taught.get(plan.rules.deck))
+                game = _game(records, keys[-1], outcome, taught.get(plan.rules.deck.name))
             for number, played in enumerate(plan.rounds):
                 # One round at a time, so that a running page does not wait long for the store.
                 with database.transaction() as records:
                     if owner := records.game_of(key := _round_id(folder, plan, played)):
                         emptied.add(owner)
                         records.move_round(key, game.id)
-                    stored = records.round(game.id, key) if owner else records.add_round(game, key)
+                    stored = records.round(game, key) if owner else records.add_round(game, key)
                     if len(stored.draft.seats) != len(game.setup.players):
                         raise InputError(
                             f"{plan.name} has other players in the page; delete it there"
@@ -184,14 +212,16 @@ def open_for_review(
                     _fill(RoundEditor(records, game, stored), outcome, number, models)
             with database.transaction() as records:
                 planned = {_round_id(folder, plan, played) for played in plan.rounds}
-                for stored in records.rounds(game.id):
+                for stored in records.rounds(game):
                     if stored.id not in planned and stored.draft.blank:
-                        records.delete_round(game.id, stored.id)
+                        records.save_round(game.id, replace(stored, deleted=True))
                     elif stored.id not in planned:  # added in the page; it follows the batch's
                         records.move_round(stored.id, game.id)
                 records.keep_a_round_open(game)
+                if reporting:
+                    _mark_reported(records, game.id)
         with database.transaction() as records:
             for key in emptied.difference(keys):
-                if all(stored.draft.blank for stored in records.rounds(key)):
+                if all(stored.draft.blank for stored in records.rounds(records.game(key))):
                     records.delete_game(key)
     return keys

@@ -8,7 +8,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from cardtally.batch.copies import Shot, copies, is_retake
-from cardtally.batch.folders import add_photo, holds_photos, listing, plain_name, unusable
+from cardtally.batch.folders import add_photo, listing, plain_name, unusable
 from cardtally.batch.plan import Plan, PlannedGame, PlannedHand, PlannedRound
 from cardtally.batch.readings import Readings
 from cardtally.batch.sheets import round_key
@@ -19,6 +19,7 @@ from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import SURE, Reading
 
 _WITHIN_A_ROUND = timedelta(minutes=4)
+_DEEPEST = 8
 _WIDEST_ZONE_GAP = timedelta(hours=14)
 
 
@@ -42,14 +43,26 @@ class Roll:
     wishes: Mapping[Path, bool] = field(default_factory=dict)
     """Photos that the user wants used, or left out."""
     absences: Collection[object] = ()
+    callers: Collection[object] = ()
 
     def present(self, game: PlannedGame, played: PlannedRound) -> list[str]:
+        """Those who have a hand to photograph."""
         rows = [(natural(name), round_key(played.name)) for name in ("", game.name)]
+        lacking = (self.absences, self.callers if game.rules.hand.out_is_empty else ())
         return [
             player
             for player in game.players
-            if not any((*row, name_key(player)) in self.absences for row in rows)
+            if not any((*row, name_key(player)) in each for row in rows for each in lacking)
         ]
+
+    def shows_table(self, reading: Reading | None, game: PlannedGame) -> bool:
+        """Unless tables were announced, it takes a hand for nearly everyone to make one."""
+        least = 2 if self.table else max(2, len(game.players) - 1)
+        return (
+            self.table
+            if reading is None
+            else len(reading.hands or ()) >= least and not game.rules.hand.side
+        )
 
 
 def _in_order(shots: list[Shot], remarks: list[str]) -> list[Shot]:
@@ -58,12 +71,12 @@ def _in_order(shots: list[Shot], remarks: list[str]) -> list[Shot]:
         remarks.append(
             f"{name} does not say when it was taken, so the photos were dealt out by name"
         )
-        return [Shot(shot.path, None) for shot in sorted(shots, key=lambda s: natural(s.original))]
+        return [Shot(shot.path, None) for shot in sorted(shots, key=lambda s: s.by_name)]
     zones = {shot.taken.tzinfo for shot in shots if shot.taken}
     known = sorted(filter(None, zones), key=str)
     timed = {
         shot.path: shot.taken.replace(tzinfo=shot.taken.tzinfo or next(iter(known), None))
-        for shot in shots
+        for shot in sorted(shots, key=lambda shot: shot.by_name)
         if shot.taken
     }
     order = sorted(timed, key=timed.__getitem__)
@@ -83,18 +96,17 @@ def _shows_no_hand(reading: Reading) -> bool:
     return len(reading.cards) < 2 and not sure
 
 
+def _photos_in(folder: Path, remarks: list[str], depth: int = 0) -> list[Path]:
+    photos, folders = listing(folder)
+    remarks += unusable(folder, photos)
+    inner = (each for each in folders if depth < _DEEPEST and not each.is_symlink())
+    return [*photos, *(path for each in inner for path in _photos_in(each, remarks, depth + 1))]
+
+
 def _hands(roll: Roll, readings: Readings, plan: Plan, remarks: list[str]) -> list[Shot]:
     """The photos that count, in the order they were taken."""
-    photos, folders = listing(roll.folder)
-    if not photos:
-        raise InputError(
-            f"--players deals out the photos directly in {roll.folder}, and there are none"
-        )
-    remarks += unusable(roll.folder, photos)
-    remarks += (
-        f"the photos in {plain_name(inner.name)} were left out; a roll is one folder"
-        for inner in filter(holds_photos, folders)
-    )
+    if not (photos := _photos_in(roll.folder, remarks)):
+        raise InputError(f"--players deals out the photos in {roll.folder}, and there are none")
 
     def skip(path: Path, cause: str) -> bool:
         if not roll.wishes.get(path):
@@ -102,21 +114,26 @@ def _hands(roll: Roll, readings: Readings, plan: Plan, remarks: list[str]) -> li
         return path in plan.skipped
 
     shots = [Shot.at(p) for p in photos if roll.wishes.get(p, True) or not skip(p, "as you asked")]
-    used = copies(shots)
+    readings.find_decks([shot.path for shot in shots], roll.table or None)
+    seen = {shot.path: readings.as_found(shot.path) for shot in shots}
+    used = copies(shots, seen)
     shots = [
         Shot(shot.path, used[shot.path].taken)
         for shot in shots
         if used[shot.path].path == shot.path
         or not skip(shot.path, f"it is the same photo as {plain_name(used[shot.path].path.name)}")
     ]
-    readings.find_decks([shot.path for shot in shots], roll.table)
-    seen = {shot.path: readings.as_found(shot.path, roll.table).reading for shot in shots}
     blank = {path for path, reading in seen.items() if reading and _shows_no_hand(reading)}
     shots = [s for s in shots if s.path not in blank or not skip(s.path, "it shows no cards")]
     hands: list[Shot] = []
     for shot in _in_order(shots, remarks):
         before, after = seen[hands[-1].path] if hands else None, seen[shot.path]
-        if before and after and is_retake(hands[-1], shot, before, after):
+        if (
+            before
+            and after
+            and bool(before.hands) == bool(after.hands)
+            and is_retake(hands[-1], shot, before, after)
+        ):
             worse, better = (
                 (shot, hands[-1]) if after.needs_review > before.needs_review else (hands[-1], shot)
             )
@@ -130,7 +147,7 @@ def _hands(roll: Roll, readings: Readings, plan: Plan, remarks: list[str]) -> li
 
 def _sittings(roll: Roll, hands: list[Shot], readings: Readings) -> list[list[Shot]]:
     """Runs of photos with one deck and no long pause. A lone photo of another deck is a misread."""
-    decks = [readings.deck_found(shot.path, roll.table) for shot in hands]
+    decks = [readings.deck_found(shot.path) for shot in hands]
     firsts = {natural(Path(note.first_photo).stem) for note in roll.notes}
     sittings: list[list[Shot]] = []
     deck = None
@@ -149,7 +166,7 @@ def _sittings(roll: Roll, hands: list[Shot], readings: Readings) -> list[list[Sh
 
 def _late_retakes(roll: Roll, shots: list[Shot], readings: Readings) -> Iterator[str]:
     """With another hand between the two, it is not clear whose place either takes."""
-    seen = [readings.as_found(shot.path, roll.table).reading for shot in shots]
+    seen = [readings.as_found(shot.path) for shot in shots]
     for place, (shot, after) in enumerate(zip(shots, seen, strict=True)):
         for earlier in range(max(0, place - len(roll.players)), place - 1):
             first, before = shots[earlier], seen[earlier]
@@ -161,16 +178,23 @@ def _late_retakes(roll: Roll, shots: list[Shot], readings: Readings) -> Iterator
                 )
 
 
-def _deal(roll: Roll, game: PlannedGame, shots: list[Shot]) -> None:
+def _deal(roll: Roll, game: PlannedGame, shots: list[Shot], readings: Readings) -> None:
+    tables = [roll.shows_table(readings.as_found(shot.path), game) for shot in shots]
     first = 0
     while first < len(shots):
         number = len(game.rounds) + 1
         game.rounds.append(played := PlannedRound(str(number), taken=shots[first].taken))
         players = roll.present(game, played)
-        own = shots[first : (first := first + (1 if roll.table else len(players)))]
-        if roll.table:
-            played.table = own[0].path
+        if tables[first]:
+            played.table, first = shots[first].path, first + 1
             continue
+        singles = [*tables[first : first + len(players)], True].index(True) or 1
+        own = shots[first : (first := first + singles)]
+        if len(own) < len(players):
+            count = tables.count(False)
+            game.remarks.append(
+                f"{count} photos of hands do not divide among {len(game.players)} players"
+            )
         for player, shot in zip(players, own, strict=False):
             add_photo(played.seats.setdefault(player, PlannedHand()), shot.path, "", game.rules)
         gaps = [(b.taken - a.taken, b) for a, b in itertools.pairwise(own) if a.taken and b.taken]
@@ -181,10 +205,6 @@ def _deal(roll: Roll, game: PlannedGame, shots: list[Shot]) -> None:
                 f"{plain_name(late.path.name)} was taken minutes after the rest of round {number}; "
                 "if a photo is missing or surplus, the hands from there on are the wrong players'"
             )
-    if first > len(shots):
-        game.remarks.append(
-            f"{len(shots)} photos of hands do not divide among {len(game.players)} players"
-        )
 
 
 def plan_roll(roll: Roll, readings: Readings, plan: Plan) -> None:
@@ -195,7 +215,7 @@ def plan_roll(roll: Roll, readings: Readings, plan: Plan) -> None:
         raise InputError(f"no photo in {roll.folder} shows cards")
     earlier, days = len(plan.games), Counter[str]()
     for shots in sittings:
-        rules, guessed = readings.rules_for([shot.path for shot in shots], roll.table)
+        rules, guessed = readings.rules_for([shot.path for shot in shots])
         day = f" {shots[0].taken:%Y-%m-%d}" if shots[0].taken else ""
         name = f"{rules.game}{day}"
         same, days[name] = days[name], days[name] + 1
@@ -211,7 +231,7 @@ def plan_roll(roll: Roll, readings: Readings, plan: Plan) -> None:
             if starts or (natural(note.name) == natural(name) and not note.first_photo):
                 game.name, game.players = note.name or name, list(note.players or roll.players)
                 game.rules, guessed = note.rules or rules, None if note.rules else guessed
-        _deal(roll, game, shots)
+        _deal(roll, game, shots, readings)
         game.remarks += [*remarks, *_late_retakes(roll, shots, readings), *filter(None, [guessed])]
         plan.games.append(game)
     for first, second in itertools.pairwise(plan.games[earlier:]):

@@ -21,9 +21,10 @@ from cardtally.batch.workers import Pool, dask_pool, local_pool
 from cardtally.decks.archive import TaughtDeck
 from cardtally.errors import InputError
 from cardtally.files.photo_names import is_photo, natural
-from cardtally.hands import check_table
+from cardtally.hands import check_camera, check_table
 from cardtally.labels import shown
 from cardtally.machine import cores, home
+from cardtally.public import own_decks
 from cardtally.scoring.rules import Rules
 
 _MOST_WORKERS = {"win32": 61}
@@ -92,7 +93,7 @@ def _choose_rules(games: list[PlannedGame], notes: list[GameNote], readings: Rea
         if rules := named.get(natural(game.name)):
             game.use(rules)
         else:
-            rules, guessed = readings.rules_for(list(game.photos()), table=False)
+            rules, guessed = readings.rules_for(list(game.photos()))
             game.use(rules)
             game.remarks += filter(None, [guessed])
 
@@ -112,9 +113,10 @@ def _plan(batch: Batch, readings: Readings) -> Plan:
         )
     elif batch.players:
         photos, folders = listing(folder)
-        absences = sheets.absences([*_named(folder, "rounds.csv"), *batch.answers])
+        facts = [*_named(folder, "rounds.csv"), *batch.answers]
+        lacking = (sheets.absences(facts), sheets.callers(facts))
         for source in folders if batch.table and folders and not photos else [folder]:
-            roll = Roll(source, batch.players, batch.pause, batch.table, notes, wishes, absences)
+            roll = Roll(source, batch.players, batch.pause, batch.table, notes, wishes, *lacking)
             plan_roll(roll, readings, plan)
         if any(corrections.follow_photos(path, plan.games, folder) for path in batch.answers):
             return _plan(batch, readings)
@@ -147,11 +149,13 @@ def _plan(batch: Batch, readings: Readings) -> Plan:
 def run_batch(batch: Batch, progress: Progress) -> Results:
     _check(batch)
     with closing(Cache(batch.out or home() / "cache")) as cache:
-        readings = Readings(cache, batch.rules, batch.taught, batch.pool, progress)
+        readings = Readings(cache, batch.rules, own_decks(), batch.taught, batch.pool, progress)
         plan = _plan(batch, readings)
-        review.take_corrections(batch.folder, plan.games, home())
-        for deck in dict.fromkeys(game.rules.deck for game in plan.games):
-            own = [game for game in plan.games if game.rules.deck == deck]
+        review.take_corrections(batch.folder, plan.games, home(), reporting=bool(batch.out))
+        for deck in dict.fromkeys(game.rules.deck.name for game in plan.games):
+            own = [game for game in plan.games if game.rules.deck.name == deck]
+            for game in (game for game in own if any(game.photos())):
+                check_camera(game.rules)
             readings.read((path for game in own for path in game.photos()), deck, table=False)
             readings.read(
                 (r.table for game in own for r in game.rounds if r.table), deck, table=True
@@ -166,8 +170,10 @@ def run_batch(batch: Batch, progress: Progress) -> Results:
             outputs.write_outputs(batch.out, results, readings)
     if not batch.review:
         return results
-    taught = {batch.taught.deck: batch.taught.name} if batch.taught else {}
+    taught = {batch.taught.as_deck.name: batch.taught.name} if batch.taught else {}
     return replace(
         results,
-        opened=review.open_for_review(batch.folder, outcomes, home(), taught, readings.models),
+        opened=review.open_for_review(
+            batch.folder, outcomes, home(), taught, readings.models, bool(batch.out)
+        ),
     )

@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cardtally.batch.plan import Part, PlannedGame, PlannedHand, PlannedRound, files_stamp
+from cardtally.deck import Deck
 from cardtally.errors import InputError, within
 from cardtally.files.photo_names import natural
 from cardtally.files.tables import Row, read_table
 from cardtally.files.text import read_bytes
 from cardtally.labels import name_key, shown, whole_number
-from cardtally.scoring.gamefile import find_player, parse_dead_pile, parse_seats
+from cardtally.notes import note
+from cardtally.scoring.gamefile import find_player, parse_seats
+from cardtally.scoring.handfile import parse_dead_pile
 from cardtally.scoring.hands import Hand
 from cardtally.scoring.typed import parse_cards
 
 _YES = "yes y x true 1 ja oui sim sì si wahr vrai sand verdadeiro vero ✓ ✔ caller".split()
 _NO = ["", *"no n false 0 - nein non nej não falsch faux falsk falso".split()]
 _NOBODY = ("nobody", "none")
-_FACTS = ("caller", "starter", "dead_pile", "correct", "cards", "sum", "seats")
+_FACTS = ("caller", "starter", "dead_pile", "correct", "cards", "sum", "seats", "doubled")
 _Key = tuple[str | int, ...]
 
 
@@ -80,6 +83,20 @@ def absences(paths: Sequence[Path]) -> set[tuple[_Key, _Key, str]]:
     }
 
 
+def callers(paths: Sequence[Path]) -> set[tuple[_Key, _Key, str]]:
+    """Likewise, of whoever a row names or marks as the caller."""
+    return {
+        (
+            natural(sitting_of(row["game"])),
+            round_key(row["round"]),
+            name_key(row["player"]) if mark in _YES else mark,
+        )
+        for path in paths
+        for row in rows_of(path, ["round"])
+        if (mark := name_key(row["caller"]))
+    }
+
+
 def part_of(row: Row) -> Part:
     parts: tuple[Part, ...] = ("", "table", "hand")
     for part in parts:
@@ -107,8 +124,8 @@ def _given(row: Row, text: str, part: Part) -> Hand:
     return Hand(points=number) if text.lower().startswith("points") else Hand(sum=number)
 
 
-def _cards(text: str, deck: str) -> list[list[str]]:
-    if deck != "standard" and re.fullmatch(r"\d+/\d+(/\d+)?", text):
+def _cards(text: str, deck: Deck) -> list[list[str]]:
+    if not deck.suited and re.fullmatch(r"\d+/\d+(/\d+)?", text):
         raise InputError(
             f"{shown(text)} may be a date that a spreadsheet made; put spaces between cards"
         )
@@ -158,6 +175,16 @@ class Sheet:
         if id(game) not in self._rounds:
             self._rounds[id(game)] = _Rounds(game)
         played = self._rounds[id(game)].find(row["round"])
+        if row["doubled"]:
+            played.doubled = yes_or_no(row["doubled"])
+            if played.doubled and not game.rules.hand.doubling:
+                raise InputError(note("no_doubling"))
+        if (
+            game.rules.hand.out_is_empty
+            and len(game.rounds) == 1
+            and name_key(row["caller"]) not in (*_YES, *_NO, *_NOBODY)
+        ):
+            game.player(row["caller"])  # whoever went out has no photo to be known by
         if row["seats"]:
             names = [None if name == "-" else name for name in names_in(row["seats"])]
             played.table_seats = parse_seats(names, game.players)
@@ -182,6 +209,28 @@ class Sheet:
             if gives_hand:
                 self._hand(seat, row, game, played)
 
+    def swap(self, rows: Sequence[Row], game: PlannedGame) -> None:
+        """Rows whose `player` was changed, while their photo is still dealt as they say."""
+        rounds, moves = _Rounds(game), dict[int, tuple[PlannedRound, dict[str, str]]]()
+        for row in rows:
+            with within(f"{self._path}, line {row.line}"):
+                played = rounds.find(row["round"])
+                new, old = (
+                    find_player(row[c], game.players, "the player") for c in ("player", "dealt_to")
+                )
+            photos = played.seats.get(old, PlannedHand()).photos.get(part_of(row))
+            if row["file"] == files_stamp(photos or [*filter(None, [played.table])]):
+                moves.setdefault(id(played), (played, {}))[1][new] = old
+        for played, dealt_to in moves.values():
+            if set(dealt_to) != set(dealt_to.values()):
+                raise InputError(f"{self._path}: in {played.title}, change both players of a swap")
+            photos_of = {
+                old: played.seats.setdefault(old, PlannedHand()).photos for old in dealt_to
+            }
+            for new, old in dealt_to.items():
+                played.seats[new].photos = photos_of[old]
+            played.dealt_to = dealt_to
+
     def apply(self, row: Row, game: PlannedGame, alone: bool) -> None:
         """A bad row is refused, or if there are other games spoils only its own."""
         try:
@@ -201,6 +250,9 @@ def apply_sheet(path: Path, games: Sequence[PlannedGame], overrule: bool = False
     by_name: dict[_Key, list[PlannedGame]] = {natural(""): list(games)}
     for game in games:
         by_name.setdefault(natural(game.name), []).append(game)
+    moved = [r for r in rows if r["dealt_to"] and name_key(r["dealt_to"]) != name_key(r["player"])]
+    for game in games:
+        sheet.swap([r for r in moved if natural(sitting_of(r["game"])) == natural(game.name)], game)
     for row in (row for row in rows if any(row[column] for column in _FACTS)):
         found = by_name.get(natural(row["game"])) or by_name.get(
             natural(sitting_of(row["game"])), []

@@ -21,8 +21,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from cardtally.batch.cache import Cache, Job, Result, stamp
+from cardtally.deck import DECKS, Deck
 from cardtally.decks.archive import unpack
-from cardtally.decks.store import memory_of
+from cardtally.decks.store import gallery_of
 from cardtally.errors import InputError, PhotoError
 from cardtally.files.text import read_bytes
 from cardtally.models.network import Networks, fingerprint
@@ -30,7 +31,7 @@ from cardtally.vision.imaging import MOST_BYTES
 from cardtally.vision.native.annotate import annotate
 from cardtally.vision.native.photos import PhotoFile, PillowCodec, to_jpeg
 from cardtally.vision.pipeline import read
-from cardtally.vision.taught.memory import Memory
+from cardtally.vision.taught.gallery import Gallery
 
 Pool = Callable[[], AbstractContextManager[tuple[Executor, int]]]
 """Opens an executor, and tells how many photos it reads at once."""
@@ -49,17 +50,19 @@ def _networks(models: str) -> Networks:
 
 
 @lru_cache(maxsize=1)
-def _memory(archive: bytes) -> Memory:
-    return memory_of(unpack(archive), PillowCodec())
+def _taught(archive: bytes, models: str) -> tuple[Deck, Gallery]:
+    taught = unpack(archive)
+    return taught.as_deck, gallery_of(taught, PillowCodec(), _networks(models).embedder)
 
 
 def read_one(job: Job, data: bytes) -> Result:
-    networks, memory = _networks(job.models), _memory(job.taught) if job.taught else None
+    networks = _networks(job.models)
+    deck, gallery = _taught(job.taught, job.models) if job.taught else (DECKS[job.deck], None)
     try:
         photo = PhotoFile(io.BytesIO(data))
-        reading = read(networks, photo, job.deck, memory, job.table)
+        reading = read(networks, photo, deck, gallery, job.table)
         picture = annotate(
-            photo.image(1), reading, 1000 if reading.needs_review or job.table else 480
+            photo.image(1), reading, 1000 if reading.needs_review or reading.hands else 480
         )
     except PhotoError as error:
         return Result(error=str(error))

@@ -23,9 +23,10 @@ from cardtally.cli.common import (
 )
 from cardtally.cli.serve import DEFAULT_PORT, Port, serve
 from cardtally.errors import InputError
+from cardtally.files.rules import named_rules
+from cardtally.machine import home
 from cardtally.public import own_decks
 from cardtally.scoring.gamefile import parse_players
-from cardtally.scoring.presets import rules_for
 
 if TYPE_CHECKING:
     from cardtally.batch.outcomes import Outcome
@@ -53,20 +54,20 @@ def _describe(outcome: "Outcome") -> None:
         say(f"Not scored: {error}", "red")
     for remark in outcome.plan.remarks:
         say(f"Warning: {remark}", "yellow")
-    if outcome.scored:
-        print_standings(outcome.scored)
+    if scored := outcome.as_named:
+        print_standings(scored)
         if outcome.without_caller:
             say(f"No caller was given for: {', '.join(outcome.without_caller)}", "yellow")
 
 
 def _print_standings(results: "Results") -> None:
     for kind in results.standings:
-        columns = [column.capitalize() for column in kind["players"][0]]
+        columns = [column.replace("_", " ").capitalize() for column in kind["players"][0]]
         listing = table(*columns, numbers=columns[1:])
         for row in kind["players"]:
-            listing.add_row(*map(str, row.values()))
+            listing.add_row(*("" if cell is None else str(cell) for cell in row.values()))
         console().print()
-        say(f"Standings over all games of {kind['game']}", "bold")
+        say(f"Standings over all games of {kind['saved_as'] or kind['game']}", "bold")
         console().print(listing)
 
 
@@ -84,10 +85,12 @@ def batch(
     folder: Annotated[
         Path,
         typer.Argument(
-            help="Photos at GAME/ROUND/PLAYER.jpg, one game, one round, or a manifest CSV."
+            help="Photos at GAME/ROUND/PLAYER.jpg, one game, one round, a zip, or a manifest CSV."
         ),
     ],
-    rules: Annotated[str, typer.Option(help="The preset, or one for each deck, as in skyjo,cabo.")],
+    rules: Annotated[
+        str, typer.Option(help="A preset or rules file, or one for each deck, as in skyjo,cabo.")
+    ],
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Write JSON, CSV, a report and corrections.csv here."),
@@ -126,18 +129,21 @@ def batch(
     ] = 90,
 ) -> None:
     """Score a folder of stored photos."""
+    from cardtally.batch.archives import unpacked
     from cardtally.batch.run import Batch, run_batch
 
     first, *others = rules.split(",")
-    chosen = (rules_for(first, parse_options(option)), *map(rules_for, others))
+    chosen = (named_rules(first, parse_options(option)), *(named_rules(n, {}) for n in others))
     if len({each.deck for each in chosen}) < len(chosen):
         raise InputError("--rules takes one preset for each deck; name the others in games.csv")
     deck = own_decks().get(taught) if taught else None
-    if deck and all(deck.deck != each.deck for each in chosen):
-        own_decks().get(deck.name, chosen[0].deck)  # refuses it
-    if folder.is_file():
+    if deck and all(deck.deck != each.deck.art for each in chosen):
+        own_decks().printing_of(chosen[0].deck.art, deck.name)  # refuses it
+    if folder.is_file() and folder.suffix.lower() == ".zip":
+        folder = unpacked(folder, home() / "cache" / "unpacked")
+    elif folder.is_file():
         if manifest or folder.suffix.lower() not in (".csv", ".tsv", ".txt"):
-            raise InputError(f"{folder} is neither a folder nor a manifest")
+            raise InputError(f"{folder} is not a folder, a zip or a manifest")
         folder, manifest = folder.parent, folder
     job = Batch(
         folder,

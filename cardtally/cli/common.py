@@ -14,7 +14,9 @@ from cardtally.labels import shown
 from cardtally.scoring.games import GameScore
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
-Deck = Annotated[str, typer.Option("--deck", help="standard, skyjo or cabo.")]
+Deck = Annotated[
+    str | None, typer.Option("--deck", help="standard, skyjo, cabo, uno, or a deck of your own.")
+]
 Taught = Annotated[
     str | None, typer.Option("--taught", metavar="NAME", help="Read with a taught deck.")
 ]

@@ -6,12 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
-from cardtally.cli.common import Deck, Json, Taught, WholeTable, console, print_json, say, table
+from cardtally.cli.common import Json, Taught, WholeTable, console, print_json, say, table
+from cardtally.deck import DECKS, built_in
 from cardtally.errors import InputError, PhotoError
 from cardtally.files.saving import write_atomically
-from cardtally.labels import DECKS, check_deck
+from cardtally.labels import name_key
 from cardtally.machine import cores, home
-from cardtally.public import taught_memory
+from cardtally.public import own_library
 
 app = typer.Typer(help="Make labelled sets of photos.", no_args_is_help=True)
 Data = Annotated[
@@ -60,16 +61,21 @@ def evaluate(
     from cardtally.models.runtime import load_networks
     from cardtally.vision.native.annotate import annotate
     from cardtally.vision.native.photos import PhotoFile, to_jpeg
-    from cardtally.vision.pipeline import read
 
-    networks, errors = load_networks(min(cores(), 4), models or SHIPPED), []
+    library, errors = own_library(load_networks(min(cores(), 4), models or SHIPPED)), []
     compared: list[Any] = []
     for truth in (truth for truth in load_set(folder) if truth.hands or not whole_table):
         # A foreign deck is read as each of ours.
-        for name in [check_deck(deck)] if deck else [truth.deck] if truth.deck in DECKS else DECKS:
+        for name in (
+            [name_key(deck)]
+            if deck
+            else [truth.deck]
+            if truth.deck in DECKS or library.store.find(truth.deck)
+            else DECKS
+        ):
             try:
                 with PhotoFile.at(truth.photo) as photo:
-                    reading = read(networks, photo, name, taught_memory(taught, name), whole_table)
+                    reading = library.read(photo, name, taught, whole_table)
                     compared.append(
                         TableComparison(truth, reading)
                         if whole_table
@@ -113,7 +119,7 @@ def _check_new(out: Path) -> None:
 @app.command()
 def generate(
     out: Path,
-    deck: Deck,
+    deck: Annotated[str, typer.Option(help="standard, skyjo, cabo or uno.")],
     count: Annotated[int, typer.Option(min=1, max=1_000_000)] = 20,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     layout: Annotated[
@@ -143,7 +149,7 @@ def generate(
 
     _check_new(out)
     write_set(
-        Recipe(check_deck(deck), tuple(layout or ()), size, harshness, tuple(data or ()), faces),
+        Recipe(built_in(deck).name, tuple(layout or ()), size, harshness, tuple(data or ()), faces),
         out,
         count,
         seed,

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from cardtally.cli.common import Deck, Json, console, print_json, say, table
+from cardtally.cli.common import Json, console, print_json, say, table
+from cardtally.deck import built_in
 from cardtally.decks.archive import MOST_BYTES, TaughtDeck, pack
 from cardtally.errors import InputError, within
 from cardtally.files.saving import write_atomically
 from cardtally.files.text import read_bytes
-from cardtally.labels import check_deck
-from cardtally.public import own_decks, shared_networks
+from cardtally.public import own_decks, own_library
 
 app = typer.Typer(help="List, export, import and delete taught decks.")
 
@@ -30,19 +30,20 @@ def teach(
     folder: Annotated[
         Path, typer.Argument(help="One picture per card, named by its label: 7.jpg, BACK.jpg.")
     ],
-    deck: Deck,
     name: Annotated[str, typer.Option(help="What to call it. Teaching a name again adds to it.")],
+    deck: Annotated[
+        str | None,
+        typer.Option(help="The built-in deck whose labels it has. Without one, they are its own."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Teach a deck from pictures of its cards."""
-    from cardtally.decks.teaching import Teacher
-    from cardtally.vision.native.photos import PhotoFile, PillowCodec
-    from cardtally.vision.taught.audit import contradictions
+    from cardtally.vision.native.photos import PhotoFile
 
-    deck, networks, store = check_deck(deck), shared_networks(), own_decks()
-    examples = Teacher(networks, PillowCodec()).examples_in(folder, deck, PhotoFile.at)
-    taught = store.add(name, deck, examples)
-    doubts = contradictions(networks.reader, store.memory(name), deck)
+    library, empty = own_library(), TaughtDeck(name, deck and built_in(deck).name)
+    examples = library.teacher.examples_in(folder, empty.open_deck, PhotoFile.at)
+    taught = library.store.add(name, empty.deck, examples)
+    doubts = library.doubts(taught.id)
     for example in taught.examples:
         if example.id in doubts:
             say(
@@ -50,7 +51,8 @@ def teach(
             )
     if as_json:
         return print_json(_summary(taught))
-    say(f"{taught.name} has {len(taught.examples)} examples. Use it with --taught.")
+    flag = "--taught" if deck else "--deck"
+    say(f"{taught.name} has {len(taught.examples)} examples. Use it with {flag}.")
     if taught.missing:
         say(f"It has no picture of: {' '.join(taught.missing)}")
     return None
@@ -68,7 +70,7 @@ def list_decks(as_json: Json = False) -> None:
     decks = [_summary(taught) for taught in own_decks().decks()]
     listing = table("Name", "Deck", "Examples", "Corrections", numbers=["Examples", "Corrections"])
     for summary in decks:
-        listing.add_row(*map(str, summary.values()))
+        listing.add_row(*("its own" if cell is None else str(cell) for cell in summary.values()))
     print_json(decks) if as_json else console().print(
         listing if decks else "No deck has been taught."
     )

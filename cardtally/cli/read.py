@@ -2,27 +2,47 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from cardtally.cli.common import Deck, Json, Taught, WholeTable, print_json, say
+from cardtally.cli.common import (
+    Deck,
+    Json,
+    Options,
+    Taught,
+    WholeTable,
+    parse_options,
+    print_json,
+    say,
+)
 from cardtally.errors import InputError, PhotoError
+from cardtally.files.rules import named_rules
 from cardtally.files.saving import write_atomically
-from cardtally.hands import format_cards, own_reading
-from cardtally.labels import check_deck
-from cardtally.public import shared_networks, taught_memory
+from cardtally.hands import Readings, format_cards, own_reading, score_one
+from cardtally.public import own_decks, own_library
+from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import SURE, Reading
 
 
-def _describe(name: str, reading: Reading) -> None:
+def _with_values(reading: Reading, rules: Rules | None) -> dict[str, Any]:
+    line = reading.to_json()
+    for number, hand in enumerate(line.get("hands", [line]) if rules else ()):
+        own = own_reading(reading, number) if reading.hands else reading
+        hand["score"] = rules and score_one(own, rules, Readings()).to_json()
+    return line
+
+
+def _describe(name: str, reading: Reading, rules: Rules | None) -> None:
     grouped = any(len(group) > 1 for group in reading.groups)
     cards = format_cards(reading if grouped else replace(reading, groups=()))
     if reading.hands:
         for number in range(len(reading.hands)):
-            _describe(f"{name}, hand {number + 1}", own_reading(reading, number))
+            _describe(f"{name}, hand {number + 1}", own_reading(reading, number), rules)
     else:
         say(f"{name}: {cards or 'no cards'}", "bold")
+        if rules:
+            say(f"  {score_one(reading, rules, Readings()).why}")
         for card in reading.cards:
             if card.confidence < SURE and card.alternatives:
                 say(f"  {card.label} may be {' or '.join(card.alternatives[:2])}", "yellow")
@@ -50,7 +70,7 @@ def _targets(photos: list[str], folder: Path) -> list[Path]:
 
 def read(
     photos: Annotated[list[str], typer.Argument(metavar="PHOTO...")],
-    deck: Deck,
+    deck: Deck = None,
     as_json: Json = False,
     annotate: Annotated[
         Path | None,
@@ -58,19 +78,24 @@ def read(
     ] = None,
     taught: Taught = None,
     table: WholeTable = False,
+    rules: Annotated[
+        str | None, typer.Option(help="A preset or a rules file, to give each hand's value too.")
+    ] = None,
+    option: Options = None,
 ) -> None:
-    """Read the cards in photos."""
-    deck = check_deck(deck)
-    from cardtally.vision import pipeline
+    """Read the cards in photos. With no deck named, the photo tells it, and a table from a hand."""
+    counted = named_rules(rules, parse_options(option)) if rules else None
+    deck = deck or (counted and counted.deck.name) or None
+    own_decks().resolve(deck, taught)  # a deck that is missing is no photo's fault
     from cardtally.vision.native.annotate import annotate as draw
     from cardtally.vision.native.photos import PhotoFile, to_jpeg
 
-    memory, failed = taught_memory(taught, deck), False
+    library, failed = own_library(), False
     targets = _targets(photos, annotate) if annotate else []
     for place, name in enumerate(photos):
         try:
             with PhotoFile.at(Path(name)) as photo:
-                reading = pipeline.read(shared_networks(), photo, deck, memory, table)
+                reading = library.read(photo, deck, taught, table or None)
                 if annotate:
                     write_atomically(targets[place], [to_jpeg(draw(photo.image(1400), reading))])
         except PhotoError as error:
@@ -79,5 +104,7 @@ def read(
                 f"{name}: {error}", "red", errors=True
             )
         else:
-            print_json({"photo": name} | reading.to_json()) if as_json else _describe(name, reading)
+            print_json({"photo": name} | _with_values(reading, counted)) if as_json else _describe(
+                name, reading, counted
+            )
     raise typer.Exit(int(failed))

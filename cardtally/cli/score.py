@@ -21,11 +21,12 @@ from cardtally.cli.common import (
     table,
 )
 from cardtally.errors import InputError, within
+from cardtally.files.rules import named_rules
 from cardtally.files.text import load_json, read_bytes
-from cardtally.labels import shown
+from cardtally.labels import name_key, shown
 from cardtally.public import score_game
 from cardtally.scoring.games import GameScore
-from cardtally.scoring.presets import PRESETS, rules_for
+from cardtally.scoring.presets import PRESETS
 from cardtally.scoring.rules import Rules
 from cardtally.scoring.typed import parse_cards, typed_hand
 
@@ -65,10 +66,15 @@ def _add_to_hand(hand: dict[str, Any], part: str, text: str, rules: Rules) -> No
 
 
 def _one_round(
-    hands: list[str], name: str, caller: str | None, options: dict[str, Any], table: str | None
+    hands: list[str],
+    name: str,
+    caller: str | None,
+    options: dict[str, Any],
+    table: str | None,
+    doubled: bool,
 ) -> dict[str, Any]:
     """With a `table` photo, a name alone is a seat at it."""
-    rules, typed, players = rules_for(name, options), dict[str, dict[str, Any]](), list[str]()
+    rules, typed, players = named_rules(name, options), dict[str, dict[str, Any]](), list[str]()
     for argument in hands:
         if table and "=" not in argument:
             players += [argument] * (argument not in typed)
@@ -87,11 +93,14 @@ def _one_round(
                 match[3],
                 rules,
             )
+    if caller and rules.hand.out_is_empty and name_key(caller) not in map(name_key, players):
+        players.append(caller)
     return {
-        "rules": name,
-        "options": options,
+        "rules": rules.name,
+        "rules_name": rules.saved_as,
+        "options": rules.settings(),
         "players": players,
-        "rounds": [{"caller": caller, "hands": typed, "table": table}],
+        "rounds": [{"caller": caller, "hands": typed, "table": table, "doubled": doubled}],
     }
 
 
@@ -123,7 +132,7 @@ def score(
         ),
     ],
     rules: Annotated[
-        str | None, typer.Option(help="The preset, for one round given as arguments.")
+        str | None, typer.Option(help="A preset or a rules file, for one round given as arguments.")
     ] = None,
     caller: Annotated[str | None, typer.Option(help="Who called, finished or went out.")] = None,
     option: Options = None,
@@ -140,20 +149,21 @@ def score(
             help="One photo of every hand. Give the names clockwise, from the hand nearest to you.",
         ),
     ] = None,
+    doubled: Annotated[bool, typer.Option("--doubled", help="The round counts twice.")] = False,
 ) -> None:
     """Score a game file, or one round given as arguments."""
     path = Path(inputs[0])
     if rules is None and (len(inputs) > 1 or ("=" in inputs[0] and not os.path.exists(path))):
         raise InputError("give one game file, or --rules and a NAME=HAND for each player")
     if (rules is None or path.suffix.lower() == ".json") and (
-        rules or caller or option or starter or table_photo
+        rules or caller or option or starter or table_photo or doubled
     ):
         raise InputError(
             "a game file names its own rules, callers and options; leave out those flags"
         )
     with nullcontext() if rules else within(path):
         game = (
-            _one_round(inputs, rules, caller, parse_options(option), table_photo)
+            _one_round(inputs, rules, caller, parse_options(option), table_photo, doubled)
             | {"starter": starter}
             if rules
             else load_json(read_bytes(path))
@@ -169,14 +179,18 @@ def sample(as_json: Json = False) -> None:
 
 
 def rules(
-    name: Annotated[str | None, typer.Argument(help="One preset.")] = None, as_json: Json = False
+    name: Annotated[str | None, typer.Argument(help="One preset, or a rules file.")] = None,
+    as_json: Json = False,
 ) -> None:
     """List the presets and their settings."""
-    presets = [rules_for(name)] if name else list(PRESETS.values())
+    presets = [named_rules(name, {})] if name else list(PRESETS.values())
     if as_json:
         return print_json([preset.to_json() for preset in presets])
     for preset in presets:
-        say(f"{preset.name}: {preset.title}, {preset.deck} deck", "bold")
+        say(
+            f"{preset.name}: {preset.saved_as or preset.title}, {preset.deck.name or 'no'} deck",
+            "bold",
+        )
         settings = table("  Option", "Value", "Meaning")
         for option, about in preset.described().items():
             value = preset.settings()[option]

@@ -12,7 +12,7 @@ from cardtally.errors import InputError
 
 def train(
     network: Annotated[
-        str, typer.Argument(help="locator, reader, both of those, or judge.")
+        str, typer.Argument(help="locator, reader, both of those, embedder, or judge.")
     ] = "both",
     minutes: Annotated[
         float, typer.Option(min=0, help="Of training for each network; 0 only exports.")
@@ -48,8 +48,8 @@ def train(
     scenes: Annotated[int, typer.Option(min=1, help="Scenes that the judge learns from.")] = 10_000,
 ) -> None:
     """Train, resume, and export to ONNX."""
-    if network not in ("locator", "reader", "both", "judge"):
-        raise InputError("the network is locator, reader, both or judge")
+    if network not in ("locator", "reader", "both", "embedder", "judge"):
+        raise InputError("the network is locator, reader, both, embedder or judge")
     try:
         from cardtally.training.loop import Schedule
         from cardtally.training.run import Run, train_and_export

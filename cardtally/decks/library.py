@@ -8,36 +8,46 @@ from typing import Any
 
 import numpy as np
 
+from cardtally.deck import Deck, built_in
 from cardtally.decks.archive import Example, TaughtDeck
 from cardtally.decks.store import DeckStore
 from cardtally.decks.teaching import Face, Teacher
 from cardtally.errors import ConflictError, InputError, NotFoundError
-from cardtally.labels import UNREAD, check_deck, parse_label
+from cardtally.labels import BACK, UNREAD
 from cardtally.notes import Note, note
 from cardtally.vision import pipeline
 from cardtally.vision.geometry import box
 from cardtally.vision.imaging import Photo
 from cardtally.vision.reading import Reading
-from cardtally.vision.taught.audit import contradictions
 
 _LEAST_REGION = 0.02
+MOST_FACES = 120
+"""In one lesson."""
+_MOST_TRIED = 6
 
 
 def deck_view(taught: TaughtDeck) -> dict[str, Any]:
-    examples = [{"id": e.id, "label": e.label, "corrected": e.corrected} for e in taught.examples]
+    labels = taught.as_deck.labels
+    ordered = sorted(taught.examples, key=lambda each: (*labels, BACK).index(each.label))
+    examples = [{"id": e.id, "label": e.label, "corrected": e.corrected} for e in ordered]
     return {
         "id": taught.id,
         "name": taught.name,
         "deck": taught.deck,
+        "labels": list(labels),
         "examples": examples,
         "missing": taught.missing,
     }
 
 
-def _label(typed: str, deck: str) -> str:
-    if (label := parse_label(typed, deck)) == UNREAD:
+def _label(typed: str, deck: Deck) -> str:
+    if (label := deck.label(typed)) == UNREAD:
         raise InputError(note("label_needed"))
     return label
+
+
+def _unfamiliar(reading: Reading) -> bool:
+    return any(each.code in ("unfamiliar", "wrong_deck") for each in reading.warnings)
 
 
 @dataclass(frozen=True)
@@ -46,16 +56,33 @@ class DeckLibrary:
     teacher: Teacher
 
     def read(
-        self, photo: Photo, deck: str, taught: str | None = None, table: bool = False
+        self,
+        photo: Photo,
+        deck: str | None = None,
+        taught: str | None = None,
+        table: bool | None = None,
+        quick: bool = False,
     ) -> Reading:
-        memory = None if taught is None else self.store.memory(taught, check_deck(deck))
-        return pipeline.read(self.teacher.networks, photo, deck, memory, table)
+        """With no deck named, the deck is told from the photo, and so is a `table` of None."""
+        networks, (known, examples) = self.teacher.networks, self.store.resolve(deck, taught)
+        gallery = self.store.gallery(examples, networks.embedder) if examples else None
+        table = False if table is None and known else table
+        reading = pipeline.read(networks, photo, known, gallery, table, quick)
+        if known or not _unfamiliar(reading):
+            return reading
+        own = [each for each in self.store.decks() if not all(e.corrected for e in each.examples)]
+        for each in own[:_MOST_TRIED]:
+            gallery = self.store.gallery(each, networks.embedder)
+            tried = pipeline.read(networks, photo, each.as_deck, gallery, table, quick)
+            if tried.cards and not _unfamiliar(tried):
+                return tried
+        return reading
 
     def decks(self) -> list[dict[str, Any]]:
         return list(map(deck_view, self.store.decks()))
 
     def faces(
-        self, photo: Photo, deck: str, file_name: str, region: Sequence[float] = ()
+        self, photo: Photo, deck: str | None, file_name: str, region: Sequence[float] = ()
     ) -> list[dict[str, Any]]:
         """`region` is left, top, right and bottom, in fractions, of one card to take as it is."""
         if region and (
@@ -66,18 +93,22 @@ class DeckLibrary:
         quad = np.clip(box(*region), 0, 1) if region else None
         return [
             {"label": face.label, "jpeg": base64.b64encode(face.jpeg).decode(), "whole": face.whole}
-            for face in self.teacher.faces_in(photo, check_deck(deck), file_name, quad)
+            for face in self.teacher.faces_in(
+                photo, built_in(deck) if deck else Deck(""), file_name, quad
+            )
         ]
 
     def teach(
-        self, name: str, deck: str, faces: Sequence[Face], new: bool = False
+        self, name: str, deck: str | None, faces: Sequence[Face], new: bool = False
     ) -> dict[str, Any]:
         """Faces are added to the deck of that name, unless it must be a `new` one."""
-        deck = check_deck(deck)
+        if not 0 < len(faces) <= MOST_FACES:
+            raise InputError(f"a lesson has 1 to {MOST_FACES} faces")
+        labelled = built_in(deck) if deck else Deck(name)
         examples = [
             Example(
                 hashlib.sha256(f.jpeg).hexdigest()[:16],
-                _label(f.label, deck),
+                _label(f.label, labelled),
                 f.jpeg,
                 whole=f.whole,
             )
@@ -85,13 +116,12 @@ class DeckLibrary:
         ]
         if new and (known := self.store.find(name)) and not set(examples) >= set(known.examples):
             raise ConflictError(note("deck_name_taken", name=known.name))
-        return deck_view(self.store.add(name, deck, examples))
+        return deck_view(self.store.add(name, labelled.art, examples))
 
     def doubts(self, key: str) -> dict[str, Note]:
-        taught = self.store.by_id(key)
-        return contradictions(
-            self.teacher.networks.reader, self.store.memory(taught.name), taught.deck
-        )
+        networks = self.teacher.networks
+        gallery = self.store.gallery(self.store.by_id(key), networks.embedder)
+        return gallery.contradictions(networks.reader)
 
     def example(self, key: str, example: str) -> bytes:
         for each in self.store.by_id(key).examples:
@@ -101,7 +131,7 @@ class DeckLibrary:
 
     def relabel(self, key: str, example: str, label: str) -> dict[str, Any]:
         taught = self.store.by_id(key)
-        label = _label(label, taught.deck)
+        label = _label(label, taught.open_deck)
         self.store.alter(taught.name, lambda e: replace(e, label=label) if e.id == example else e)
         return deck_view(self.store.by_id(key))
 

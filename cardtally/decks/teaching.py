@@ -3,27 +3,35 @@
 import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 import numpy as np
 
 from cardtally.arrays import Points
+from cardtally.deck import Deck
 from cardtally.decks.archive import Example, deck_id
 from cardtally.errors import InputError, within
 from cardtally.files.photo_names import is_photo
-from cardtally.labels import UNREAD, parse_label
+from cardtally.labels import BACK, UNREAD
+from cardtally.models import spec
 from cardtally.models.network import Networks
-from cardtally.vision.geometry import area, card_width, overlap
+from cardtally.vision.geometry import card_width, overlap
 from cardtally.vision.imaging import Codec, Photo, View
-from cardtally.vision.pipeline import read
-from cardtally.vision.reading import Reading
-from cardtally.vision.taught.framing import Framing, standing, upright
+from cardtally.vision.locate.search import locate
+from cardtally.vision.pipeline import find_cards, read
+from cardtally.vision.reading import SURE, Reading
+from cardtally.vision.taught import framing
+from cardtally.vision.taught.framing import standing, upright
 
 _SIZE = (200, 280)
 _UNCOVERED = 0.2
-_SCRAP = 0.5
-"""What was read is a scrap of a card's art if it has less than this share of the card's area."""
+_FURTHER_PICTURE = {
+    True: re.compile(r"(?<=.)[ _(.-].*"),
+    False: re.compile(r"(?<=.)(-\d+| ?\(\d+\))$"),
+}
+"""What follows the label in a file's name: in a deck with known labels, and in one without."""
+_FROM_A_CAMERA = re.compile(r"(?i)^(img|pxl|dsc|image|photo|whatsapp|signal)(?![a-z])|\d{6}")
 
 
 @dataclass(frozen=True)
@@ -35,9 +43,11 @@ class Face:
     whole: bool = True
 
 
-def label_in(file_name: str, deck: str) -> str:
-    """`7 (2).jpg`, `7_b.jpg` and `7-2.jpg` are further 7s."""
-    label = parse_label(re.sub(r"(?<=.)[ _(.-].*", "", PurePath(file_name).stem), deck)
+def label_in(file_name: str, deck: Deck) -> str:
+    """`7 (2).jpg` and `7-2.jpg` are further 7s."""
+    stem = PurePath(file_name).stem
+    further = _FURTHER_PICTURE[bool(deck.labels)]
+    label = UNREAD if _FROM_A_CAMERA.search(stem) else deck.label(further.sub("", stem))
     if label == UNREAD:
         raise InputError("name the picture by its card")
     return label
@@ -64,8 +74,15 @@ class Teacher:
         ]
         return self._face(view, quads, place, label)
 
+    def _outlines(self, view: View, deck: Deck) -> list[Points]:
+        found = find_cards(
+            self.networks, locate(self.networks.locator, view, False), deck, None, False
+        )
+        likely = sorted(found.cards, key=lambda card: -card.counts)
+        return [card.quad for place, card in enumerate(likely) if card.counts >= SURE or not place]
+
     def faces_in(
-        self, photo: Photo, deck: str, file_name: str = "", region: Points | None = None
+        self, photo: Photo, deck: Deck, file_name: str = "", region: Points | None = None
     ) -> list[Face]:
         """Of one card or of several. `region` is a quad, in fractions, to take as it is."""
         view, named = View(photo), UNREAD
@@ -73,27 +90,29 @@ class Teacher:
             named = label_in(file_name, deck)
         if region is not None:
             return [Face(named, self._cut(view, standing(region * view.extent)))]
-        framing, single = Framing.of(self.networks.locator, view), None
-        with suppress(InputError):
-            single = framing.card()
-        if single is not None and named != UNREAD:
-            return [Face(named, self._cut(view, single))]
-        reading = read(self.networks, photo, deck)
+        outlines = self._outlines(view, deck)
+        on_a_table = framing.shows_a_table(view.extent, outlines)
+        if named != UNREAD or not on_a_table:
+            with suppress(InputError):
+                return [
+                    Face(
+                        named,
+                        self._cut(view, framing.single_card(view.extent, outlines, on_a_table)),
+                    )
+                ]
+        numbered = deck if deck.labels else replace(deck, labels=spec.NUMBERS)
+        reading = read(self.networks, photo, numbered)
         cards = (*reading.cards, *reading.ignored)
         quads = [upright(np.array(card.corners) * view.extent) for card in cards]
-        if single is not None and self._only_scraps(framing, single, quads):
-            return [Face(UNREAD, self._cut(view, single))]
-        return [self._face(view, quads, place, card.label) for place, card in enumerate(cards)]
-
-    @staticmethod
-    def _only_scraps(framing: Framing, single: Points, quads: list[Points]) -> bool:
-        """A camera's frame has a card's shape too, so it is no card if others were found in it."""
-        if quads and framing.from_a_camera and area(single) > _SCRAP * area(framing.frame):
-            return False
-        return all(overlap(q, single) > _SCRAP and area(q) < _SCRAP * area(single) for q in quads)
+        # Unknown art with no numeral in sight passes for a back, so that is no suggestion.
+        labels = (
+            c.label if deck.art or (c.label != BACK and c.confidence > 0.5) else UNREAD
+            for c in cards
+        )
+        return [self._face(view, quads, place, label) for place, label in enumerate(labels)]
 
     def examples_in(
-        self, folder: Path, deck: str, opened: Callable[[Path], AbstractContextManager[Photo]]
+        self, folder: Path, deck: Deck, opened: Callable[[Path], AbstractContextManager[Photo]]
     ) -> list[Example]:
         """One picture for each card, named by its label."""
         if not folder.is_dir():
@@ -101,15 +120,15 @@ class Teacher:
         found = {}
         for path in sorted(filter(is_photo, folder.iterdir())):
             with within(path), opened(path) as photo:
-                found[path] = (
-                    label_in(path.name, deck),
-                    Framing.of(self.networks.locator, View(photo)),
-                )
+                view = View(photo)
+                found[path] = (label_in(path.name, deck), view.extent, self._outlines(view, deck))
         if not found:
             raise InputError(f"{folder} holds no pictures")
-        examples, framings = [], [framing for _, framing in found.values()]
-        for path, (label, framing) in found.items():
+        examples, seen = [], [(extent, outlines) for _, extent, outlines in found.values()]
+        for path, (label, extent, outlines) in found.items():
             with within(path), opened(path) as photo:
-                jpeg = self._cut(View(photo), framing.card(framings))
-            examples.append(Example(f"file-{deck_id(path.stem)}", label, jpeg))
+                quad = framing.single_card(extent, outlines, framing.mostly_tables(extent, seen))
+                examples.append(
+                    Example(f"file-{deck_id(path.stem)}", label, self._cut(View(photo), quad))
+                )
         return examples

@@ -1,6 +1,7 @@
 """A scored game as rows of a table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cardtally.notes import Note, sentences
 from cardtally.scoring.games import GameScore
@@ -26,6 +27,10 @@ def score_rows(
     for warning in scored.warnings:
         warnings.setdefault(warning.round, []).append(warning)
     for number, played in enumerate(scored.rounds, 1):
+        name_of_round = rounds[number - 1] if rounds else str(number)
+        shown = (
+            int(name_of_round) if name_of_round.isdecimal() and len(name_of_round) < 9 else number
+        )
         for player, points in played.points.items():
             own = (each for each in warnings.get(number, ()) if each.player in (player, None))
             yield (
@@ -36,6 +41,6 @@ def score_rows(
                 points,
                 played.totals[player] if played.counted else None,
                 "; ".join(reason.text(language) for reason in played.reasons[player]),
-                "; ".join(warning.text(language) for warning in own),
+                "; ".join(replace(warning, round=shown).text(language) for warning in own),
                 yes * (player in scored.winners and number == last),
             )

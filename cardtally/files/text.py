@@ -23,18 +23,16 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, or failing those Windows-1252. Line ends become `\\n`."""
+    """UTF-8, UTF-16 or Windows-1252. Line ends become `\\n`."""
+    from bs4 import UnicodeDammit
+
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("this is a workbook or an archive; save it as CSV or JSON text")
-    # Libraries that guess from statistics misread short files, so only these two are tried.
-    for encoding in (json.detect_encoding(data), "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError("this is not a text file; save it as UTF-8")
+    likely = [json.detect_encoding(data), "windows-1252"]
+    text = UnicodeDammit(data, user_encodings=likely).unicode_markup or ""
+    if "\0" in text:
+        raise InputError("this is not a text file; save it as UTF-8")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

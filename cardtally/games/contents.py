@@ -1,16 +1,20 @@
 """A hand as the page edits it, to and from a hand as the rules score it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from cardtally.errors import InputError
-from cardtally.games.state import Entry, HandContent, Seat, StoredPhoto
+from cardtally.games.state import Entry, HandContent, Json, StoredPhoto
 from cardtally.hands import in_game, mark
-from cardtally.labels import parse_card
-from cardtally.scoring.gamefile import MOST_CARDS
+from cardtally.labels import shown
+from cardtally.scoring.fields import parse_points
+from cardtally.scoring.handfile import MOST_CARDS, check_size, parse_dead_pile
 from cardtally.scoring.hands import Hand, Sighting
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import Card
+
+_MOST_MARKS = 60
 
 
 def read_card(entry: Entry, photos: Sequence[StoredPhoto]) -> Card | None:
@@ -21,19 +25,19 @@ def read_card(entry: Entry, photos: Sequence[StoredPhoto]) -> Card | None:
     return None
 
 
-def current(seat: Seat, photos: Sequence[StoredPhoto], rules: Rules) -> HandContent:
+def current(content: HandContent, photos: Sequence[StoredPhoto], rules: Rules) -> HandContent:
     """What people entered, plus the cards of photos that were read since.
 
     So the reader never writes to a hand, and cannot collide with somebody editing it.
     """
-    content, accepted = seat.content, seat.content.accepted
-    entries = [entry for entry in content.entries if entry.photo in (None, *seat.photos)]
-    applied = [key for key in content.applied if key in seat.photos]
+    own, accepted = [photo.id for photo in photos], content.accepted
+    entries = [entry for entry in content.entries if entry.photo in (None, *own)]
+    applied = [key for key in content.applied if key in own]
     for photo in photos:
         if photo.id in applied or photo.reading is None:
             continue
         reading = in_game(photo.reading, rules, photo.role)
-        applied, accepted = [*applied, photo.id], accepted and []
+        applied, accepted = [*applied, photo.id], []
         first = 1 + max((entry.group for entry in entries if entry.group is not None), default=-1)
         groups = {at: number for number, group in enumerate(reading.groups, first) for at in group}
         entries += (
@@ -46,6 +50,18 @@ def current(seat: Seat, photos: Sequence[StoredPhoto], rules: Rules) -> HandCont
     return replace(
         content, entries=entries, applied=applied, checked=checked, accepted=accepted, dirty=dirty
     )
+
+
+def parse(sent: Json) -> HandContent:
+    """With the types that the schema asks for, on every transport."""
+    with suppress(TypeError, AttributeError):
+        content = HandContent.from_json(sent)
+        texts = (*content.applied, *content.checked, *content.accepted)
+        numbers = [*content.dirty, *(n or 0 for e in content.entries for n in (e.group, e.place))]
+        short = all(len(text) <= 64 and text.isascii() for text in texts)
+        if short and all(type(number) is int and number >= 0 for number in numbers):
+            return content
+    raise InputError(f"this is not the content of a hand: {shown(sent)}")
 
 
 def validated(content: HandContent, photos: Sequence[StoredPhoto], rules: Rules) -> HandContent:
@@ -69,8 +85,15 @@ def validated(content: HandContent, photos: Sequence[StoredPhoto], rules: Rules)
             raise InputError("a card points to no card of an applied photo")
     if content.kamikaze:
         rules.hand.check_kamikaze(content.sum)
-    entries = [replace(each, label=parse_card(each.label, rules.deck)) for each in content.entries]
-    return replace(content, entries=entries)
+    for name in ("sum", "points"):
+        if (number := getattr(content, name)) is not None and number != parse_points(number, name):
+            raise InputError(f"{name} must be a number")
+    if max(len(content.checked), len(content.accepted), len(content.dirty)) > _MOST_MARKS:
+        raise InputError(f"checked, accepted and dirty each list at most {_MOST_MARKS}")
+    entries = [replace(each, label=rules.deck.card(each.label)) for each in content.entries]
+    dead_pile = content.dead_pile and parse_dead_pile(content.dead_pile)
+    check_size(to_hand(content := replace(content, entries=entries, dead_pile=dead_pile)))
+    return content
 
 
 def layout(content: HandContent) -> tuple[dict[int, list[int]], list[int]]:
@@ -108,7 +131,14 @@ def sightings(content: HandContent, photos: Sequence[StoredPhoto]) -> tuple[Sigh
             for group in dict.fromkeys(entry.group for entry in own)
         )
         if photo.reading:
-            found.append(Sighting(photo.id, tuple(groups), mark(photo.reading.cards)))
+            found.append(
+                Sighting(
+                    photo.id,
+                    tuple(groups),
+                    mark(photo.reading.cards),
+                    any(e.group is not None for e in own),
+                )
+            )
     return tuple(found)
 
 

@@ -1,17 +1,19 @@
-"""Changes to one round. Each can be sent twice and has the effect of once."""
+"""Changes to the hands and facts of one round. Each can be sent twice, with the effect of once."""
 
 import copy
-from collections.abc import Collection, Mapping
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from cardtally.errors import ConflictError, InputError
+from cardtally.errors import ConflictError, InputError, NotFoundError
 from cardtally.games import contents
+from cardtally.games.operations import GiveHand, SetCaller, SetHand
 from cardtally.games.readiness import RoundState
-from cardtally.games.records import Records
-from cardtally.games.state import HandContent, StoredGame, StoredRound
+from cardtally.games.records import Records, new_id
+from cardtally.games.state import HandContent, StoredGame, StoredHand, StoredRound
+from cardtally.hands import check_camera
 from cardtally.notes import Note, note
-from cardtally.scoring.gamefile import MOST_PHOTOS, MOST_ROUNDS
+from cardtally.scoring.gamefile import MOST_ROUNDS
+from cardtally.scoring.handfile import MOST_PHOTOS
 from cardtally.scoring.hands import Role
 
 
@@ -20,126 +22,169 @@ class RoundEditor:
         self, records: Records, game: StoredGame, stored: StoredRound, device: str | None = None
     ) -> None:
         self.records, self.game, self.stored, self.device = records, game, stored, device
-        self.rules = game.setup.rules
+        self.rules, self.draft = game.setup.rules, stored.draft
 
     def state(self) -> RoundState:
-        return RoundState(self.records, self.game, self.stored.draft)
+        return RoundState(self.records, self.game, self.stored)
 
     def save(self) -> None:
         self.records.save_round(self.game.id, self.stored)
 
-    def change(self, change: Mapping[str, Any]) -> None:
-        """Only the given fields change. With a `version`, a newer caller is not replaced."""
-        draft = self.stored.draft
-        before = draft.facts
-        if "caller" in change:
-            caller = change["caller"]
-            if self.stored.seat(caller or 0).content.absent and caller is not None:
-                raise InputError(Note("absent_caller", player=self.game.setup.players[caller]))
-            if draft.called and draft.caller != caller and change.get("version") is not None:
-                draft.check(self.device, change["version"], "caller_changed")
-            draft.caller, draft.called = caller, True
-        draft.dead_pile_gone = change.get("dead_pile_gone", draft.dead_pile_gone)
-        if draft.facts != before:
-            draft.changed_by(self.device)
-        self.save()
+    def key(self, hand: str | int) -> str:
+        """A hand is named by its id, or by its player's place."""
+        if isinstance(hand, int):
+            return self.draft.key_of(hand)
+        if hand not in (*self.draft.owners, *(part.hand for part in self.draft.parts)):
+            raise NotFoundError(note("no_such_hand"))
+        return hand
 
-    def set_hand(
-        self, player: int, version: int, content: HandContent, seen: Collection[str] | None = None
-    ) -> None:
-        """A side's photos arrive without a new version, so `seen` names those that were known."""
-        seat, draft = self.stored.seat(player), self.stored.draft
-        rivals = content.entering and self.device not in (None, seat.editor)
-        if version == seat.version - 1 and content == seat.content and not rivals:
-            return  # the answer to the first try was lost, or two phones agree on a whole hand
-        seat.check(self.device, version)
-        if seen is not None and not content.has_cards and set(seat.photos) - set(seen):
+    def check(self, hand: str | int, version: int) -> StoredHand:
+        """Whoever names a hand by its id need not know that it has gone to another player."""
+        stored = self.draft.hand(self.key(hand))
+        followed = stored.moved_from is not None and stored.moved_from <= version <= stored.version
+        if not (followed and isinstance(hand, str)):
+            stored.check(self.device, version)
+        return stored
+
+    def set_caller(self, change: SetCaller) -> None:
+        draft, caller = self.draft, change["player"]
+        if caller is not None and draft.hand(draft.key_of(caller)).content.absent:
+            raise InputError(Note("absent_caller", player=self.game.setup.players[caller]))
+        before = (draft.caller, draft.called, draft.table)
+        if draft.called and draft.caller != caller and (seen := change.get("version")) is not None:
+            draft.check(self.device, seen, "caller_changed")
+        draft.caller, draft.called = caller, True
+        if draft.table and not draft.table.settled and change.get("names_seen") == draft.seating:
+            draft.table = replace(draft.table, settled=True, arranged=new_id())
+        if (draft.caller, draft.called, draft.table) != before:
+            draft.changed_by(self.device)
+
+    def set_fact(self, name: str, value: bool) -> None:
+        if name == "doubled" and value and not self.rules.hand.doubling:
+            raise InputError(note("no_doubling"))
+        if getattr(self.draft, name) != bool(value):
+            setattr(self.draft, name, bool(value))
+            self.draft.changed_by(self.device)
+
+    def set_hand(self, change: SetHand) -> None:
+        """A side's photos arrive without a new version, so `photos` names those that were known."""
+        draft, key = self.draft, self.key(change["hand"])
+        content, photos = contents.parse(change["content"]), draft.photos_of(key)
+        if content == draft.hand(key).content and not content.entering:
+            return
+        hand, seen = self.check(change["hand"], change["version"]), change.get("photos")
+        hidden = seen is not None and not content.has_cards and set(hand.photos) - set(seen)
+        if hidden or (isinstance(change["hand"], str) and set(content.applied) - set(photos)):
             raise ConflictError(note("hand_changed"))
-        seat.content = contents.validated(content, self.records.photos(seat.photos), self.rules)
-        seat.changed_by(self.device)
-        if content.absent and draft.caller == player:
+        hand.content = contents.validated(content, self.records.photos(photos), self.rules)
+        hand.changed_by(self.device)
+        self.check_caller()
+
+    def check_caller(self) -> None:
+        """Whoever sits the round out has not called."""
+        draft = self.draft
+        if draft.caller is not None and draft.seats[draft.caller].content.absent:
             draft.caller, draft.called = None, False
             draft.changed_by(self.device)
-        self.save()
 
-    def store_photo(self, key: str, role: Role, jpeg: bytes) -> None:
+    def give_hand(self, change: GiveHand) -> None:
+        draft = self.draft
+        given, taken = self.key(change["hand"]), draft.key_of(change["player"])
+        if given != taken:
+            draft.move_hands([{given: taken, taken: given}.get(key, key) for key in draft.owners])
+            draft.table = draft.table and replace(draft.table, arranged=new_id())
+            draft.changed_by(self.device)
+            self.check_caller()
+
+    def store_photo(self, key: str, role: Role, jpeg: bytes, frames: Sequence[str]) -> None:
+        check_camera(self.rules)
         if self.records.photos([key]):
             raise ConflictError("another photo has this id")
-        self.records.add_photo(key, self.stored.id, role, jpeg)
+        self.records.add_photo(key, self.stored.id, role, jpeg, frames)
 
-    def add_photo(self, player: int, key: str, role: Role, jpeg: bytes, version: int) -> None:
+    def add_photo(
+        self,
+        whose: str | int,
+        key: str,
+        role: Role,
+        jpeg: bytes,
+        version: int,
+        frames: Sequence[str] = (),
+    ) -> None:
         """A side collects photos. Elsewhere a photo replaces the hand of `version`."""
-        seat, side = self.stored.seat(player), self.rules.hand.side
-        same = self.records.photo_like(jpeg, seat.photos) if side else None
-        if key in seat.photos or (same and same.role == role and seat.content.has_cards):
+        hand, side = self.draft.hand(self.key(whose)), self.rules.hand.side
+        same = self.records.photo_like(jpeg, hand.photos) if side else None
+        if key in hand.photos or (same and same.role == role and hand.content.has_cards):
             return
-        if not side or not seat.content.has_cards:
-            seat.check(self.device, version)
-            cards = replace(seat.content, sum=None, points=None, absent=False)
-            seat.content, seat.photos = (cards, seat.photos) if side else (HandContent(), [])
-            seat.changed_by(self.device)
+        if not side or not hand.content.has_cards:
+            self.check(whose, version)
+            cards = replace(hand.content, sum=None, points=None, absent=False)
+            hand.content, hand.photos = (cards, hand.photos) if side else (HandContent(), [])
+            hand.changed_by(self.device)
         if same:  # it was sent under the wrong role before
-            self._take_out(player, same.id)
-        if len(seat.photos) >= MOST_PHOTOS:
+            self.remove_photo(whose, same.id)
+        if len(hand.photos) >= MOST_PHOTOS:
             raise InputError(note("too_many_photos", most=MOST_PHOTOS))
-        self.store_photo(key, role, jpeg)
-        seat.photos.append(key)
-        self.save()
+        self.store_photo(key, role, jpeg, frames)
+        hand.photos.append(key)
 
-    def _take_out(self, player: int, key: str) -> None:
-        seat = self.stored.seat(player)
-        seat.photos.remove(key)
-        seat.content = contents.current(seat, self.records.photos(seat.photos), self.rules)
-        seat.changed_by(self.device)
+    def remove_photo(self, whose: str | int, photo: str) -> None:
+        """A part of the table photo becomes nobody's."""
+        draft, hand = self.draft, self.draft.hand(key := self.key(whose))
+        if photo in hand.photos:
+            hand.photos.remove(photo)
+            hand.content = contents.current(
+                hand.content, self.records.photos(hand.photos), self.rules
+            )
+            hand.changed_by(self.device)
+        elif draft.table and photo in draft.photos_of(key):
+            draft.move_hands([new_id() if each == key else each for each in draft.owners])
+            draft.table = replace(draft.table, arranged=new_id())
+            draft.changed_by(self.device)
 
-    def remove_photo(self, player: int, key: str) -> None:
-        if key in self.stored.seat(player).photos:
-            self._take_out(player, key)
-            self.save()
-
-    def confirm(self, stamp: str) -> None:
+    def confirm(self, stamp: str | None) -> None:
         if self.stored.confirmed and not self.stored.edited:
             return
         if self.game.setup.ended and not self.stored.confirmed:
             raise ConflictError(note("game_ended"))
         state = self.state()
-        if state.stamp != stamp:
+        if stamp not in (None, state.stamp):
             raise ConflictError(note("round_changed"))
         if state.obstacle:
             raise ConflictError(state.obstacle)
         if self.records.number_of(self.game.id, self.stored.id) > MOST_ROUNDS:
             raise InputError(note("too_many_rounds", most=MOST_ROUNDS))
         self.settle(state)
-        self.save()
-        self.records.keep_a_round_open(self.game)
 
     def settle(self, state: RoundState) -> None:
         """Make the draft, with the cards of all its photos, the state that counts."""
-        for seat, hand in zip(self.stored.draft.seats, state.hands, strict=True):
-            seat.content = hand.content
-        self.stored.confirmed = copy.deepcopy(self.stored.draft)
+        for hand, shown in zip(self.draft.seats, state.hands, strict=True):
+            hand.content = shown.content
+        self.stored.confirmed = copy.deepcopy(self.draft)
 
     def revert(self) -> None:
         """Drop the edits made since the round was confirmed."""
         if not (self.stored.confirmed and self.stored.edited):
             return
-        edited, draft = self.stored.draft, copy.deepcopy(self.stored.confirmed)
-        for old, new in zip((edited, *edited.seats), (draft, *draft.seats), strict=True):
-            new.version, new.editor, new.since = old.version, old.editor, old.since
-            new.changed_by(self.device)
-        self.stored.draft = draft
-        self.save()
+        draft, kept = self.draft, copy.deepcopy(self.stored.confirmed)
+        for key in {*draft.hands, *kept.hands}:
+            hand, was = draft.hand(key), kept.hand(key)
+            if (hand.content, hand.photos) != (was.content, was.photos):
+                hand.content, hand.photos = was.content, was.photos
+                hand.changed_by(self.device)
+        draft.move_hands(kept.owners)
+        draft.caller, draft.called, draft.table = kept.caller, kept.called, kept.table
+        draft.dead_pile_gone, draft.doubled = kept.dead_pile_gone, kept.doubled
+        draft.changed_by(self.device)
 
     def read_again(self) -> None:
         """Queue the photos whose cards nobody has touched, as after a change of deck."""
-        draft = self.stored.draft
-        touched = {key for seat in draft.seats for key in seat.content.applied}
-        for photo in self.records.photos(key for seat in draft.seats for key in seat.photos):
-            if photo.id not in touched and photo.image == photo.id:
-                self.records.read_again(photo.id)
-        if draft.table and touched.isdisjoint(parts := [p.photo for p in draft.table.parts or ()]):
-            for seat in draft.seats:
-                seat.photos = [key for key in seat.photos if key not in parts]
+        draft = self.draft
+        touched = {key for hand in draft.hands.values() for key in hand.content.applied}
+        own = self.records.photos(key for hand in draft.seats for key in hand.photos)
+        again = [photo.id for photo in own if photo.id not in touched and photo.image == photo.id]
+        if draft.table and touched.isdisjoint(part.photo for part in draft.parts):
             draft.table = replace(draft.table, parts=None)
-            self.records.read_again(draft.table.photo)
-        self.save()
+            again.append(draft.table.photo)
+        for key in again:
+            self.records.read_again(key)

@@ -8,14 +8,17 @@ from typing import Literal
 from cardtally.errors import RuleError
 from cardtally.games import contents
 from cardtally.games.records import Records, derived_id
-from cardtally.games.state import Draft, HandContent, StoredGame, StoredPhoto
+from cardtally.games.state import Draft, HandContent, StoredGame, StoredPhoto, StoredRound
 from cardtally.hands import in_game
+from cardtally.labels import BACK, UNREAD
+from cardtally.live import ADVICE
 from cardtally.notes import Note, note
 from cardtally.scoring.hands import Hand, Round, Worth
 from cardtally.scoring.rounds import RoundPoints, hand_value, score_round, seen_twice
 from cardtally.scoring.rules import Rules
 
 Status = Literal["missing", "reading", "entering", "unsettled", "doubtful", "ready"]
+_ABOUT_A_LABEL = {"face_down": BACK, "unread_card": UNREAD}
 OPEN = Hand(unread="it is not confirmed")
 
 
@@ -33,7 +36,7 @@ class HandState:
 
 def _lacking(hand: Hand, content: HandContent, rules: Rules, went_out: bool) -> Sequence[Note]:
     """Nothing that was left blank counts as 0."""
-    if not content.has_cards:
+    if not content.has_cards or (went_out and rules.hand.out_is_empty and not content.applied):
         return ()
     if not (hand.all_cards or content.empty or (content.no_melds and rules.hand.side)):
         return [note("no_cards" if content.applied else "hand_missing")]
@@ -44,15 +47,16 @@ def _lacking(hand: Hand, content: HandContent, rules: Rules, went_out: bool) -> 
 def _doubts(
     content: HandContent, photos: Sequence[StoredPhoto], rules: Rules, twice: list[Note]
 ) -> list[Note]:
-    unchecked = [photo for photo in photos if photo.id not in content.checked]
-    if content.accepted is None:  # a client that knows only of checking photos
-        twice = twice if unchecked else []
-    doubts = [doubt for doubt in twice if doubt.code not in (content.accepted or ())]
-    for photo in unchecked:
-        warnings = in_game(photo.reading, rules, photo.role).warnings if photo.reading else ()
-        doubts += (warning for warning in warnings if warning not in doubts)
+    labels = {entry.label for entry in content.entries if not entry.ignored}
     # The rules name an illegal meld as it is now, and say nothing once it is mended.
-    return [doubt for doubt in doubts if doubt.code != "odd_meld"]
+    mended = ["odd_meld", *(code for code, label in _ABOUT_A_LABEL.items() if label not in labels)]
+    doubts = [doubt for doubt in twice if doubt.code not in content.accepted]
+    for photo in (photo for photo in photos if photo.id not in content.checked):
+        warnings = in_game(photo.reading, rules, photo.role).warnings if photo.reading else ()
+        left = [warning for warning in warnings if warning.code not in mended]
+        if any(warning.code not in ADVICE[:3] for warning in left):
+            doubts += (warning for warning in left if warning not in doubts)
+    return doubts
 
 
 def _state(
@@ -80,26 +84,35 @@ def _state(
         return replace(state, problem=lacking)
     if content.entering:
         return replace(state, status="entering", problem=note("being_entered"), worth=worth)
+    asked = (doubt for doubt in worth.doubts if doubt.code not in content.accepted)
+    state = replace(state, doubts=[*state.doubts, *asked])
     problem = next(iter(state.doubts), None)
     return replace(state, status="doubtful" if problem else "ready", problem=problem, worth=worth)
 
 
 def as_round(draft: Draft, players: Sequence[str], hands: Sequence[Hand]) -> Round:
     caller = None if draft.caller is None else players[draft.caller]
-    return Round(dict(zip(players, hands, strict=True)), caller, draft.dead_pile_gone)
+    return Round(
+        dict(zip(players, hands, strict=True)), caller, draft.dead_pile_gone, draft.doubled
+    )
 
 
 class RoundState:
-    def __init__(self, records: Records, game: StoredGame, draft: Draft) -> None:
-        self.draft, self._rules, self._players = draft, game.setup.rules, game.setup.players
+    def __init__(self, records: Records, game: StoredGame, stored: StoredRound) -> None:
+        draft = self.draft = stored.draft
+        self._rules, self._players = game.setup.rules, game.setup.players
         self.table = next(iter(records.photos([draft.table.photo] if draft.table else [])), None)
-        photos = [records.photos(seat.photos) for seat in draft.seats]
+        photos = [records.photos(draft.photos_of(key)) for key in draft.owners]
         held = [
-            (contents.current(seat, own, self._rules), own)
+            (contents.current(seat.content, own, self._rules), own)
             for seat, own in zip(draft.seats, photos, strict=True)
         ]
         seen = (Hand(sightings=contents.sightings(*each)) for each in held)
         twice = seen_twice(dict(zip(self._players, seen, strict=True)))
+        for name, (content, own) in zip(self._players, held, strict=True):
+            rounds = (records.earlier_round_with(photo.image, game.id, stored.id) for photo in own)
+            if content.has_cards and (number := next(filter(None, rounds), None)):
+                twice.append(Note("same_photo", {"number": number}, player=name))
         self.hands = [
             _state(
                 *each,
@@ -126,7 +139,7 @@ class RoundState:
         on_paper = all(
             each.content.points is not None or each.content.absent for each in self.hands
         )
-        return not self.draft.called and not on_paper
+        return self._rules.hand.needs_caller and not self.draft.called and not on_paper
 
     @property
     def obstacle(self) -> Note | None:
@@ -134,7 +147,10 @@ class RoundState:
         for name, hand in zip(self._players, self.hands, strict=True):
             if hand.status != "ready":
                 return replace(hand.problem or note("still_reading"), player=name)
-        if self.draft.table and self.draft.table.parts and not self.draft.table.settled:
+        if all(hand.content.absent for hand in self.hands):
+            return note("all_absent")
+        dealt = any(part.hand in self.draft.owners for part in self.draft.parts)
+        if self.draft.table and dealt and not self.draft.table.settled:
             return note("whose_hands")
         return note("who_called") if self.needs_caller else None
 

@@ -2,27 +2,31 @@
 
 import hashlib
 import json
+import re
 import secrets
 import sqlite3
 import time
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Protocol
 
-from cardtally.errors import NotFoundError
-from cardtally.games.state import Draft, Extras, Seat, StoredGame, StoredPhoto, StoredRound
+from cardtally.errors import ConflictError, InputError, NotFoundError
+from cardtally.games.inverse import Inverse
+from cardtally.games.state import Draft, Extras, StoredGame, StoredPhoto, StoredRound
+from cardtally.labels import name_key, shown
 from cardtally.notes import note
-from cardtally.scoring.gamefile import game_to_json, parse_game
+from cardtally.scoring.gamefile import game_to_json, parse_setup
 from cardtally.scoring.games import Game
 from cardtally.scoring.hands import Role
+from cardtally.scoring.presets import parse_rules_file, rules_file
+from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import Reading
 
+ID_PATTERN = r"^[A-Za-z0-9_-]{8,64}$"
 UNDO_SECONDS = 600
 """For so long a change can be undone, and what it removed is kept."""
-RoundRow = tuple[str, str | None, bool]
-"""The draft, the confirmed state, and whether the round is deleted."""
 
 
 class Images(Protocol):
@@ -38,19 +42,17 @@ class _ImageTable:
     db: sqlite3.Connection
 
     def add(self, key: str, jpeg: bytes) -> None:
-        self.db.execute("INSERT INTO images VALUES (?, ?)", (key, jpeg))
+        self.db.execute("INSERT OR REPLACE INTO images VALUES (?, ?)", (key, jpeg))
 
     def get(self, key: str) -> bytes | None:
         row = self.db.execute("SELECT jpeg FROM images WHERE photo = ?", (key,)).fetchone()
         return bytes(row[0]) if row else None
 
 
-@dataclass
-class Journal:
-    """The rows that a change wrote, as they were before and after it."""
-
-    game: list[list[str | None]] = field(default_factory=list)
-    rounds: dict[str, list[RoundRow | None]] = field(default_factory=dict)
+def check_id(key: object) -> str:
+    if not (isinstance(key, str) and re.fullmatch(ID_PATTERN, key)):
+        raise InputError(f"an id is 8 to 64 letters, digits, - and _, not {shown(key)}")
+    return key
 
 
 def new_id() -> str:
@@ -64,7 +66,7 @@ def derived_id(*sources: object) -> str:
 
 @lru_cache(maxsize=64)
 def _setup(text: str) -> Game:
-    return parse_game(json.loads(text))
+    return parse_setup(json.loads(text))
 
 
 @lru_cache(maxsize=64)
@@ -72,15 +74,16 @@ def _reading(text: str) -> Reading:
     return Reading.from_json(json.loads(text))
 
 
-def _round(key: str, draft: str, confirmed: str | None) -> StoredRound:
-    return StoredRound(key, Draft.loads(draft), Draft.loads(confirmed) if confirmed else None)
+def _round(key: str, draft: str, confirmed: str | None, deleted: float | None) -> StoredRound:
+    counted = Draft.from_json(json.loads(confirmed)) if confirmed else None
+    return StoredRound(key, Draft.from_json(json.loads(draft)), counted, deleted is not None)
 
 
 class Records:
     def __init__(self, db: sqlite3.Connection, images: Images | None = None) -> None:
         self.db, self._images = db, images or _ImageTable(db)
-        self.journal: Journal | None = None
-        """If there is one, the change can be undone, and so removes nothing for good."""
+        self.undoable = False
+        """If the change in hand can be undone, it removes nothing for good."""
 
     def revision(self) -> int:
         """Grows with every change to any game."""
@@ -90,6 +93,11 @@ class Records:
         self.db.execute("UPDATE revision SET number = number + 1")
         self.db.execute("UPDATE games SET revision = ? WHERE id = ?", (self.revision(), game))
 
+    def revision_of(self, game: str) -> int:
+        return int(
+            self.db.execute("SELECT revision FROM games WHERE id = ?", (game,)).fetchone()[0]
+        )
+
     def revisions(self) -> dict[str, int]:
         """Of each game, the newest first."""
         return dict(
@@ -98,10 +106,6 @@ class Records:
 
     def has_game(self, key: str) -> bool:
         return self.db.execute("SELECT 1 FROM games WHERE id = ?", (key,)).fetchone() is not None
-
-    def game_row(self, key: str) -> list[str | None]:
-        row = self.db.execute("SELECT name, setup, taught FROM games WHERE id = ?", (key,))
-        return list(row.fetchone())
 
     def game(self, key: str) -> StoredGame:
         query = "SELECT name, created, setup, taught, extras FROM games WHERE id = ?"
@@ -128,8 +132,6 @@ class Records:
 
     def save_game(self, game: StoredGame) -> None:
         row = [game.name, json.dumps(game_to_json(game.setup, 0)), game.taught]
-        if self.journal is not None:
-            self.journal.game = [*(self.journal.game[:1] or [self.game_row(game.id)]), row]
         query = "UPDATE games SET name = ?, setup = ?, taught = ?, extras = ? WHERE id = ?"
         self.db.execute(query, (*row, json.dumps(asdict(game.extras)), game.id))
         self.touch(game.id)
@@ -138,22 +140,30 @@ class Records:
         self.db.execute("DELETE FROM games WHERE id = ?", (key,))
         self.touch(key)
 
-    def rounds(self, game: str) -> list[StoredRound]:
-        query = "SELECT id, draft, confirmed FROM rounds WHERE game = ? AND deleted IS NULL"
-        return [_round(*row) for row in self.db.execute(f"{query} ORDER BY position", (game,))]
+    @staticmethod
+    def seat_players(game: StoredGame, stored: StoredRound) -> StoredRound:
+        """A player who joins sits out the rounds that were confirmed by then."""
+        for state in filter(None, (stored.draft, stored.confirmed)):
+            state.seat_players(len(game.setup.players), absent=stored.confirmed is not None)
+        return stored
 
-    def round_row(self, key: str) -> RoundRow | None:
-        query = "SELECT draft, confirmed, deleted FROM rounds WHERE id = ?"
-        row = self.db.execute(query, (key,)).fetchone()
-        return (row[0], row[1], row[2] is not None) if row else None
+    def _rounds(self, game: StoredGame, condition: str, *values: object) -> list[StoredRound]:
+        query = f"SELECT id, draft, confirmed, deleted FROM rounds WHERE game = ? AND {condition}"
+        return [
+            self.seat_players(game, _round(*row))
+            for row in self.db.execute(query, (game.id, *values))
+        ]
 
-    def round(self, game: str, key: str) -> StoredRound:
-        query = (
-            "SELECT id, draft, confirmed FROM rounds WHERE id = ? AND game = ? AND deleted IS NULL"
-        )
-        if (row := self.db.execute(query, (key, game)).fetchone()) is None:
-            raise NotFoundError(note("no_such_round"))
-        return _round(*row)
+    def rounds(self, game: StoredGame) -> list[StoredRound]:
+        return self._rounds(game, "deleted IS NULL ORDER BY position")
+
+    def has_round(self, key: str) -> bool:
+        return self.db.execute("SELECT 1 FROM rounds WHERE id = ?", (key,)).fetchone() is not None
+
+    def round(self, game: StoredGame, key: str, deleted_too: bool = False) -> StoredRound:
+        for stored in self._rounds(game, "id = ? AND (? OR deleted IS NULL)", key, deleted_too):
+            return stored
+        raise NotFoundError(note("no_such_round"))
 
     def number_of(self, game: str, key: str) -> int:
         query = (
@@ -162,17 +172,11 @@ class Records:
         )
         return int(self.db.execute(query, (game, key)).fetchone()[0])
 
-    def _write_round(self, game: str, key: str, query: str, *values: object) -> None:
-        before = self.round_row(key)
-        self.db.execute(query, (*values, key))
-        if self.journal is not None:
-            self.journal.rounds.setdefault(key, [before, None])[1] = self.round_row(key)
-        self.touch(game)
-
     def add_round(self, game: StoredGame, key: str | None = None) -> StoredRound:
-        stored = StoredRound(key or new_id(), Draft([Seat() for _ in game.setup.players]), None)
+        stored = self.seat_players(game, StoredRound(key or new_id(), Draft(), None))
         query = "INSERT OR REPLACE INTO rounds (game, draft, id) VALUES (?, ?, ?)"
-        self._write_round(game.id, stored.id, query, game.id, stored.draft.dumps())
+        self.db.execute(query, (game.id, stored.draft.dumps(), stored.id))
+        self.touch(game.id)
         return stored
 
     def game_of(self, round_id: str) -> str | None:
@@ -186,7 +190,8 @@ class Records:
             "UPDATE rounds SET game = ?, position = 1 + (SELECT max(position) FROM rounds) "
             "WHERE id = ?"
         )
-        self._write_round(game, key, query, game)
+        self.db.execute(query, (game, key))
+        self.touch(game)
 
     def keep_a_round_open(self, game: StoredGame) -> None:
         """The next round exists before anyone asks, so that two phones cannot both start it."""
@@ -198,8 +203,10 @@ class Records:
     def save_round(self, game: str, stored: StoredRound) -> None:
         """Photos that neither the draft nor the confirmed state names are dropped."""
         confirmed = stored.confirmed.dumps() if stored.confirmed else None
-        query = "UPDATE rounds SET draft = ?, confirmed = ?, deleted = NULL WHERE id = ?"
-        self._write_round(game, stored.id, query, stored.draft.dumps(), confirmed)
+        deleted = self._removed_at() if stored.deleted else None
+        query = "UPDATE rounds SET draft = ?, confirmed = ?, deleted = ? WHERE id = ?"
+        self.db.execute(query, (stored.draft.dumps(), confirmed, deleted, stored.id))
+        self.touch(game)
         kept = json.dumps(
             [*stored.draft.photos, *(stored.confirmed.photos if stored.confirmed else ())]
         )
@@ -212,14 +219,33 @@ class Records:
         )
         self.sweep()
 
-    def delete_round(self, game: str, key: str) -> None:
-        self._write_round(
-            game, key, "UPDATE rounds SET deleted = ? WHERE id = ?", self._removed_at()
-        )
-        self.sweep()
-
     def _removed_at(self) -> float:
-        return 0 if self.journal is None else time.time()
+        return time.time() if self.undoable else 0
+
+    def knows(self, change: str | None) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM changes WHERE id = ?", (change,)).fetchone())
+
+    def remember(self, change: str, game: str, inverse: Inverse) -> None:
+        row = (change, game, time.time(), json.dumps(inverse))
+        self.db.execute("INSERT INTO changes VALUES (?, ?, ?, ?)", row)
+
+    def take_inverse(self, game: str, change: str) -> Inverse:
+        query = "SELECT undo FROM changes WHERE id = ? AND game = ? AND undo IS NOT NULL"
+        if (row := self.db.execute(query, (change, game)).fetchone()) is None:
+            raise ConflictError(note("cannot_undo"))
+        self.db.execute("UPDATE changes SET undo = NULL WHERE id = ?", (change,))
+        return dict(json.loads(row[0]))
+
+    def rule_sets(self) -> list[Rules]:
+        rows = self.db.execute("SELECT file FROM rule_sets ORDER BY name")
+        return [parse_rules_file(json.loads(file)) for (file,) in rows]
+
+    def save_rule_set(self, rules: Rules) -> None:
+        row = (name_key(rules.saved_as), json.dumps(rules_file(rules)))
+        self.db.execute("INSERT OR REPLACE INTO rule_sets VALUES (?, ?)", row)
+
+    def delete_rule_set(self, name: str) -> None:
+        self.db.execute("DELETE FROM rule_sets WHERE name = ?", (name_key(name),))
 
     def sweep(self) -> None:
         """Delete for good what no undo can ask for any more."""
@@ -231,19 +257,38 @@ class Records:
         )
 
     def photos(self, keys: Iterable[str]) -> list[StoredPhoto]:
-        query = "SELECT id, role, status, reading, coalesce(part_of, id) FROM photos WHERE id = ?"
+        columns = "id, role, status, reading, coalesce(part_of, id), freed"
+        query = f"SELECT {columns} FROM photos WHERE id = ?"
         return [
-            StoredPhoto(key, role, status, _reading(reading) if reading else None, image)
+            StoredPhoto(key, role, status, reading and _reading(reading), image, bool(freed))
             for wanted in keys
-            for key, role, status, reading, image in self.db.execute(query, (wanted,))
+            for key, role, status, reading, image, freed in self.db.execute(query, (wanted,))
         ]
 
-    def add_photo(self, key: str, round_id: str, role: Role, jpeg: bytes) -> None:
+    def add_photo(
+        self, key: str, round_id: str, role: Role, jpeg: bytes, frames: Sequence[str] = ()
+    ) -> None:
         self.db.execute(
-            "INSERT INTO photos (id, round, role, status, digest) VALUES (?, ?, ?, 'waiting', ?)",
-            (key, round_id, role, hashlib.sha256(jpeg).hexdigest()),
+            "INSERT INTO photos (id, round, role, status, digest, frames) "
+            "VALUES (?, ?, ?, 'waiting', ?, ?)",
+            (key, round_id, role, hashlib.sha256(jpeg).hexdigest(), json.dumps(list(frames))),
         )
         self._images.add(key, jpeg)
+
+    def frames(self, key: str) -> list[str] | None:
+        (text,) = self.db.execute("SELECT frames FROM photos WHERE id = ?", (key,)).fetchone()
+        return None if text is None else list(json.loads(text))
+
+    def earlier_round_with(self, image: str, game: str, round_id: str) -> int | None:
+        """The number of an earlier round of the game that has the very same picture."""
+        query = (
+            "SELECT rounds.id FROM photos JOIN rounds ON round = rounds.id "
+            "WHERE digest = (SELECT digest FROM photos WHERE id = ?) AND game = ? "
+            "AND position < (SELECT position FROM rounds WHERE id = ?) "
+            "AND dropped IS NULL AND deleted IS NULL"
+        )
+        found = self.db.execute(query, (image, game, round_id)).fetchone()
+        return self.number_of(game, found[0]) if found else None
 
     def photo_like(self, jpeg: bytes, among: Iterable[str]) -> StoredPhoto | None:
         query, digest = "SELECT 1 FROM photos WHERE id = ? AND digest = ?", hashlib.sha256(jpeg)
@@ -254,19 +299,36 @@ class Records:
 
     def add_part(self, table: str, reading: Reading) -> str:
         self.db.execute(
-            "INSERT INTO photos (id, round, role, status, reading, models, part_of) "
-            "SELECT ?, round, role, status, ?, models, id FROM photos WHERE id = ?",
+            "INSERT INTO photos (id, round, role, status, reading, models, part_of, freed) "
+            "SELECT ?, round, role, status, ?, models, id, freed FROM photos WHERE id = ?",
             (key := new_id(), json.dumps(reading.to_json()), table),
         )
         return key
 
-    def set_reading(self, key: str, reading: Reading | None, models: str) -> None:
+    def set_reading(
+        self, key: str, reading: Reading | None, models: str, jpeg: bytes | None = None
+    ) -> None:
         status, text = ("read", json.dumps(reading.to_json())) if reading else ("failed", None)
-        query = "UPDATE photos SET status = ?, reading = ?, models = ? WHERE id = ?"
+        query = "UPDATE photos SET status = ?, reading = ?, models = ?, frames = NULL WHERE id = ?"
         self.db.execute(query, (status, text, models, key))
+        if jpeg:
+            self._images.add(key, jpeg)
 
     def read_again(self, key: str) -> None:
-        self.db.execute("UPDATE photos SET status = 'waiting', reading = NULL WHERE id = ?", (key,))
+        query = "UPDATE photos SET status = 'waiting', reading = NULL WHERE id = ? AND NOT freed"
+        self.db.execute(query, (key,))
+        self.db.execute("UPDATE revision SET number = number + 1")
+
+    def free_images(self, rounds: Iterable[str]) -> int:
+        """Their readings stay."""
+        return self.mark_freed(self.image_ids(rounds), True)
+
+    def mark_freed(self, images: Iterable[str], freed: bool) -> int:
+        keys = [(key,) for key in images]
+        query = "UPDATE photos SET freed = ? WHERE coalesce(part_of, id) = ?"
+        self.db.executemany(query, ((freed, key) for (key,) in keys))
+        self.db.executemany("DELETE FROM images WHERE photo = ?", keys * freed)
+        return len(keys)
 
     def image(self, key: str) -> bytes:
         jpeg = next((self._images.get(photo.image) for photo in self.photos([key])), None)
@@ -276,7 +338,7 @@ class Records:
 
     def image_ids(self, rounds: Iterable[str] | None = None) -> set[str]:
         """Of the photos that have a picture of their own."""
-        query = "SELECT id FROM photos WHERE part_of IS NULL"
+        query = "SELECT id FROM photos WHERE part_of IS NULL AND NOT freed"
         if rounds is None:
             return {key for (key,) in self.db.execute(query)}
         return {

@@ -33,7 +33,7 @@ class HandContent:
     entries: list[Entry] = field(default_factory=list)
     applied: list[str] = field(default_factory=list)
     checked: list[str] = field(default_factory=list)
-    accepted: list[str] | None = None
+    accepted: list[str] = field(default_factory=list)
     sum: int | None = None
     points: int | None = None
     absent: bool = False
@@ -51,7 +51,8 @@ class HandContent:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "HandContent":
-        return cls(**{**data, "entries": [Entry(**entry) for entry in data.get("entries", ())]})
+        given = {name: value for name, value in data.items() if value is not None}
+        return cls(**{**given, "entries": [Entry(**entry) for entry in data.get("entries", ())]})
 
 
 @dataclass(kw_only=True)
@@ -63,13 +64,10 @@ class Versioned:
     since: int = 0
     """The version from which only `editor` has changed it."""
 
-    def seen_by(self, editor: str | None, version: int) -> bool:
+    def check(self, editor: str | None, version: int, code: str = "hand_changed") -> None:
         """A phone knows of its own changes, also of those whose answers have not reached it."""
         own = editor is not None and editor == self.editor and self.since <= version
-        return version == self.version or own
-
-    def check(self, editor: str | None, version: int, code: str = "hand_changed") -> None:
-        if not self.seen_by(editor, version):
+        if version != self.version and not own:
             raise ConflictError(note(code))
 
     def changed_by(self, editor: str | None) -> None:
@@ -79,11 +77,22 @@ class Versioned:
 
 
 @dataclass
-class Seat(Versioned):
+class StoredHand(Versioned):
     content: HandContent = field(default_factory=HandContent)
     photos: list[str] = field(default_factory=list)
+    """Its own. With none, it has its part of the table photo, if there is one."""
     origin: str = ""
-    """What a batch made this hand from."""
+    """What a batch made it from."""
+    moved_from: int | None = None
+    """The version that it had before it went to another player, if it is unchanged since."""
+
+    @property
+    def blank(self) -> bool:
+        return not self.photos and self.content == HandContent()
+
+    def changed_by(self, editor: str | None) -> None:
+        super().changed_by(editor)
+        self.moved_from = None
 
 
 @dataclass(frozen=True)
@@ -94,7 +103,7 @@ class TablePart:
     """The id under which its reading is stored, as if it had been photographed alone."""
     cards: list[int]
     """Places in the table's cards, and then its ignored ones."""
-    player: int | None
+    hand: str
 
 
 @dataclass(frozen=True)
@@ -104,51 +113,106 @@ class TablePhoto:
     """None until it is read."""
     settled: bool = False
     """It is known whose each hand is."""
+    arranged: str = ""
+    """Changes whenever a person, and not the reader, says whose the hands are."""
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "TablePhoto":
+        parts = data["parts"] and [TablePart(**part) for part in data["parts"]]
+        return replace(cls(**data), parts=parts)
 
 
 @dataclass
 class Draft(Versioned):
-    """Its version is that of the caller and the table photo; each seat has its own."""
+    """Its version is that of the caller and the table photo; each hand has its own.
 
-    seats: list[Seat]
+    A hand keeps its id when it goes to another player, so what was entered moves with its cards.
+    """
+
+    owners: list[str] = field(default_factory=list)
+    """The id of each player's hand."""
+    hands: dict[str, StoredHand] = field(default_factory=dict)
+    """Also those that are nobody's. One that is not listed is blank."""
     caller: int | None = None
     called: bool = False
     dead_pile_gone: bool = False
+    doubled: bool = False
     table: TablePhoto | None = None
 
+    def hand(self, key: str) -> StoredHand:
+        return self.hands.setdefault(key, StoredHand())
+
     @property
-    def facts(self) -> tuple[object, ...]:
-        return self.caller, self.called, self.dead_pile_gone, self.table
+    def seats(self) -> list[StoredHand]:
+        """Each player's hand."""
+        return [self.hand(key) for key in self.owners]
+
+    @property
+    def parts(self) -> list[TablePart]:
+        return (self.table.parts or []) if self.table else []
+
+    def photos_of(self, key: str) -> list[str]:
+        return self.hand(key).photos or [part.photo for part in self.parts if part.hand == key]
+
+    def player_of(self, key: str) -> int | None:
+        return self.owners.index(key) if key in self.owners else None
+
+    def key_of(self, player: int) -> str:
+        if not 0 <= player < len(self.owners):
+            raise NotFoundError(f"there is no player {player}; places are counted from 0")
+        return self.owners[player]
+
+    def seat_players(self, count: int, absent: bool) -> None:
+        """Whoever has joined since gets a hand."""
+        for player in range(len(self.owners), count):
+            self.owners.append(key := f"p{player}")
+            while key in self.owners[:-1] or any(part.hand == key for part in self.parts):
+                self.owners[-1] = key = key + "x"
+            self.hands[key] = StoredHand(HandContent(absent=absent))
+
+    def move_hands(self, owners: list[str]) -> None:
+        """A hand that changes players gets a version that no hand had, so a change that was meant
+        for a player's old hand cannot land on their new one."""
+        newest = 1 + max((hand.version for hand in self.hands.values()), default=0)
+        for place, key in enumerate(owners):
+            if self.owners[place : place + 1] != [key]:
+                hand = self.hand(key)
+                hand.moved_from = hand.version if hand.moved_from is None else hand.moved_from
+                hand.version = newest
+        self.owners = list(owners)
+
+    @property
+    def seating(self) -> str:
+        """Names whose each part of the table photo is."""
+        return " ".join(f"{part.photo[:6]}{self.player_of(part.hand)}" for part in self.parts)
 
     @property
     def essence(self) -> tuple[object, ...]:
         """All that bears on the score."""
-        return self.facts, [(seat.content, seat.photos) for seat in self.seats]
+        hands = [(self.hand(key).content, self.photos_of(key)) for key in self.owners]
+        settled = self.table and self.table.settled
+        return self.caller, self.called, self.dead_pile_gone, self.doubled, settled, hands
 
     @property
     def blank(self) -> bool:
-        empty = all(not seat.photos and seat.content == HandContent() for seat in self.seats)
-        return empty and not self.called and self.table is None
+        return all(hand.blank for hand in self.seats) and not self.called and self.table is None
 
     @property
     def photos(self) -> list[str]:
-        table = [self.table.photo, *(p.photo for p in self.table.parts or ())] if self.table else []
-        return [*(key for seat in self.seats for key in seat.photos), *table]
+        table = [self.table.photo, *(part.photo for part in self.parts)] if self.table else []
+        return [*(key for hand in self.hands.values() for key in hand.photos), *table]
 
     def dumps(self) -> str:
         return json.dumps(asdict(self))
 
     @classmethod
-    def loads(cls, text: str) -> "Draft":
-        data = json.loads(text)
-        data["seats"] = [
-            Seat(**{**seat, "content": HandContent.from_json(seat["content"])})
-            for seat in data["seats"]
-        ]
-        if table := data.get("table"):
-            parts = table["parts"] and [TablePart(**part) for part in table["parts"]]
-            data["table"] = replace(TablePhoto(**table), parts=parts)
-        return cls(**data)
+    def from_json(cls, data: Mapping[str, Any]) -> "Draft":
+        hands = {
+            key: StoredHand(**{**hand, "content": HandContent.from_json(hand["content"])})
+            for key, hand in data["hands"].items()
+        }
+        table = data["table"] and TablePhoto.from_json(data["table"])
+        return cls(**{**data, "hands": hands, "table": table})
 
 
 @dataclass(frozen=True)
@@ -159,6 +223,8 @@ class StoredPhoto:
     reading: Reading | None
     image: str
     """Whose picture it shows: its own, or that of the table it is a part of."""
+    freed: bool = False
+    """Its picture was deleted to free space."""
 
 
 @dataclass
@@ -166,15 +232,11 @@ class StoredRound:
     id: str
     draft: Draft
     confirmed: Draft | None
+    deleted: bool = False
 
     @property
     def edited(self) -> bool:
         return self.confirmed is not None and self.confirmed.essence != self.draft.essence
-
-    def seat(self, player: int) -> Seat:
-        if not 0 <= player < len(self.draft.seats):
-            raise NotFoundError(f"there is no player {player}; places are counted from 0")
-        return self.draft.seats[player]
 
 
 @dataclass
@@ -182,13 +244,15 @@ class Extras:
     """What is kept of a game besides its game file."""
 
     seating: list[float | None] = field(default_factory=list)
-    """For each player, the direction of their hand from the middle of the last table photo."""
+    """For each player, the direction of their hand from the table's middle in the game before."""
     remarks: list[str] = field(default_factory=list)
     """What a batch found wrong."""
     origin: str = ""
     """The rules that a batch last gave it."""
     learnt: list[str] = field(default_factory=list)
     """The taught decks that its corrections went to."""
+    reported: int | None = None
+    """Its revision when a batch last wrote its reports."""
 
 
 @dataclass

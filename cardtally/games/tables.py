@@ -1,45 +1,26 @@
-"""A photo of the whole table: whose each hand is, and remembering where people sit."""
+"""A photo of the whole table: which of its cards are a hand, and whose."""
 
-import cmath
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
-from typing import Any
 
 import numpy as np
 
+from cardtally.deck import Deck
 from cardtally.errors import ConflictError, InputError
+from cardtally.games import contents, seating
 from cardtally.games.editing import RoundEditor
-from cardtally.games.state import HandContent, TablePart, TablePhoto
+from cardtally.games.operations import AssignHands
+from cardtally.games.records import new_id
+from cardtally.games.state import Entry, HandContent, StoredHand, TablePart, TablePhoto
 from cardtally.hands import check_table, own_reading
 from cardtally.notes import note
 from cardtally.vision.group import arrange
-from cardtally.vision.reading import Card, Reading
+from cardtally.vision.reading import Reading
 
-_SAME_SEAT = 0.3
-"""Hands may lie this share of the way to the next seat from where they lay before."""
-
-
-def _directions(hands: Sequence[Sequence[Card]]) -> list[float]:
-    """From the middle of them all."""
-    places = [complex(*np.mean([card.corners for card in hand], axis=(0, 1))) for hand in hands]
-    return [cmath.phase(place - sum(places) / len(places)) for place in places]
+MOST_PARTS = 100
 
 
-def _as_seated(directions: Sequence[float], seats: Mapping[int, float]) -> tuple[list[int], bool]:
-    """Whose each hand is, going round, and whether they lie where they lay before."""
-    order = sorted(seats, key=seats.__getitem__)
-
-    def miss(players: list[int]) -> float:
-        pairs = zip(directions, players, strict=True)
-        return fmean(abs(math.remainder(way - seats[player], math.tau)) for way, player in pairs)
-
-    best = min((order[turn:] + order[:turn] for turn in range(len(order))), key=miss)
-    return best, miss(best) < _SAME_SEAT * math.tau / len(order)
-
-
-def _regrouped(table: Reading, places: Sequence[int], deck: str) -> Reading:
+def _regrouped(table: Reading, places: Sequence[int], deck: Deck) -> Reading:
     """Cards that somebody put together as a hand. They keep the doubts of where they came from."""
     everything = (*table.cards, *table.ignored)
     cards = [everything[place] for place in places]
@@ -62,101 +43,138 @@ def _regrouped(table: Reading, places: Sequence[int], deck: str) -> Reading:
 
 class TableEditor:
     def __init__(self, editor: RoundEditor) -> None:
-        self._editor, self._records, self._draft = editor, editor.records, editor.stored.draft
+        self._editor, self._records, self._draft = editor, editor.records, editor.draft
 
-    def add_photo(self, key: str, jpeg: bytes, versions: Sequence[int] | None) -> None:
+    def add_photo(
+        self, key: str, jpeg: bytes, versions: Sequence[int] | None, frames: Sequence[str] = ()
+    ) -> None:
         """It replaces every hand but those of players who sit the round out."""
-        editor = self._editor
+        editor, draft = self._editor, self._draft
         check_table(editor.rules)
-        if self._draft.table and self._draft.table.photo == key:
+        if draft.table and draft.table.photo == key:
             return
-        for place, seat in enumerate(self._draft.seats):
-            if not seat.content.absent:
+        for place, hand in enumerate(draft.seats):
+            if not hand.content.absent:
                 if versions is not None:
-                    seat.check(editor.device, versions[place] if place < len(versions) else 0)
-                seat.content, seat.photos = HandContent(), []
-                seat.changed_by(editor.device)
-        editor.store_photo(key, "table", jpeg)
-        self._draft.table = TablePhoto(key)
-        self._draft.changed_by(editor.device)
-        editor.save()
+                    editor.check(place, versions[place] if place < len(versions) else 0)
+                hand.content, hand.photos = HandContent(), []
+                hand.changed_by(editor.device)
+        draft.hands = {key: draft.hands[key] for key in draft.owners}
+        editor.store_photo(key, "table", jpeg, frames)
+        draft.table = TablePhoto(key)
+        draft.changed_by(editor.device)
+
+    def remove_photo(self) -> None:
+        """Hands that were retaken or typed stay."""
+        editor, draft = self._editor, self._draft
+        if draft.table:
+            for hand in (hand for hand in draft.seats if hand.content.applied and not hand.photos):
+                hand.content = contents.current(hand.content, [], editor.rules)
+                hand.changed_by(editor.device)
+            draft.table = None
+            draft.changed_by(editor.device)
 
     def deal(self, reading: Reading) -> None:
-        """Give out the hands that were just read. Where the seating is not known, it is a guess."""
-        assert self._draft.table is not None
-        key, hands, known = (
-            self._draft.table.photo,
-            reading.hands or (),
-            self._editor.game.extras.seating,
-        )
-        present = [place for place, seat in enumerate(self._draft.seats) if not seat.content.absent]
-        seats = {p: way for p, way in enumerate(known) if p in present and way is not None}
-        players, settled = present, False
-        if 0 < len(hands) == len(seats) == len(present):
-            ways = _directions([[reading.cards[card] for card in hand.cards] for hand in hands])
-            players, settled = _as_seated(ways, seats)
-        parts = [
-            TablePart(
-                self._records.add_part(key, own_reading(reading, number)),
-                list(hand.cards),
-                players[number] if number < len(players) else None,
-            )
-            for number, hand in enumerate(hands)
-        ]
+        """Give out the hands that were just read. Unless the photo shows whose, it is a guess."""
+        editor, draft, hands = self._editor, self._draft, reading.hands or ()
+        assert draft.table is not None
+        present = [place for place, hand in enumerate(draft.seats) if not hand.content.absent]
+        if editor.rules.hand.out_is_empty and len(hands) < len(present):
+            present = [place for place in present if place != draft.caller]
+        before = seating.remembered(self._records, editor.game)
+        players, settled = seating.guess(reading, present, before)
+        keys = [*(draft.owners[player] for player in players), *(new_id() for _ in hands)]
+        photo, parts = draft.table.photo, []
+        for number, (hand, key) in enumerate(zip(hands, keys, strict=False)):
+            part = self._records.add_part(photo, own_reading(reading, number))
+            parts.append(TablePart(part, list(hand.cards), key))
+            if (own := draft.hand(key)).content.entries and not own.photos:  # typed meanwhile
+                own.content = replace(own.content, applied=[part], checked=[part])
         if piles := list(range(len(reading.cards), len(reading.cards) + len(reading.ignored))):
-            regrouped = _regrouped(reading, piles, self._editor.rules.deck)
-            parts.append(TablePart(self._records.add_part(key, regrouped), piles, None))
-        for part in parts:
-            seat = None if part.player is None else self._draft.seats[part.player]
-            if seat and not seat.photos and seat.content == HandContent():
-                seat.photos = [part.photo]
-        self._draft.table = TablePhoto(key, parts, settled)
-        self._editor.save()
+            regrouped = _regrouped(reading, piles, editor.rules.deck)
+            parts.append(TablePart(self._records.add_part(photo, regrouped), piles, new_id()))
+        draft.table = replace(draft.table, parts=parts, settled=settled)
 
-    def assign(self, change: Mapping[str, Any]) -> None:
-        """Say anew which cards are a hand, and whose. A mended hand takes its mending along."""
-        editor, table = self._editor, self._draft.table
+    def assign(self, change: AssignHands) -> None:
+        editor, draft, table = self._editor, self._draft, self._draft.table
         read = self._records.photos([table.photo])[0].reading if table else None
         if not table or table.parts is None or read is None or table.photo != change["photo"]:
             raise ConflictError(note("table_changed"))
-        self._draft.check(editor.device, change["version"], "table_changed")
-        parts = [self._part(table, read, hand["cards"], hand["player"]) for hand in change["hands"]]
-        owners = [part.player for part in parts if part.player is not None]
-        cards = [card for part in parts for card in part.cards]
-        if len(set(owners)) < len(owners) or len(set(cards)) < len(cards):
+        wanted = [(sorted(hand["cards"]), hand["player"]) for hand in change["hands"]]
+        now = [(sorted(part.cards), draft.player_of(part.hand)) for part in table.parts]
+        if (wanted, change["settled"]) == (now, table.settled):
+            return
+        draft.check(editor.device, change["version"], "table_changed")
+        players = [draft.key_of(player) for _, player in wanted if player is not None]
+        cards = [card for places, _ in wanted for card in places]
+        if len(set(players)) < len(players) or len(set(cards)) < len(cards):
             raise InputError("a player has one hand, and a card is in one hand")
-        self._reseat(table.parts, parts)
-        self._draft.table = replace(table, parts=parts, settled=change["settled"])
-        self._draft.changed_by(editor.device)
-        editor.save()
-        if change["settled"] and owners:
-            everything = (*read.cards, *read.ignored)
-            held = [[everything[card] for card in p.cards] for p in parts if p.player is not None]
-            ways = dict(zip(owners, _directions(held), strict=True))
-            editor.game.extras.seating = [ways.get(p) for p in range(len(self._draft.seats))]
-            self._records.save_game(editor.game)
+        known = set(range(len(read.cards) + len(read.ignored)))
+        if (
+            len(wanted) > MOST_PARTS
+            or not all(places for places, _ in wanted)
+            or set(cards) - known
+        ):
+            raise InputError("a hand must name cards of the table photo")
+        mended = self._mended_cards()
+        parts = [self._part(read, places, wanted, mended) for places, _ in wanted]
+        on_table = {part.hand for part in (*table.parts, *parts)}
+        owners = [new_id() if key in on_table else key for key in draft.owners]
+        for part, (_, player) in zip(parts, wanted, strict=True):
+            if player is not None:
+                owners[player] = part.hand
+        draft.move_hands(owners)
+        draft.table = TablePhoto(table.photo, parts, bool(change["settled"]), new_id())
+        draft.changed_by(editor.device)
+        editor.check_caller()
+
+    def _mended_cards(self) -> dict[int, Entry]:
+        """By its place in the table photo, each card as people have left it."""
+        return {
+            part.cards[entry.place]: entry
+            for part in self._draft.parts
+            for entry in self._draft.hand(part.hand).content.entries
+            if entry.photo == part.photo and entry.place is not None
+        }
 
     def _part(
-        self, table: TablePhoto, read: Reading, cards: list[int], player: int | None
+        self,
+        read: Reading,
+        places: list[int],
+        wanted: Sequence[tuple[list[int], int | None]],
+        mended: dict[int, Entry],
     ) -> TablePart:
-        self._editor.stored.seat(player or 0)
-        if not cards or not set(cards) <= set(range(len(read.cards) + len(read.ignored))):
-            raise InputError("a hand must name cards of the table photo")
-        for part in table.parts or ():
-            if sorted(part.cards) == sorted(cards):
-                return replace(part, player=player)
-        regrouped = _regrouped(read, cards, self._editor.rules.deck)
-        return TablePart(self._records.add_part(table.photo, regrouped), list(cards), player)
-
-    def _reseat(self, before: Sequence[TablePart], after: Sequence[TablePart]) -> None:
-        """A hand that was retaken or typed stays with its player, unless they get another part."""
-        seats = self._draft.seats
-        mended = {key: seat.content for seat in seats for key in seat.photos}
-        for place, seat in enumerate(seats):
-            old, new = (
-                next((p.photo for p in each if p.player == place), None) for each in (before, after)
+        """Cards that are split or joined keep their fixes. The rest of a hand, such as a sum, a
+        retake or an added card, goes where most of its cards go."""
+        editor, draft = self._editor, self._draft
+        assert draft.table is not None
+        if same := [part for part in draft.parts if sorted(part.cards) == places]:
+            return same[0]
+        sources = [
+            draft.hand(part.hand)
+            for part in sorted(draft.parts, key=lambda part: -len({*part.cards} & {*places}))
+            if max(wanted, key=lambda each: len({*each[0]} & {*part.cards}))[0] is places
+            and {*part.cards} & {*places}
+        ]
+        photo = self._records.add_part(
+            draft.table.photo, _regrouped(read, places, editor.rules.deck)
+        )
+        content = contents.current(HandContent(), self._records.photos([photo]), editor.rules)
+        entries = [
+            replace(entry, label=fix.label, ignored=fix.ignored, face_up=fix.face_up)
+            if (fix := mended.get(places[entry.place or 0]))
+            else entry
+            for entry in content.entries
+        ]
+        added = [e for old in sources if not old.photos for e in old.content.entries if not e.photo]
+        hand = StoredHand(replace(content, entries=[*entries, *added]))
+        if sources and (sources[0].photos or not sources[0].content.has_cards):
+            own = sources[0]
+            kept = (
+                own.content
+                if own.photos
+                else replace(own.content, entries=entries, applied=[photo], checked=[])
             )
-            if old != new and (new or old in seat.photos):
-                seat.photos = [new] if new else []
-                seat.content = mended.get(new or "", HandContent())
-                seat.changed_by(self._editor.device)
+            hand = StoredHand(kept, list(own.photos))
+        draft.hands[key := new_id()] = hand
+        return TablePart(photo, places, key)

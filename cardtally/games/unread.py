@@ -2,8 +2,11 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from cardtally import live
 from cardtally.errors import BusyError
 from cardtally.games import learning
 from cardtally.games.editing import RoundEditor
@@ -11,12 +14,17 @@ from cardtally.games.keeper import Keeper
 from cardtally.games.state import StoredGame
 from cardtally.games.tables import TableEditor
 from cardtally.notes import note
-from cardtally.vision.imaging import Photo
+from cardtally.vision import pipeline
+from cardtally.vision.geometry import card_width
+from cardtally.vision.imaging import Photo, extent
 from cardtally.vision.reading import Reading
 
 MOST_WAITING = 64
 HAND_SIDES, TABLE_SIDES = (2000, 3000), (2700, 4096)
-"""The least and the most that the longer side of a stored photo is reduced to."""
+"""The least and the most that the longer side of a photo is reduced to until it is read."""
+KEPT_QUALITY = 72
+_KEPT_CARD_PIXELS, _KEPT_SIDES = 140, (960, 2000)
+"""From then on, review and learning need this many pixels across a card."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,17 @@ class Unread:
     round: str
     game: StoredGame
     table: bool
+    frames: list[str] | None
+    """Those that a viewfinder saw before it. None if it has been read before."""
+
+
+def kept_side(job: Unread, reading: Reading, photo: Photo) -> int | None:
+    """The longer side to which a new photo is reduced once it is read. Others stay as they are."""
+    if job.frames is None or any(w.code == "deck_gone" for w in reading.warnings):
+        return None
+    quads = [np.array(card.corners) * extent(photo.picture(1)) for card in reading.cards]
+    needed = _KEPT_CARD_PIXELS / card_width(quads) if quads else np.inf
+    return int(np.clip(needed, *_KEPT_SIDES))
 
 
 @dataclass(frozen=True)
@@ -40,35 +59,45 @@ class Queue:
 
     def next(self) -> Unread | None:
         with self.keeper.database.transaction() as records:
-            for photo, round_id, game in records.waiting()[:1]:
-                table = records.round(game, round_id).draft.table
-                return Unread(
-                    photo, round_id, records.game(game), bool(table and table.photo == photo)
-                )
+            for photo, round_id, key in records.waiting()[:1]:
+                table = records.round(game := records.game(key), round_id).draft.table
+                whole = bool(table and table.photo == photo)
+                return Unread(photo, round_id, game, whole, records.frames(photo))
         return None
 
-    def read(self, job: Unread, opened: Callable[[], Photo]) -> None:
-        """No lock is held while the networks run."""
-        library, deck, reading = self.keeper.library, job.game.setup.rules.deck, None
+    def read_for(
+        self, game: StoredGame, photo: Photo, table: bool | None, quick: bool = False
+    ) -> Reading:
+        """With the game's deck. No lock is held while the networks run."""
+        store, networks = self.keeper.library.store, self.keeper.library.teacher.networks
+        taught, gone = learning.deck_of(store, game)
+        deck = taught.as_deck if taught else game.setup.rules.deck
+        gallery = store.gallery(taught, networks.embedder) if taught else None
+        reading = pipeline.read(networks, photo, deck, gallery, table, quick)
+        if not gone:
+            return reading
+        cause = (note("deck_gone", name=game.taught or deck.name),)
+        hands = reading.hands and tuple(replace(hand, warnings=cause) for hand in reading.hands)
+        return replace(reading, warnings=() if hands else cause, hands=hands)
+
+    def read(self, job: Unread, opened: Callable[[], Photo]) -> Reading | None:
+        """None says that the photo cannot be read."""
         try:
-            name = learning.deck_of(library.store, job.game)
-            taught = any(each.name == name and each.deck == deck for each in library.store.decks())
-            reading = library.read(opened(), deck, name if taught else None, job.table)
+            return live.with_frames(self.read_for(job.game, opened(), job.table), job.frames or ())
         except Exception:
             logging.getLogger(__name__).exception("photo %s could not be read", job.photo)
-        self.keep(job, reading)
+        return None
 
-    def keep(self, job: Unread, reading: Reading | None) -> None:
-        """None says that the photo cannot be read."""
+    def keep(self, job: Unread, reading: Reading | None, smaller: bytes | None = None) -> None:
         with self.keeper.database.transaction() as records:
             if (job.photo, job.round, job.game.id) not in records.waiting():
                 return
-            game = records.game(job.game.id)
-            if game.taught != job.game.taught:  # it was chosen meanwhile: read the photo again
-                return
-            records.set_reading(job.photo, reading, self.models)
+            game, before = records.game(job.game.id), job.game
+            if (game.taught, game.setup.rules.deck) != (before.taught, before.setup.rules.deck):
+                return  # another deck was chosen meanwhile, so the photo is read again
+            records.set_reading(job.photo, reading, self.models, smaller)
             records.touch(game.id)
             if reading and job.table:
-                TableEditor(RoundEditor(records, game, records.round(game.id, job.round))).deal(
-                    reading
-                )
+                editor = RoundEditor(records, game, records.round(game, job.round))
+                TableEditor(editor).deal(reading)
+                editor.save()

@@ -9,15 +9,10 @@ from cardtally.games.readiness import OPEN, HandState, RoundState, as_round
 from cardtally.games.records import Records, derived_id
 from cardtally.games.state import Json, StoredGame, StoredPhoto, StoredRound
 from cardtally.notes import Note
-from cardtally.scoring.buraco import Buraco
 from cardtally.scoring.games import Game, GameScore, score
 from cardtally.scoring.hands import Round
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import SURE
-
-
-def rematch_id(game: str) -> str:
-    return derived_id("again", game)
 
 
 def setup_stamp(game: StoredGame) -> str:
@@ -33,7 +28,7 @@ class Sheet:
 
     @classmethod
     def load(cls, records: Records, key: str) -> "Sheet":
-        return cls(records.game(key), records.rounds(key))
+        return cls(game := records.game(key), records.rounds(game))
 
     @cached_property
     def played(self) -> Game:
@@ -59,7 +54,7 @@ class Sheet:
             {
                 "id": stored.id,
                 "number": number,
-                "cause": _note(RoundState(records, self.game, stored.draft).obstacle),
+                "cause": _note(RoundState(records, self.game, stored).obstacle),
             }
             for number, stored in enumerate(self.rounds, 1)
             if not stored.confirmed and not stored.draft.blank
@@ -74,9 +69,11 @@ class Sheet:
             "players": list(game.setup.players),
             "waiting": self._waiting(records),
             "remarks": game.extras.remarks,
+            "stale_reports": game.extras.reported is not None
+            and records.revision_of(game.id) > game.extras.reported,
         }
 
-    def view(self, records: Records, deck_gone: bool = False) -> Json:
+    def view(self, records: Records) -> Json:
         game, setup = self.game, self.game.setup
         open_rounds = (
             each.id for each in self.rounds if not each.confirmed and not self.scored.finished
@@ -87,10 +84,8 @@ class Sheet:
             "start": dict(setup.start),
             "starter": setup.starter,
             "taught": game.taught,
-            "deck_gone": deck_gone,
             "play_on": setup.play_on,
             "ended": setup.ended,
-            "seated": any(way is not None for way in game.extras.seating),
             "rounds": [
                 {"id": r.id, "confirmed": r.confirmed is not None, "edited": r.edited}
                 for r in self.rounds
@@ -102,6 +97,9 @@ class Sheet:
     def brief(self, records: Records) -> Json:
         return self._heading(records) | {
             "rules": self.game.setup.rules.name,
+            "title": self.game.setup.rules.title,
+            "saved_as": self.game.setup.rules.saved_as,
+            "totals": dict(self.scored.totals),
             "taught": self.game.taught,
             "rounds": len(self.scored.rounds),
             "finished": self.scored.finished,
@@ -114,22 +112,12 @@ def _note(cause: Note | None) -> Json | None:
 
 
 def _melds(hand: HandState, rules: Rules) -> list[Json]:
-    melds = []
-    for group, places in contents.layout(hand.content)[0].items():
-        if isinstance(rules, Buraco):
-            cards = [hand.content.entries[place].label for place in places]
-            meld = rules.meld(cards, group in hand.content.dirty)
-            melds.append(
-                {
-                    "group": group,
-                    "kind": meld.kind,
-                    "canasta": meld.canasta,
-                    "points": meld.points + meld.bonus,
-                }
-                if meld
-                else {"group": group, "kind": "illegal", "canasta": None, "points": 0}
-            )
-    return melds
+    entries, dirty = hand.content.entries, hand.content.dirty
+    melds = {
+        group: rules.meld_json([entries[place].label for place in places], group in dirty)
+        for group, places in contents.layout(hand.content)[0].items()
+    }
+    return [{"group": group} | meld for group, meld in melds.items() if meld]
 
 
 def _photo(photo: StoredPhoto) -> Json:
@@ -137,6 +125,7 @@ def _photo(photo: StoredPhoto) -> Json:
     return {
         "id": photo.id,
         "image": photo.image,
+        "freed": photo.freed,
         "role": photo.role,
         "status": photo.status,
         "reading": reading,
@@ -162,10 +151,12 @@ def _hand(state: RoundState, place: int, game: StoredGame) -> Json:
         asdict(replace(warning, player=None))
         for warning in state.points.warnings
         if warning.code != "unread"
+        and not (hand.worth and replace(warning, player=None) in hand.worth.doubts)
         and (warning.player == name or warning.values.get("card") in held)
     ]
     shown = points or hand.worth
     return {
+        "id": state.draft.owners[place],
         "player": name,
         "version": state.draft.seats[place].version,
         "content": asdict(hand.content),
@@ -184,17 +175,18 @@ def _hand(state: RoundState, place: int, game: StoredGame) -> Json:
 
 
 def round_view(records: Records, game: StoredGame, stored: StoredRound) -> Json:
-    draft, state = stored.draft, RoundState(records, game, stored.draft)
-    hidden = ("unread",) if draft.called else ("unread", "no_finisher")
+    draft, state = stored.draft, RoundState(records, game, stored)
+    hidden = ("unread",) if draft.called else ("unread", "no_finisher", "no_winner")
     table = (
         draft.table
         and state.table
         and {
             "photo": _photo(state.table),
             "hands": [
-                {"cards": part.cards, "player": part.player} for part in draft.table.parts or ()
+                {"cards": part.cards, "player": draft.player_of(part.hand)} for part in draft.parts
             ],
             "settled": draft.table.settled,
+            "seating": draft.seating,
         }
     )
     return {
@@ -205,6 +197,7 @@ def round_view(records: Records, game: StoredGame, stored: StoredRound) -> Json:
         "called": draft.called,
         "needs_caller": state.needs_caller,
         "dead_pile_gone": draft.dead_pile_gone,
+        "doubled": draft.doubled,
         "confirmed": stored.confirmed is not None,
         "edited": stored.edited,
         "ready": state.obstacle is None,

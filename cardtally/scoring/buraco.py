@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
+from cardtally.deck import STANDARD
 from cardtally.errors import RuleError
 from cardtally.labels import JOKER, RANKS
 from cardtally.notes import Note, note
 from cardtally.scoring.hands import Hand, HandShape, Round, Worth
 from cardtally.scoring.melds import Canasta, shapes
-from cardtally.scoring.rules import Rules, Setting, card_value, says, setting
+from cardtally.scoring.rules import Rules, card_value, says
+from cardtally.scoring.settings import Setting, setting
 
 _VALUES = dict.fromkeys(RANKS, 10) | dict.fromkeys("34567", 5) | {"A": 15, JOKER: 20}
+_DEAD_PILE_CARDS = 11
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Meld:
 @dataclass(frozen=True)
 class Buraco(Rules):
     game = "buraco"
-    deck = "standard"
+    deck = STANDARD
     hand = HandShape("melds", side=True)
     highest_wins = True
     explained = (
@@ -96,6 +99,11 @@ class Buraco(Rules):
     def melds_legal(self, cards: Sequence[str]) -> bool:
         return any(shapes(cards, self.sets))
 
+    def meld_json(self, cards: Sequence[str], dirty: bool) -> dict[str, Any]:
+        if (meld := self.meld(cards, dirty)) is None:
+            return {"kind": "illegal", "canasta": None, "points": 0}
+        return {"kind": meld.kind, "canasta": meld.canasta, "points": meld.points + meld.bonus}
+
     def melds(self, hand: Hand) -> list[Meld]:
         melds = []
         for place, cards in enumerate(hand.groups):
@@ -124,7 +132,8 @@ class Buraco(Rules):
             for code, value in parts.items()
             if value or code == "melded"
         )
-        return Worth(sum(parts.values()), tuple(reasons))
+        twice = hand.dead_pile == "unused" and not free and len(hand.cards) >= _DEAD_PILE_CARDS
+        return Worth(sum(parts.values()), tuple(reasons), doubts=(note("pile_in_hand"),) * twice)
 
     def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         points = dict(values)

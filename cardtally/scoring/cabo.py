@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from cardtally.labels import copies_in_deck
+from cardtally.deck import CABO
 from cardtally.notes import Note, note
 from cardtally.scoring.hands import Hand, HandShape, Round, Worth
-from cardtally.scoring.rules import Rules, Setting, lowest_rival, says, setting
+from cardtally.scoring.rules import Rules, lowest_rival, says
+from cardtally.scoring.settings import Setting, setting
 
 _KAMIKAZE = ["12", "12", "13", "13"]
 _KAMIKAZE_POINTS = 50
@@ -15,7 +16,7 @@ _KAMIKAZE_POINTS = 50
 @dataclass(frozen=True)
 class Cabo(Rules):
     game = "cabo"
-    deck = "cabo"
+    deck = CABO
     hand = HandShape(kamikaze_sum=sum(map(int, _KAMIKAZE)))
     explained = (
         says("cabo.cards"),
@@ -53,12 +54,15 @@ class Cabo(Rules):
     )
 
     def copies(self, card: str) -> int:
-        return copies_in_deck(card, self.deck)
+        return self.deck.copies[card]
 
     def value(self, hand: Hand) -> Worth:
         value = sum(map(int, hand.all_cards)) if hand.sum is None else hand.sum
         odd = hand.sum is not None and not 0 <= value <= 100
         return Worth(value, (note("hand", value=value),), (note("odd_sum", value=value),) * odd)
+
+    def is_kamikaze(self, hand: Hand) -> bool:
+        return hand.kamikaze or sorted(hand.all_cards) == _KAMIKAZE
 
     def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         points = dict(values)
@@ -66,11 +70,7 @@ class Cabo(Rules):
         def award(name: str, value: int, reason: Note) -> None:
             points[name] = replace(values[name], value=value, reasons=(reason,))
 
-        pilots = [
-            name
-            for name, hand in played.hands.items()
-            if hand.kamikaze or sorted(hand.all_cards) == _KAMIKAZE
-        ]
+        pilots = [name for name, hand in played.hands.items() if self.is_kamikaze(hand)]
         if self.kamikaze and pilots:
             for name in values:
                 award(

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from cardtally.deck import STANDARD
 from cardtally.labels import JOKER, RANKS, rank_of
 from cardtally.notes import Note, note
 from cardtally.scoring.hands import Hand, Round, Worth
-from cardtally.scoring.rules import Rules, Setting, card_value, lowest_rival, says, setting
+from cardtally.scoring.rules import Rules, card_value, lowest_rival, says
+from cardtally.scoring.settings import Setting, setting
 
 _FACE_VALUES = {rank: min(place + 1, 10) for place, rank in enumerate(RANKS)} | {JOKER: 0}
 
@@ -15,7 +17,7 @@ _FACE_VALUES = {rank: min(place + 1, 10) for place, rank in enumerate(RANKS)} | 
 @dataclass(frozen=True)
 class Cambio(Rules):
     game = "cambio"
-    deck = "standard"
+    deck = STANDARD
     usual_jokers = 2
     explained = (
         says("cambio.cards"),

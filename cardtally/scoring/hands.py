@@ -1,5 +1,6 @@
 """What was on the table at the end of a round."""
 
+import itertools
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ Role = Literal["table", "hand"]
 """What a photo shows: the cards laid on the table, or those that a side has left in hand."""
 _NO_COINCIDENCE = 3
 """So many equal cards in two photos are more likely the same cards."""
+_MAY_HOLD_A_MISREAD = 5
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class HandShape:
     group_size: int | None = None
     kamikaze_sum: int | None = None
     """The sum of the one hand that may be marked as a kamikaze."""
+    needs_caller: bool = True
+    """Who called, finished or went out can change a round's points or the winner."""
+    out_is_empty: bool = False
+    """Whoever went out has no cards, and so needs no photo."""
+    doubling: bool = False
+    """A round may be marked as doubled."""
 
     def grouped(self, role: Role) -> bool:
         return self.groups is not None and role == "table"
@@ -48,14 +56,16 @@ class Sighting:
     """Loose cards are one group."""
     mark: int | None = None
     """Equal for two readings of the same cards in the same picture."""
+    melds: bool = False
 
-    def shares_a_group(self, other: "Sighting") -> bool:
-        return any(
-            (Counter(own) & Counter(theirs)).total()
-            >= min(_NO_COINCIDENCE, max(len(own), len(theirs)))
-            for own in filter(None, self.groups)
-            for theirs in other.groups
-        )
+    def shared_group(self, other: "Sighting") -> tuple[str, ...] | None:
+        """Two decks can make melds that overlap, so one meld must be all but a part of another."""
+        for own, theirs in itertools.product(filter(None, self.groups), other.groups):
+            shorter, longer = sorted((len(own), len(theirs)))
+            least = shorter - (shorter >= _MAY_HOLD_A_MISREAD) if self.melds and other.melds else 0
+            if (Counter(own) & Counter(theirs)).total() >= max(least, min(_NO_COINCIDENCE, longer)):
+                return own
+        return None
 
     def same_cards(self, other: "Sighting") -> bool:
         own, theirs = (sorted(sum(each.groups, ())) for each in (self, other))
@@ -111,6 +121,7 @@ class Round:
     caller: str | None = None
     dead_pile_gone: bool = False
     """In Buraco: no dead pile was left to take."""
+    doubled: bool = False
 
 
 @dataclass(frozen=True)
@@ -122,3 +133,5 @@ class Worth:
     warnings: tuple[Note, ...] = ()
     struck: tuple[int, ...] = ()
     """The places in `Hand.all_cards` of cards that left or cancelled."""
+    doubts: tuple[Note, ...] = ()
+    """Why the hand may have been meant otherwise. Unlike warnings, these need review."""

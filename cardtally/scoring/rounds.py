@@ -3,7 +3,8 @@
 import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from cardtally.errors import RuleError
 from cardtally.labels import BACK, RANKS, SUITS, UNREAD
@@ -34,7 +35,7 @@ def hand_value(rules: Rules, hand: Hand) -> Worth:
     return rules.value(hand)
 
 
-def _value_or_cause(rules: Rules, name: str, hand: Hand) -> Worth | Note:
+def _value_or_cause(rules: Rules, name: str | None, hand: Hand) -> Worth | Note:
     """A typed hand that breaks the rules is refused; a photographed one was probably misread."""
     if hand.unread is not None:
         return note("unread", cause=hand.unread)
@@ -47,11 +48,39 @@ def _value_or_cause(rules: Rules, name: str, hand: Hand) -> Worth | Note:
         return note("unread", cause=f"{source}{error.cause}")
 
 
+@dataclass(frozen=True)
+class HandScore:
+    """One hand's value, before any caller rule."""
+
+    value: int | None
+    """None if a card is face down or unread."""
+    reasons: tuple[Note, ...]
+    warnings: tuple[Note, ...]
+    needs_review: bool
+
+    @property
+    def why(self) -> str:
+        return "; ".join(map(str, self.reasons))
+
+    def to_json(self) -> dict[str, Any]:
+        notes = {"warnings": [*map(str, self.warnings)], "notes": [*map(asdict, self.warnings)]}
+        return asdict(self) | {"why": self.why, "reasons": [*map(asdict, self.reasons)]} | notes
+
+
+def score_alone(rules: Rules, hand: Hand) -> HandScore:
+    worth, surplus = _value_or_cause(rules, None, hand), _surplus_copies(rules, [hand])
+    if isinstance(worth, Note):
+        return HandScore(None, (note("no_value"),), (worth,), True)
+    doubts = (*hand.doubts, *worth.doubts, *surplus * bool(hand.sightings))
+    warnings = (*hand.doubts, *worth.doubts, *surplus, *worth.warnings)
+    return HandScore(worth.value, worth.reasons, warnings, bool(doubts))
+
+
 def _surplus_copies(rules: Rules, hands: Sequence[Hand]) -> list[Note]:
     counts = Counter(
         card for hand in hands for card in hand.all_cards if card not in (BACK, UNREAD)
     )
-    for rank in counts.keys() & RANKS if rules.deck == "standard" else ():
+    for rank in counts.keys() & RANKS if rules.deck.suited else ():
         counts[rank] += sum(counts[rank + suit] for suit in SUITS)
     return [
         note("copies", card=card, count=count, most=rules.in_play(card))
@@ -65,13 +94,14 @@ def seen_twice(hands: Mapping[str, Hand]) -> list[Note]:
     seen = [(name, sighting) for name, hand in hands.items() for sighting in hand.sightings]
     notes: list[Note] = []
     for (name, first), (other, second) in itertools.permutations(seen, 2):
-        if name == other and first.shares_a_group(second):
-            found = Note("repeated", player=name)
+        if name == other and (group := first.shared_group(second)):
+            found = Note("repeated", {"cards": " ".join(group)}, player=name)
         elif name != other and first.same_cards(second):
             found = Note("same_hand", {"other": other}, player=name)
         else:
             continue
-        notes += [found] * (found not in notes)
+        said = (each for each in notes if (each.code, each.player) == (found.code, name))
+        notes += [found] * (found not in notes if name != other else not any(said))
     return notes
 
 
@@ -94,6 +124,7 @@ def score_round(rules: Rules, players: Sequence[str], played: Round) -> RoundPoi
             doubts.append(replace(value, player=name))
         else:
             values[name] = value
+            doubts += (replace(doubt, player=name) for doubt in value.doubts)
         doubts += (replace(doubt, player=name) for doubt in played.hands[name].doubts)
     doubts += seen_twice(played.hands)
     hands = list(played.hands.values())

@@ -2,86 +2,33 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any, ClassVar, Literal, Self
+from dataclasses import Field, asdict, dataclass, field, fields, replace
+from typing import Any, ClassVar, Self
 
+from cardtally.deck import STANDARD, Deck
 from cardtally.errors import InputError, RuleError
-from cardtally.labels import (
-    BACK,
-    DECKS,
-    JOKER,
-    RANKS,
-    SUITS,
-    UNREAD,
-    name_key,
-    parse_card,
-    rank_of,
-    shown,
-    whole_number,
-)
+from cardtally.labels import JOKER, RANKS, SUITS, name_key, rank_of, shown, whole_number
 from cardtally.notes import Note, note
 from cardtally.scoring.hands import Hand, HandShape, Round, Worth
+from cardtally.scoring.settings import Setting, setting
 
-_LARGEST = 100_000
-_SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-
-
-@dataclass(frozen=True)
-class Setting:
-    """Describes one house rule, for checking it and for offering it."""
-
-    meaning: str
-    kind: Literal["number", "limit", "switch", "choice", "values"]
-    """A `limit` is a number that may also be absent."""
-    choices: tuple[str, ...] = ()
-    least: int = 0
-
-    def parse(self, name: str, typed: object) -> object:
-        word = str(typed).strip().lower()
-        if self.kind == "switch" and word in _SWITCH:
-            return _SWITCH[word]
-        if self.kind == "choice" and word in self.choices:
-            return word
-        if self.kind == "limit" and word in ("none", "null"):
-            return None
-        if self.kind == "values" and isinstance(typed, Mapping):
-            return dict(_card_value(name, *entry) for entry in typed.items())
-        number = whole_number(typed)
-        if (
-            self.kind in ("number", "limit")
-            and number is not None
-            and self.least <= number <= _LARGEST
-        ):
-            return number
-        if self.kind in ("number", "limit"):
-            cause = note("bad_number", option=name, least=self.least, most=_LARGEST)
-            raise InputError(f"{cause}, not {shown(typed)}", cause)
-        wanted = {
-            "switch": "true or false",
-            "choice": " or ".join(self.choices),
-            "values": 'card values, as in {"J": 11, "KH": -2}',
-        }[self.kind]
-        raise InputError(f"the option {name} must be {wanted}, not {shown(typed)}")
-
-
-def _card_value(option: str, card: object, points: object) -> tuple[str, int]:
-    label, number = parse_card(card, "standard"), whole_number(points)
-    if number is None or abs(number) > _LARGEST or label in (BACK, UNREAD):
-        raise InputError(
-            f"the option {option} cannot give {shown(card)} {shown(points)} points",
-            note("bad_points", most=_LARGEST),
-        )
-    return label, number
+_ENDS = {"rounds", "target"}
 
 
 def card_value(values: Mapping[str, int], card: str) -> int:
-    """Raises `RuleError` for a rank alone, if its suit could change the answer."""
-    if card in RANKS:
+    """What is listed for the card or its rank, or else its number.
+
+    Raises `RuleError` if it has none of those, or for a rank alone whose suit would matter.
+    """
+    if card in RANKS and any(card + suit in values for suit in SUITS):
         first, *others = {card_value(values, card + suit) for suit in SUITS}
         if others:
             raise RuleError(note("suit_needed", card=card))
         return first
-    return values.get(card, values[rank_of(card)])
+    rank = rank_of(card) if card in STANDARD.labels else card
+    if (value := values.get(card, values.get(rank, whole_number(rank)))) is None:
+        raise RuleError(note("no_card_value", card=card))
+    return value
 
 
 @dataclass(frozen=True)
@@ -100,20 +47,12 @@ def says(key: str, **when: object) -> Sentence:
     return Sentence(key, when)
 
 
-def setting(default: object, described: Setting) -> Any:
-    return field(default_factory=lambda: default, metadata={"setting": described})
-
-
 @dataclass(frozen=True)
 class Rules(ABC):
     """One edition's rules. A preset is an instance; a house rule is a changed field."""
 
-    game: ClassVar[str]
-    deck: ClassVar[str]
-    hand: ClassVar[HandShape] = HandShape()
     explained: ClassVar[tuple[Sentence, ...]]
     ending: ClassVar[tuple[Sentence, ...]] = (says("target", target=True),)
-    highest_wins: ClassVar[bool] = False
     usual_jokers: ClassVar[int] = 0
 
     name: str
@@ -123,6 +62,26 @@ class Rules(ABC):
         None, Setting("the game ends after this many rounds", "limit", least=1)
     )
     target: int | None = setting(None, Setting("the total that ends the game", "limit", least=1))
+    saved_as: str = ""
+    """The name that a user gave these rules."""
+
+    @property
+    @abstractmethod
+    def game(self) -> str:
+        """What its editions have in common."""
+
+    @property
+    @abstractmethod
+    def deck(self) -> Deck:
+        """Its name is empty if hands can only be typed."""
+
+    @property
+    def hand(self) -> HandShape:
+        return HandShape()
+
+    @property
+    def highest_wins(self) -> bool:
+        return False
 
     @abstractmethod
     def copies(self, card: str) -> int:
@@ -138,12 +97,19 @@ class Rules(ABC):
 
     def in_play(self, card: str) -> int:
         """As `copies`, for a rank alone too."""
-        suitless = self.deck == "standard" and card in RANKS
+        suitless = self.deck.suited and card in RANKS
         return sum(self.copies(card + suit) for suit in SUITS) if suitless else self.copies(card)
 
     def melds_legal(self, cards: Sequence[str]) -> bool:
         """Whether cards may lie together as one group."""
         return True
+
+    def is_kamikaze(self, hand: Hand) -> bool:
+        return False
+
+    def meld_json(self, cards: Sequence[str], dirty: bool) -> dict[str, Any] | None:
+        """What the page says of a group, in a game that has melds."""
+        return None
 
     def check(self, played: Round) -> tuple[Note, ...]:
         """Warnings about a round as a whole."""
@@ -165,11 +131,16 @@ class Rules(ABC):
         """
         return tied, note("tie_shared")
 
+    def _fields(self) -> dict[str, Field[Any]]:
+        return {
+            item.metadata["option"] or item.name: item for item in fields(self) if item.metadata
+        }
+
     def described(self) -> dict[str, Setting]:
-        return {item.name: item.metadata["setting"] for item in fields(self) if item.metadata}
+        return {option: item.metadata["setting"] for option, item in self._fields().items()}
 
     def settings(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.described()}
+        return {option: getattr(self, item.name) for option, item in self._fields().items()}
 
     def _sentences(self) -> tuple[Sentence, ...]:
         rounds = (
@@ -181,11 +152,11 @@ class Rules(ABC):
         return (*self.explained, *rounds, *self.ending, best)
 
     def _suitless(self) -> list[str]:
-        values = self.settings().get("values")
+        values = self.settings().get("values", {})
         return [
             rank
-            for rank in RANKS
-            if values and len({card_value(values, rank + suit) for suit in SUITS}) == 1
+            for rank in RANKS * self.deck.suited
+            if len({values.get(rank + suit, values.get(rank)) for suit in SUITS}) == 1
         ]
 
     def to_json(self) -> dict[str, Any]:
@@ -193,47 +164,59 @@ class Rules(ABC):
             "name": self.name,
             "title": self.title,
             "game": self.game,
-            "deck": self.deck,
+            "saved_as": self.saved_as,
+            "deck": self.deck.name or None,
             "most_players": self.most_players,
             "highest_wins": self.highest_wins,
-            "labels": [label for label in DECKS[self.deck] if self.copies(label)],
+            "labels": [label for label in self.deck.labels if self.copies(label)],
             "suitless": self._suitless(),
             "hand": asdict(self.hand),
             "explained": [asdict(sentence) for sentence in self._sentences()],
             "settings": {
-                name: {"value": getattr(self, name)} | asdict(about) | {"choices": [*about.choices]}
+                name: {"value": self.settings()[name]}
+                | asdict(about)
+                | {"choices": [*about.choices]}
                 for name, about in self.described().items()
             },
         }
 
     def with_options(self, options: Mapping[str, object]) -> Self:
         described = self.described()
-        changes: dict[str, Any] = {}
-        for typed, value in options.items():
-            name = name_key(typed).replace("-", "_").replace(" ", "_")
-            if name not in described:
-                raise InputError(
-                    f"{self.name} has no option {shown(typed)}; it has {', '.join(described)}"
+        given = {name_key(str(n)).replace("-", "_").replace(" ", "_"): n for n in options}
+        if unknown := [typed for name, typed in given.items() if name not in described]:
+            raise InputError(
+                f"{self.name} has no option {shown(unknown[0])}; it has {', '.join(described)}"
+            )
+        rules = self
+        for name in sorted(given, key=lambda name: name == "values"):  # those depend on the deck
+            value: Any = described[name].parse(name, options[given[name]], rules.deck)
+            changes = {self._fields()[name].name: value}
+            if name in _ENDS and value is not None:  # it replaces the preset's way to end
+                changes |= dict.fromkeys(_ENDS - given.keys())
+            if name == "deck" and value != self.settings()["deck"]:
+                changes["values"] = _values_in(
+                    replace(rules, **changes).deck, rules.settings()["values"]
                 )
-            changes[name] = described[name].parse(name, value)
-        # Naming one way to end the game replaces the preset's way.
-        for named, other in (("rounds", "target"), ("target", "rounds")):
-            if changes.get(named) is not None:
-                changes.setdefault(other, None)
-        if given := changes.get("values"):
-            # Given values are laid over the preset's. A joker's value puts jokers in the deck.
-            own = self.settings()
-            kept = {
-                card: value
-                for card, value in own["values"].items()
-                if card[:-1] not in given or card in RANKS
-            }
-            changes["values"] = kept | given
-            if JOKER in given and not own["jokers"]:
-                changes.setdefault("jokers", self.usual_jokers)
-        elif "values" in changes:
-            del changes["values"]
-        return replace(self, **changes)
+            if name == "values":
+                changes = rules._with_values(value, "jokers" in given)
+            rules = replace(rules, **changes)
+        return rules
+
+    def _with_values(self, given: Mapping[str, int], jokers_given: bool) -> dict[str, Any]:
+        """They are laid over the present ones. A joker's value puts jokers in the deck."""
+        own = self.settings()
+        kept = {
+            card: value
+            for card, value in own["values"].items()
+            if not (self.deck.suited and rank_of(card) in given)
+        }
+        jokers = JOKER in given and own.get("jokers") == 0 and not jokers_given
+        return {"values": kept | dict(given)} | ({"jokers": self.usual_jokers} if jokers else {})
+
+
+def _values_in(deck: Deck, values: Mapping[str, int]) -> dict[str, int]:
+    known = (*deck.labels, *RANKS * deck.suited) or values
+    return {card: value for card, value in values.items() if card in known}
 
 
 def lowest_rival(caller: str, values: Mapping[str, Worth]) -> tuple[str, int] | None:

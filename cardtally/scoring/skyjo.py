@@ -1,12 +1,14 @@
 """Skyjo."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from cardtally.labels import copies_in_deck
+from cardtally.deck import SKYJO
 from cardtally.notes import Note, note
 from cardtally.scoring.hands import Hand, HandShape, Round, Worth
-from cardtally.scoring.rules import Rules, Setting, lowest_rival, says, setting
+from cardtally.scoring.rules import Rules, lowest_rival, says
+from cardtally.scoring.settings import Setting, setting
 
 _POSSIBLE_SUMS = range(-17, 143)
 
@@ -14,7 +16,7 @@ _POSSIBLE_SUMS = range(-17, 143)
 @dataclass(frozen=True)
 class Skyjo(Rules):
     game = "skyjo"
-    deck = "skyjo"
+    deck = SKYJO
     hand = HandShape("columns", group_size=3)
     explained = (
         says("cabo.cards"),
@@ -31,7 +33,7 @@ class Skyjo(Rules):
     )
 
     def copies(self, card: str) -> int:
-        return copies_in_deck(card, self.deck)
+        return self.deck.copies[card]
 
     def value(self, hand: Hand) -> Worth:
         if hand.sum is not None:
@@ -49,8 +51,13 @@ class Skyjo(Rules):
         broken = len(hand.all_cards) > 12 or any(
             len(column) not in (0, 3) for column in hand.groups
         )
+        triples = [card for card, count in Counter(hand.cards).items() if count >= 3]
         return Worth(
-            value, (note("hand", value=value), *left), (note("odd_grid"),) * broken, tuple(struck)
+            value,
+            (note("hand", value=value), *left),
+            (note("odd_grid"),) * broken,
+            tuple(struck),
+            tuple(note("maybe_column", card=card) for card in triples if self.columns_leave),
         )
 
     def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:

@@ -2,16 +2,17 @@
 
 import re
 
+from cardtally.deck import Deck
 from cardtally.errors import InputError
-from cardtally.labels import parse_card, shown
+from cardtally.labels import shown
 from cardtally.scoring.hands import Hand, Role
 from cardtally.scoring.rules import Rules
 
 
-def parse_cards(text: str, deck: str) -> list[list[str]]:
+def parse_cards(text: str, deck: Deck) -> list[list[str]]:
     """Typed groups of cards, as in `5 5 5 | 1,2,3`."""
     groups = (re.findall(r"[^\s,;]+", group) for group in re.split(r"[|/]", text))
-    return [[parse_card(card, deck) for card in group] for group in groups]
+    return [[deck.card(card) for card in group] for group in groups]
 
 
 def typed_hand(groups: list[list[str]], rules: Rules, role: Role) -> Hand:
@@ -31,7 +32,7 @@ def swapped(read: str, swaps: str, rules: Rules) -> list[list[str]]:
     for swap in re.findall(r"[^\s,;]+", re.sub(r"\s*-?>", ">", swaps)):
         if not (match := re.fullmatch(r"([^>#]*)(?:#([1-9]\d?))?>([^>]*)", swap)) or swap == ">":
             raise InputError(f"a change of one card is 7>1, 7> or >1, not {shown(swap)}")
-        old, new = ([parse_card(card, rules.deck)] if card else [] for card in (match[1], match[3]))
+        old, new = ([rules.deck.card(card)] if card else [] for card in (match[1], match[3]))
         places = [(group, at) for group in groups for at, card in enumerate(group) if [card] == old]
         if not old:
             size = rules.hand.group_size or 0

@@ -95,7 +95,7 @@ def test_the_revision_moves_only_with_a_change(table, api):
     assert api.get("/revision").json()["revision"] > before["revision"]
 
 
-def test_the_seating_is_remembered_and_a_turned_table_is_asked_about(table, api):
+def test_the_seating_is_remembered_as_a_guess(table, api):
     def shoot(hands):
         table.open_next()
         url = f"{table.round_path}/table/photos/photo-of-{hands[0][:2]}"
@@ -111,7 +111,7 @@ def test_the_seating_is_remembered_and_a_turned_table_is_asked_about(table, api)
     assert table.confirm().json()["score"]["totals"] == {"Ana": 15, "Ben": 6}
     second = shoot(("2C 3D 4H", "7C 8D 9S"))
     assert (second["table"]["settled"], [hand["value"] for hand in second["hands"]]) == (
-        True,
+        False,
         [24, 9],
     )
 

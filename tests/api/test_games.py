@@ -147,6 +147,39 @@ def test_a_store_of_version_1_opens_whole(home):
     assert hand["photos"][0]["reading"]["cards"][1]["label"] == "BACK"
 
 
+def test_a_store_of_version_2_opens_whole(home):
+    home.mkdir()
+    with closing(sqlite3.connect(home / "games.sqlite")) as db:
+        db.executescript((ROOT / "tests/released/store-2.sql").read_text())
+    with TestClient(
+        create_app(Service(home)), base_url="http://localhost/api/v1", client=("::1", 1)
+    ) as api:
+        game = api.get("/games/stored-game").json()
+        rounds = [api.get(f"/games/stored-game/rounds/{r['id']}").json() for r in game["rounds"]]
+        assert api.get("/photos/table-one").status_code == 200
+    assert game["score"]["totals"] == {"Ana": 24, "Ben": 7, "Cy": 7, "Di": 20}
+    assert [[hand["value"] for hand in each["hands"]] for each in rounds] == [
+        [24, 7, 7, 0],
+        [11, 9, 24, None],
+    ]
+    assert [[hand["player"] for hand in each["table"]["hands"]] for each in rounds] == [
+        [1, 2, 0]
+    ] * 2
+    assert (rounds[0]["confirmed"], rounds[0]["edited"], game["seated"]) == (True, False, True)
+
+
+def test_a_store_with_a_zeroed_page_gets_one_line(home, table):
+    table.play(1, 2)
+    table.api.app.state.service.keeper.database.purge()
+    (damaged := home.parent / "damaged").mkdir()
+    data = bytearray((home / "games.sqlite").read_bytes())
+    page = data.index(b'"rules": "cambio"') // 4096 * 4096
+    data[page : page + 4096] = bytes(4096)
+    (damaged / "games.sqlite").write_bytes(data)
+    with pytest.raises(InputError, match=r"^[^\n]*cannot be opened[^\n]*$"):
+        Service(damaged)
+
+
 def test_a_newer_store_is_refused_untouched(home):
     home.mkdir()
     with closing(sqlite3.connect(home / "games.sqlite")) as db:

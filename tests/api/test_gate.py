@@ -87,3 +87,9 @@ def test_a_full_queue_refuses_by_name(table, monkeypatch, module, limit):
 )
 def test_a_bad_hand_is_refused(table, content):
     assert (table.put(0, content).status_code, table.hand(0)["version"]) == (422, 0)
+
+
+@pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded", "X-Real-IP", "Via"])
+def test_a_request_that_came_through_a_proxy_needs_the_key(api, header):
+    assert api.get("/games", headers={header: "127.0.0.1"}).status_code == 401
+    assert api.get("/games?key=the-key", headers={header: "192.0.2.7"}).status_code == 200

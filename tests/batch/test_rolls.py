@@ -3,12 +3,14 @@
 import json
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 
+from cardtally.batch import dates
 from cardtally.batch.cache import CACHE_NAME
 from tests.batch.support import answer, shoot
-from tests.support import COMMAND, black_photo, photo, save, taken_at
+from tests.support import COMMAND, black_photo, photo, save, table_photo, taken_at
 
 
 @pytest.fixture
@@ -27,7 +29,8 @@ def roll(cli, tmp_path):
 def test_the_rolls_of_the_fault_list(shared, roll, name, totals, skipped):
     ran = roll(shared / "faults" / name)
     assert (ran.status, list(ran.json["totals"].values())) == (0, totals)
-    assert (ran.json["needs_review"], ran.err.count("Skipped")) == (False, skipped)
+    assert ["a caller could" in each for each in ran.json["warnings"]] == [True]
+    assert ran.err.count("Skipped") == skipped
 
 
 @pytest.mark.parametrize(
@@ -127,11 +130,10 @@ def test_an_absent_player_is_dealt_no_photo(roll, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "said"),
     [
-        ("more/IMG_9.jpg", black_photo(), "photos in more were left out"),
         (".IMG_9.HEIC.icloud", "", "still in the cloud"),
         ("games.csv", "game,from\nFriday,IMG_9.jpg", "no game has that name"),
     ],
-    ids=("subfolder", "stub", "unknown game"),
+    ids=("stub", "unknown game"),
 )
 def test_what_a_roll_leaves_aside_is_said(roll, tmp_path, name, content, said):
     shoot(tmp_path / "roll", {"05 20:00:00": "2H", "05 20:00:20": "3H"})
@@ -180,3 +182,98 @@ def test_a_full_disk_gets_one_line(tmp_path):
     )
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "cannot be written" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["same-second", "numbered"])
+def test_a_name_or_a_time_alone_makes_no_copy(shared, roll, name):
+    ran = roll(shared / "faults/rolls" / name, "-o", "rounds=5", rules="cambio-english")
+    assert (ran.json["totals"], "Skipped" in ran.err) == ({"Ana": 34, "Ben": 46}, False)
+
+
+@pytest.mark.parametrize("name", ["messenger", "takeout"])
+def test_dates_come_from_names_and_sidecars(shared, roll, name):
+    games = roll(shared / "faults/rolls" / name).lines
+    assert [list(game["totals"].values()) for game in games] == [[19, 61], [34, 38]]
+    assert not any("does not say when" in each for game in games for each in game["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("name", "taken"),
+    [
+        ("WhatsApp Image 2026-08-01 at 12.08.00 AM", "2026-08-01 00:08:00"),
+        ("WhatsApp Bild 2026-08-01 um 21.58.10_9f", "2026-08-01 21:58:10"),
+        ("signal-2026-08-01-215810", "2026-08-01 21:58:10"),
+        ("photo_2026-08-01_21-58-10", "2026-08-01 21:58:10"),
+        ("IMG-20260801-WA0007", "2026-08-01 12:00:07"),
+        ("IMG_2026", "None"),
+        ("IMG_20261399_215810", "None"),
+    ],
+)
+def test_the_dates_in_file_names(name, taken):
+    assert str(dates.from_name(name)) == taken
+
+
+def test_a_second_copy_is_no_third_player(shared, cli):
+    ran = cli("batch", shared / "faults/rolls/second-copy", "--rules", "cabo", "--json")
+    assert (list(ran.json["totals"]), ran.json["needs_review"]) == (["Ana", "Ben"], True)
+
+
+def test_missing_callers_need_review_only_where_they_could_change_a_score(shared, roll, tmp_path):
+    ran = roll(shared / "faults/rolls/no-callers", "--players", "Ana,Ben,Cy", rules="skyjo")
+    assert (ran.json["needs_review"], "a caller could" in ran.json["warnings"][-1]) == (True, True)
+    shoot(tmp_path / "roll", {"05 20:00:00": "2H", "05 20:00:20": "3H"})
+    assert not roll(tmp_path / "roll", rules="cambio").json["needs_review"]
+
+
+def test_a_roll_in_subfolders_and_in_a_zip(roll, tmp_path):
+    shoot(tmp_path / "roll/a/b", {"05 20:00:00": "2H"})
+    shoot(tmp_path / "roll/c", {"05 20:00:20": "3H"})
+    packed = shutil.make_archive(tmp_path / "packed", "zip", tmp_path / "roll")
+    for source in (tmp_path / "roll", packed):
+        assert roll(source, rules="cambio").json["totals"] == {"Ana": 2, "Ben": 3}
+
+
+def test_a_zip_that_unpacks_to_far_more_is_refused(roll, tmp_path):
+    with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.jpg", bytes(60_000_000))
+    assert "times its own size" in roll(tmp_path / "bomb.zip").refusal
+
+
+def test_tables_and_single_hands_share_a_roll_and_the_seats_are_asked_once(roll, tmp_path):
+    shoot(tmp_path / "roll", {"05 20:00:00": "2H", "05 20:00:20": "3H"})
+    table = taken_at(table_photo(("AS 2H 3C", "4D 5S 6H")), "2026:04:05 20:05:00")
+    save(tmp_path / "roll/table.jpg", table)
+    first = roll(tmp_path / "roll", "--play-on", rules="cambio").json
+    assert (first["totals"], first["needs_review"]) == ({"Ana": 8, "Ben": 18}, True)
+    answer(tmp_path, {"round": "2", "player": "Ana"}, correct="ok")
+    assert not roll(tmp_path / "roll", "--play-on", rules="cambio").json["needs_review"]
+
+
+def test_a_table_from_another_side_needs_review(shared, roll):
+    players = ("--players", "Ana,Ben,Cy,Di", "--table", "--play-on")
+    warnings = roll(shared / "faults/tables", *players, rules="skyjo").json["warnings"]
+    assert any(each.startswith("round 3") and "another side" in each for each in warnings)
+
+
+def test_swapped_player_cells_swap_the_hands_and_stay(roll, tmp_path):
+    shoot(tmp_path / "roll", {"05 20:00:00": "2H", "05 20:00:20": "3H"})
+    roll(tmp_path / "roll", rules="cambio")
+    answer(tmp_path, {"dealt_to": "Ana"}, player="Ben")
+    assert "both players" in roll(tmp_path / "roll", rules="cambio").refusal
+    answer(tmp_path, {"dealt_to": "Ben"}, player="Ana")
+    for _ in range(2):
+        assert roll(tmp_path / "roll", rules="cambio").json["totals"] == {"Ana": 3, "Ben": 2}
+
+
+def test_a_split_games_warnings_name_the_rounds_of_its_rows(roll, tmp_path):
+    cards = ("2H", "3H", "4H BACK", "5H")
+    shoot(tmp_path / "roll", {f"05 20:00:{n}0": each for n, each in enumerate(cards)})
+    _, second = roll(tmp_path / "roll", rules="cambio").lines
+    assert second["warnings"][0].startswith("round 2, Ana")
+
+
+def test_whoever_went_out_is_dealt_no_photo(roll, tmp_path):
+    shoot(tmp_path / "roll", {"05 20:00:00": "2H KS", "05 20:03:00": "3H 4C"})
+    save(tmp_path / "roll/rounds.csv", "round,caller,doubled\n1,Ana,\n2,Ben,yes")
+    ran = roll(tmp_path / "roll", rules="rummy")
+    assert (ran.json["totals"], ran.json["needs_review"]) == ({"Ana": 12, "Ben": 14}, False)

@@ -10,13 +10,14 @@ from cardtally.datasets.faces import with_margin
 from cardtally.datasets.glyphs import BUILT_IN, typeset_pip
 from cardtally.datasets.layouts import LAYOUTS
 from cardtally.datasets.library import HELD_OUT_STYLES, TRAINING_STYLES
-from cardtally.datasets.scenes import View, compose
+from cardtally.datasets.scenery import Scenery
+from cardtally.datasets.scenes import Shot, compose
 from cardtally.scoring.presets import PRESETS
 from cardtally.vision.native.photos import to_jpeg
 from tests.support import deck_of, save
 
 
-@pytest.mark.parametrize("deck", ["standard", "skyjo", "cabo"])
+@pytest.mark.parametrize("deck", ["standard", "skyjo", "cabo", "uno"])
 def test_a_seed_gives_the_same_set_with_no_outside_art(cli, tmp_path, deck):
     def generate(name, seed):
         assert (
@@ -75,7 +76,7 @@ def test_yolo_boxes_from_a_folder_of_faces(cli, tmp_path):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_no_card_is_mirrored_and_the_top_one_shows(layout):
     chance, deck = Chance(layout), deck_of("standard")
-    scene = compose(deck, LAYOUTS[layout](deck, chance), View((480, 360)), [], chance)
+    scene = compose(deck, LAYOUTS[layout](deck, chance), Shot((480, 360)), Scenery(), chance)
     assert all(np.linalg.det(card.quad[[1, 3]] - card.quad[0]) > 0 for card in scene.cards)
     assert scene.face_shown(len(scene.cards) - 1) == 1
 

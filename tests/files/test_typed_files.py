@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardtally import InputError
+from cardtally.deck import DECKS
 from cardtally.files.saving import write_atomically
 from cardtally.files.tables import read_table, write_table
 from cardtally.files.text import load_json
-from cardtally.labels import DECKS, parse_label
 from cardtally.scoring.typed import parse_cards
 
 TABLE = "round,player,cards\n1,Léa,-2 10\n"
@@ -95,12 +95,12 @@ def test_broken_json_names_the_cause(text, cause):
     ],
 )
 def test_labels(typed, deck, label):
-    assert parse_label(typed, deck) == label
+    assert DECKS[deck].label(typed) == label
 
 
 def test_two_numbers_are_not_run_together():
     with pytest.raises(InputError):
-        parse_label("1 2", "cabo")
+        DECKS["cabo"].label("1 2")
 
 
 FUZZ = st.binary(max_size=60) | st.text('round,;"\n\r\t 12−♥{}[]:|/\0', max_size=60).map(str.encode)
@@ -111,7 +111,7 @@ def test_parsers_answer_or_refuse_in_one_line(start, data, deck):
     for parse in (
         lambda raw: read_table(raw, ["round"]),
         load_json,
-        lambda raw: parse_cards(raw.decode(errors="replace"), deck),
+        lambda raw: parse_cards(raw.decode(errors="replace"), DECKS[deck]),
     ):
         cause = ""
         try:

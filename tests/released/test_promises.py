@@ -1,4 +1,4 @@
-"""What commit 59de194 gave. An addition passes, and a loss fails."""
+"""What the first release gave. An addition passes, and a loss fails."""
 
 import json
 import re
@@ -56,13 +56,30 @@ def demands(schema, sent):
     return parameters | {(name, key) for name in sent for key in models[name].get("required", ())}
 
 
-def test_the_api_keeps_its_routes_ids_and_fields(home):
+def names(schema):
+    """Each route's parameters and statuses, and each model's fields."""
+    routes = {
+        (path, method, name)
+        for path, methods in schema["paths"].items()
+        for method, route in methods.items()
+        for name in (*route["responses"], *(each["name"] for each in route.get("parameters", ())))
+    }
+    models = schema["components"]["schemas"].items()
+    return routes | {
+        (name, key)
+        for name, model in models
+        for key in model.get("properties", ())
+        if not name.startswith("Body_")
+    }
+
+
+def test_the_api_keeps_its_routes_and_fields(home):
     with TestClient(create_app(Service(home)), "http://localhost", client=("::1", 1)) as client:
         new, old = client.get("/openapi.json").json(), released("openapi")
-    for path in ("/api/v1/score", "/api/v1/games/import"):  # any object, before it had a schema
-        body = old["paths"][path]["post"].pop("requestBody")
-        assert body["content"].keys() == new["paths"][path]["post"]["requestBody"]["content"].keys()
-    assert losses(old | {"info": {}}, new) == []
+    assert names(old) - names(new) == set()
+    ids = [route["operationId"] for methods in new["paths"].values() for route in methods.values()]
+    assert len(set(ids)) == len(ids)
+    assert [each for each in ids if "api_v1" in each] == []
     sent = [
         name
         for name, model in old["components"]["schemas"].items()

@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardtally import InputError, score_game
-from cardtally.labels import DECKS, RANKS, SUITS
+from cardtally.deck import DECKS
+from cardtally.hands import Readings
+from cardtally.labels import RANKS, SUITS
 from cardtally.scoring.gamefile import game_to_json, parse_game
 from cardtally.scoring.games import score
 from cardtally.scoring.presets import PRESETS
@@ -63,8 +65,8 @@ def test_the_order_of_players_and_of_cards_changes_nothing(game, order):
 
 @given(games())
 def test_a_written_game_reads_back_the_same(game):
-    parsed = parse_game(game)
-    assert score(parse_game(game_to_json(parsed, len(parsed.rounds)))) == score(parsed)
+    parsed = parse_game(game, Readings())
+    assert score(parse_game(game_to_json(parsed, len(parsed.rounds)), Readings())) == score(parsed)
 
 
 @given(st.sampled_from(SUITS), st.integers(0, 11), st.integers(3, 14), st.randoms())
@@ -92,7 +94,7 @@ WORDS = st.sampled_from(
         "rounds",
         "target",
         "kamikaze",
-        *DECKS["cabo"],
+        *DECKS["cabo"].labels,
         "2H",
     ]
 )
@@ -119,8 +121,13 @@ def test_junk_in_a_game_file_is_refused_and_what_makes_sense_is_scored():
         except InputError as error:
             outcomes["refused in one line" if "\n" not in str(error) else str(error)] += 1
         else:
-            outcomes[f"B has {totals.get('B') if place != 'rounds' else 2}"] += 1
+            # Junk that passes as rounds is an empty list. With no caller, only a winner scores.
+            nothing = (place == "rounds" and not junk) or PRESETS[rules].settings().get(
+                "scoring"
+            ) == "winner"
+            assert totals["B"] == (0 if nothing else 2)
+            outcomes["scored"] += 1
 
     attempt()
-    assert set(outcomes) == {"refused in one line", "B has 2"}
+    assert set(outcomes) == {"refused in one line", "scored"}
     assert min(outcomes.values()) > 5

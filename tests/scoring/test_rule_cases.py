@@ -6,7 +6,10 @@ from cardtally import InputError, score_game
 from tests.support import save
 
 
-@pytest.mark.parametrize(("file", "least"), [("rule-cases", 50), ("rule-cases-players", 8)])
+@pytest.mark.parametrize(
+    ("file", "least"),
+    [("rule-cases", 50), ("rule-cases-players", 8), ("rule-cases-more-games", 14)],
+)
 def test_every_worked_game(shared, cli, tmp_path, file, least):
     cases = [json.loads(line) for line in (shared / f"{file}.jsonl").read_text().splitlines()]
     assert len(cases) > least

@@ -1,0 +1,167 @@
+"""Apply operations to a game: exactly once, and so that they can be taken back."""
+
+import copy
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import cast
+
+from cardtally.errors import ConflictError, InputError
+from cardtally.games import inverse, links, setups
+from cardtally.games.editing import RoundEditor
+from cardtally.games.operations import Operation, RoundOperation
+from cardtally.games.records import Records
+from cardtally.games.state import Draft, StoredGame, StoredRound
+from cardtally.games.tables import TableEditor
+from cardtally.games.views import Sheet
+from cardtally.labels import shown
+from cardtally.notes import note
+
+
+@dataclass(frozen=True)
+class Sender:
+    """Who asks for a change. Both are chosen by the client, and both may be left out."""
+
+    change: str | None = None
+    """Names the change, so that it applies once however often it arrives, and can be undone."""
+    device: str | None = None
+
+
+class Change:
+    """One or more operations on one game, within one transaction."""
+
+    def __init__(self, records: Records, game: str, sender: Sender) -> None:
+        self.records, self.game, self._sender = records, records.game(game), sender
+        self.before = self.game
+        self.rounds: dict[str, tuple[StoredRound, StoredRound]] = {}
+        """Those that were touched: each as it was, and as it is."""
+        records.undoable = sender.change is not None
+
+    def editor(self, key: str, deleted_too: bool = False) -> RoundEditor:
+        if key not in self.rounds:
+            stored = self.records.round(self.game, key, deleted_too)
+            self.rounds[key] = (copy.deepcopy(stored), stored)
+        return RoundEditor(self.records, self.game, self.rounds[key][1], self._sender.device)
+
+    def new_round(self) -> RoundEditor:
+        editor = self.editor(self.records.add_round(self.game).id)
+        self.rounds[editor.stored.id][0].deleted = True
+        return editor
+
+    def editors(self) -> list[RoundEditor]:
+        editors = [self.editor(stored.id) for stored in self.records.rounds(self.game)]
+        return [editor for editor in editors if not editor.stored.deleted]
+
+    def apply(self, operation: Operation) -> None:
+        if operation["kind"] == "undo":
+            self._undo(operation["change"])
+        elif operation["kind"] == "update_from_link":
+            shared = links.decode(operation["link"])
+            links.update(self, shared, bool(operation.get("replace")))
+        elif "round" in operation:
+            self._edit_round(cast(RoundOperation, operation))
+        else:
+            self.set_game(setups.changed(self.game, operation))
+
+    def _edit_round(self, change: RoundOperation) -> None:
+        editor = self.editor(change["round"])
+        if change["kind"] == "set_hand":
+            editor.set_hand(change)
+        elif change["kind"] == "set_caller":
+            editor.set_caller(change)
+        elif change["kind"] == "give_hand":
+            editor.give_hand(change)
+        elif change["kind"] == "remove_photo":
+            editor.remove_photo(change["hand"], change["photo"])
+        elif change["kind"] == "set_dead_pile_gone" or change["kind"] == "set_doubled":
+            editor.set_fact(change["kind"].removeprefix("set_"), change["value"])
+        elif change["kind"] == "assign_hands":
+            TableEditor(editor).assign(change)
+        elif change["kind"] == "remove_table":
+            TableEditor(editor).remove_photo()
+        elif change["kind"] == "confirm":
+            editor.confirm(change.get("stamp"))
+        elif change["kind"] == "revert":
+            editor.revert()
+        elif change["kind"] == "delete_round":
+            editor.stored.deleted = True
+        else:
+            raise InputError(f"there is no change {shown(change['kind'])}")
+
+    def set_game(self, game: StoredGame, undoing: bool = False) -> None:
+        count = len(game.setup.players)
+        if count < len(self.game.setup.players):
+            for editor in self.editors():
+                for state in filter(None, (editor.draft, editor.stored.confirmed)):
+                    _unseat(state, count, undoing)
+        reread = (game.taught, game.setup.rules.deck) != (
+            self.game.taught,
+            self.game.setup.rules.deck,
+        )
+        self.game = game
+        for _, stored in self.rounds.values():
+            self.records.seat_players(game, stored)
+        for editor in self.editors() if reread else ():
+            if not editor.stored.confirmed:
+                editor.read_again()
+
+    def _undo(self, change: str) -> None:
+        altered = self.records.take_inverse(self.game.id, change)
+        if of_game := altered.pop(inverse.GAME, None):
+            restored = inverse.restore_game(self.game, of_game)
+        for key, facts in altered.items():
+            editor = self.editor(key, deleted_too=True)
+            if editor.stored.deleted and "exists" not in facts:
+                raise ConflictError(note("cannot_undo"))
+            inverse.restore_round(editor.stored, facts, self._sender.device)
+            editor.check_caller()
+        if of_game:
+            self.set_game(restored, undoing=True)
+        rounds = [editor.stored for editor in self.editors()] if altered else []
+        for place, stored in enumerate(rounds):
+            if (
+                stored.id in altered
+                and self.rounds[stored.id][0].confirmed
+                and not stored.confirmed
+            ):
+                if any(later.confirmed for later in rounds[place:]):
+                    raise ConflictError(note("cannot_undo"))
+                for later in rounds[place + 1 :]:
+                    later.deleted = later.draft.blank
+
+    def _inverse(self) -> inverse.Inverse:
+        altered = {inverse.GAME: (inverse.game_facts(self.before), inverse.game_facts(self.game))}
+        for key, (before, after) in self.rounds.items():
+            altered[key] = (inverse.round_facts(before), inverse.round_facts(after))
+        return {key: found for key, pair in altered.items() if (found := inverse.difference(*pair))}
+
+    def commit(self) -> None:
+        records, altered = self.records, self._inverse()
+        if inverse.GAME in altered:
+            records.save_game(self.game)
+        for key, (_, stored) in self.rounds.items():
+            if key in altered:
+                records.save_round(self.game.id, stored)
+        if inverse.GAME in altered:
+            Sheet.load(records, self.game.id).scored  # noqa: B018  (a confirmed hand may break them)
+        records.keep_a_round_open(self.game)
+        if self._sender.change:
+            records.remember(self._sender.change, self.game.id, altered)
+
+
+def _unseat(state: Draft, count: int, undoing: bool) -> None:
+    """Undoing a guest's arrival is refused once they have a hand. A caller always stays."""
+    played = any(not (hand.blank or hand.content.absent) for hand in state.seats[count:])
+    if (state.caller or 0) >= count or (played and undoing):
+        raise ConflictError(note("cannot_undo" if undoing else "caller_stays"))
+    del state.owners[count:]
+
+
+Edit = Callable[[Change], None]
+
+
+def applying(operations: Iterable[Operation]) -> Edit:
+    def edit(change: Change) -> None:
+        for operation in operations:
+            change.apply(operation)
+
+    return edit

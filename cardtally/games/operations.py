@@ -1,0 +1,169 @@
+"""Every change that can be made to a game, other than adding a photo, as typed data."""
+
+from typing import Any, Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from cardtally.games.state import Json
+
+
+class SetName(TypedDict):
+    kind: Literal["set_name"]
+    name: str
+
+
+class SetOption(TypedDict):
+    """A house rule. It rescores the whole game."""
+
+    kind: Literal["set_option"]
+    option: str
+    value: Any
+    was: NotRequired[Any]
+    """If it is given, and somebody has set a third value since, the change is refused."""
+
+
+class SetTaught(TypedDict):
+    kind: Literal["set_taught"]
+    taught: str | None
+
+
+class SetEnd(TypedDict):
+    """End a game early, or play on past its end."""
+
+    kind: Literal["set_ended", "set_play_on"]
+    value: bool
+
+
+class SetStarter(TypedDict):
+    kind: Literal["set_starter"]
+    player: int | None
+
+
+class RenamePlayer(TypedDict):
+    kind: Literal["rename_player"]
+    player: int
+    name: str
+
+
+class SetStart(TypedDict):
+    kind: Literal["set_start"]
+    player: int
+    total: int
+
+
+class AddPlayer(TypedDict):
+    """They sit out the rounds that are confirmed."""
+
+    kind: Literal["add_player"]
+    name: str
+    total: int
+
+
+class RemovePlayer(TypedDict):
+    """Only whoever joined last, with their hands."""
+
+    kind: Literal["remove_player"]
+    name: str
+
+
+class UpdateFromLink(TypedDict):
+    """Add the rounds of a shared copy. Rounds that differ are refused, or replaced."""
+
+    kind: Literal["update_from_link"]
+    link: str
+    replace: NotRequired[bool]
+
+
+class SetHand(TypedDict):
+    kind: Literal["set_hand"]
+    round: str
+    hand: str | int
+    """Its id, which follows it to another player; or a player's place."""
+    version: int
+    content: Json
+    photos: NotRequired[list[str] | None]
+    """Those that were seen. A sum that would hide another is refused."""
+
+
+class RemovePhoto(TypedDict):
+    kind: Literal["remove_photo"]
+    round: str
+    hand: str | int
+    photo: str
+
+
+class GiveHand(TypedDict):
+    """Two players swap hands, so that `player` has this one."""
+
+    kind: Literal["give_hand"]
+    round: str
+    hand: str
+    player: int
+
+
+class SetCaller(TypedDict):
+    kind: Literal["set_caller"]
+    round: str
+    player: int | None
+    version: NotRequired[int | None]
+    """The round's. If it is given, a newer caller is not replaced."""
+    names_seen: NotRequired[str]
+    """The table's `seating`, where the caller was tapped on its picture. That checks the names."""
+
+
+class SetFact(TypedDict):
+    kind: Literal["set_dead_pile_gone", "set_doubled"]
+    round: str
+    value: bool
+
+
+class SeatedCards(TypedDict):
+    cards: list[int]
+    player: int | None
+
+
+class AssignHands(TypedDict):
+    """Say anew which cards of the table photo are a hand, and whose."""
+
+    kind: Literal["assign_hands"]
+    round: str
+    photo: str
+    version: int
+    hands: list[SeatedCards]
+    settled: bool
+
+
+class Confirm(TypedDict):
+    kind: Literal["confirm"]
+    round: str
+    stamp: NotRequired[str]
+    """Of the round as it was seen. If it has changed since, the change is refused."""
+
+
+class WholeRound(TypedDict):
+    """`revert` drops the edits made since a round was confirmed."""
+
+    kind: Literal["revert", "delete_round", "remove_table"]
+    round: str
+
+
+class Undo(TypedDict):
+    kind: Literal["undo"]
+    change: str
+
+
+GameOperation = (
+    SetName
+    | SetOption
+    | SetTaught
+    | SetEnd
+    | SetStarter
+    | RenamePlayer
+    | SetStart
+    | AddPlayer
+    | RemovePlayer
+)
+RoundOperation = (
+    SetHand | RemovePhoto | GiveHand | SetCaller | SetFact | AssignHands | Confirm | WholeRound
+)
+Operation = GameOperation | RoundOperation | UpdateFromLink | Undo

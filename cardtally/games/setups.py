@@ -1,0 +1,130 @@
+"""Changes to a game itself: its name, players, rules and end."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from cardtally.errors import ConflictError, InputError, NotFoundError
+from cardtally.games.operations import GameOperation, SetOption
+from cardtally.games.state import StoredGame
+from cardtally.labels import name_key, shown
+from cardtally.notes import note
+from cardtally.scoring.fields import parse_name, parse_points
+from cardtally.scoring.gamefile import find_player, parse_players
+from cardtally.scoring.games import Game
+from cardtally.scoring.presets import rules_for
+
+
+def parse_created(typed: object) -> datetime | None:
+    try:
+        return None if typed is None else datetime.fromisoformat(str(typed)).astimezone()
+    except (ValueError, OverflowError):
+        raise InputError(
+            f"created must be a time such as 2026-05-01T20:00, not {shown(typed)}"
+        ) from None
+
+
+def _player(setup: Game, place: int) -> str:
+    if not 0 <= place < len(setup.players):
+        raise NotFoundError(f"there is no player {place}; places are counted from 0")
+    return setup.players[place]
+
+
+def _with_players(setup: Game, names: list[str]) -> Game:
+    """Each place keeps its start, and stays the starter."""
+    renamed = dict(zip(setup.players, players := parse_players(names), strict=False))
+    start = {renamed[name]: total for name, total in setup.start.items() if name in renamed}
+    return replace(setup, players=players, start=start, starter=renamed.get(setup.starter or ""))
+
+
+def _with_start(setup: Game, name: str, total: object) -> Game:
+    start = {**setup.start, name: parse_points(total, f"the start of {name}")}
+    return replace(setup, start={name: total for name, total in start.items() if total})
+
+
+def _with_option(setup: Game, change: SetOption) -> Game:
+    """A new way to end the game also ends a game that was played on."""
+    old, option = setup.rules.settings(), change["option"]
+    if option in ("deck", "values"):  # these bring others with them
+        rules = setup.rules.with_options({option: change["value"]})
+    if option not in ("deck", "values") or not setup.rules.deck.suited:
+        rest = rules.settings() if option == "deck" else old | {option: change["value"]}
+        rules = rules_for(setup.rules.name, rest, setup.rules.saved_as)
+    if rules == setup.rules:
+        return setup
+    if "was" in change and change["was"] != old.get(option):
+        raise ConflictError(note("game_changed"))
+    ends = option in ("target", "rounds") and rules.settings()[option] is not None
+    return replace(setup, rules=rules, play_on=setup.play_on and not ends)
+
+
+def _changed_setup(setup: Game, change: GameOperation) -> Game:
+    names = list(setup.players)
+    if change["kind"] == "set_option":
+        return _with_option(setup, change)
+    if change["kind"] == "set_ended":
+        return replace(setup, ended=bool(change["value"]))
+    if change["kind"] == "set_play_on":
+        return replace(setup, play_on=bool(change["value"]))
+    if change["kind"] == "set_starter":
+        place = change["player"]
+        return replace(setup, starter=None if place is None else _player(setup, place))
+    if change["kind"] == "set_start":
+        return _with_start(setup, _player(setup, change["player"]), change["total"])
+    if change["kind"] == "rename_player":
+        names[names.index(_player(setup, change["player"]))] = change["name"]
+        return _with_players(setup, names)
+    if change["kind"] == "add_player":
+        setup = _with_players(setup, [*names, change["name"]])
+        return _with_start(setup, setup.players[-1], change["total"])
+    if change["kind"] == "remove_player":
+        if name_key(change["name"]) != name_key(names[-1]) or len(names) <= 2:
+            raise InputError(note("player_stays"))
+        return _with_players(setup, names[:-1])
+    raise InputError(f"there is no change {shown(change['kind'])}")
+
+
+def changed(game: StoredGame, change: GameOperation) -> StoredGame:
+    if change["kind"] == "set_name":
+        return replace(game, name=parse_name(change["name"]))
+    if change["kind"] == "set_taught":
+        return replace(game, taught=change["taught"] or None)
+    setup = _changed_setup(game.setup, change)
+    same_deck = setup.rules.deck == game.setup.rules.deck
+    return replace(game, setup=setup, taught=game.taught if same_deck else None)
+
+
+def operations_for(game: StoredGame, fields: Mapping[str, Any]) -> Iterator[GameOperation]:
+    """What it takes to give a game these fields.
+
+    `players` lists everyone in the old order: a changed name renames, and a further one joins.
+    """
+    old = game.setup
+    players = parse_players(fields.get("players", old.players))
+    if len(players) < len(old.players):
+        raise InputError(note("player_stays"))
+    renamed = [place for place, name in enumerate(old.players) if players[place] != name]
+    for place in renamed:  # by way of names that nobody has, so that two may swap theirs
+        yield {"kind": "rename_player", "player": place, "name": f"\u2063{place}"}
+    for place in renamed:
+        yield {"kind": "rename_player", "player": place, "name": players[place]}
+    for name in players[len(old.players) :]:
+        yield {"kind": "add_player", "name": name, "total": 0}
+    for name, total in fields.get("start", {}).items():
+        place = players.index(find_player(name, players, "the start of"))
+        yield {"kind": "set_start", "player": place, "total": total}
+    if "starter" in fields:
+        starter = fields["starter"] and find_player(fields["starter"], players, "the starter")
+        yield {"kind": "set_starter", "player": players.index(starter) if starter else None}
+    for option, value in old.rules.with_options(fields.get("options", {})).settings().items():
+        if value != old.rules.settings()[option]:
+            yield {"kind": "set_option", "option": option, "value": value}
+    if "name" in fields:
+        yield {"kind": "set_name", "name": fields["name"]}
+    if "taught" in fields:
+        yield {"kind": "set_taught", "taught": fields["taught"]}
+    if "play_on" in fields:
+        yield {"kind": "set_play_on", "value": fields["play_on"]}
+    if "ended" in fields:
+        yield {"kind": "set_ended", "value": fields["ended"]}

@@ -1,0 +1,181 @@
+"""Stored games."""
+
+from collections.abc import Iterator
+
+from cardtally.errors import ConflictError, InputError
+from cardtally.files.text import load_json
+from cardtally.games import links, setups, transfer
+from cardtally.games.changes import Change, Edit, Sender, applying
+from cardtally.games.operations import Operation
+from cardtally.games.state import Json
+from cardtally.games.unread import Queue
+from cardtally.games.views import Sheet, setup_stamp
+from cardtally.notes import LANGUAGES, note
+from cardtally.routes.table import Routes
+from cardtally.scoring.games import score
+
+routes = Routes()
+MOST_LISTED, MOST_OPERATIONS = 200, 200
+_MOST_QR_BYTES = 2900
+
+
+@routes.add("GET /revision", "Revision")
+def revision(queue: Queue) -> Json:
+    """A number that grows with every change to any game. Poll this, and fetch when it moves."""
+    return {"revision": queue.keeper.revision()}
+
+
+@routes.add("GET /standings", "Standings[]")
+def standings(queue: Queue) -> list[Json]:
+    """Who has played, won and scored what, for each kind of game."""
+    return queue.keeper.standings()
+
+
+@routes.add("GET /players", "Name[]")
+def players(queue: Queue) -> list[str]:
+    """Everyone who has been in a game, the latest first."""
+    return queue.keeper.players()
+
+
+@routes.add("GET /games", "GameBrief[]")
+def list_games(queue: Queue, skip: int = 0, limit: int = 50) -> list[Json]:
+    """The games, newest first."""
+    if skip < 0 or not 0 < limit <= MOST_LISTED:
+        raise InputError(f"skip is at least 0, and limit is 1 to {MOST_LISTED}")
+    return queue.keeper.games(skip, limit)
+
+
+@routes.add("POST /games", "GameOut", takes="NewGame", status=201)
+def start_game(queue: Queue, body: Json) -> Json:
+    """Start a game. It keeps these rules, whatever becomes of the preset."""
+    return queue.keeper.start(body)
+
+
+@routes.add("POST /games/import", "GameOut", takes="GameFile", status=201)
+def import_game(queue: Queue, file: bytes, id: str | None = None, again: bool = False) -> Json:
+    """Store a game file as a new game. With an `id`, a repeated request makes one game.
+
+    A game that is here already gives 409, unless it is meant `again`.
+    """
+    return queue.keeper.import_game(load_json(file), id, again)
+
+
+@routes.add("GET /games/{game}", "GameOut")
+def get_game(queue: Queue, game: str) -> Json:
+    """A game and its score sheet."""
+    return queue.keeper.game(game)
+
+
+def _operations(body: Json) -> Iterator[Operation]:
+    if len(body["operations"]) > MOST_OPERATIONS:
+        raise InputError(f"a change has at most {MOST_OPERATIONS} operations")
+    yield from body["operations"]
+
+
+@routes.add("POST /games/{game}/changes", "Changed", takes="Operations")
+def apply_change(queue: Queue, game: str, body: Json, sender: Sender) -> Json:
+    """Apply operations, all or none. One undo takes them all back."""
+    queue.keeper.change(game, sender, applying(_operations(body)))
+    view = queue.keeper.game(game)
+    touched = {each.get("round") for each in body["operations"]}
+    rounds = (each["id"] for each in view["rounds"] if each["id"] in touched)
+    return {"game": view, "rounds": [queue.keeper.round(game, key) for key in rounds]}
+
+
+def _giving(fields: Json) -> Edit:
+    def edit(change: Change) -> None:
+        before = change.game
+        applying(list(setups.operations_for(before, fields)))(change)
+        applying(_operations({"operations": fields.get("operations", [])}))(change)
+        if fields.get("stamp") not in (None, setup_stamp(before)) and change.game != before:
+            raise ConflictError(note("game_changed"))
+
+    return edit
+
+
+@routes.add("PATCH /games/{game}", "GameOut", takes="GameChange")
+def change_game(queue: Queue, game: str, body: Json, sender: Sender) -> Json:
+    """Change a game's name, players, house rules or deck; end it early, or play on."""
+    queue.keeper.change(game, sender, _giving(body))
+    return queue.keeper.game(game)
+
+
+@routes.add("POST /games/{game}/preview", "GameOut", takes="Preview")
+def preview(queue: Queue, game: str, body: Json) -> Json:
+    """The game as it would be after a change. Nothing is stored."""
+    return queue.keeper.preview(game, _giving(body))
+
+
+@routes.add("POST /games/{game}/again", "GameOut")
+def play_again(queue: Queue, game: str) -> Json:
+    """The next game of the same players and rules. Until it is over, every request gives that."""
+    return queue.keeper.play_again(game)
+
+
+@routes.add("POST /games/{game}/undo/{undone}", "GameOut")
+def undo(queue: Queue, game: str, undone: str, sender: Sender) -> Json:
+    """Take back the change of that name. Gives 409 if somebody has built on it."""
+    queue.keeper.change(game, sender, applying([{"kind": "undo", "change": undone}]))
+    return queue.keeper.game(game)
+
+
+@routes.add("DELETE /games/{game}", status=204)
+def delete_game(queue: Queue, game: str, keep_examples: bool = False) -> None:
+    """Delete a game with its photos and, unless they are to be kept, what it taught."""
+    queue.keeper.delete_game(game, keep_examples)
+
+
+@routes.add("GET /games/{game}/export.json", "application/json")
+def export_json(queue: Queue, game: str) -> transfer.Download:
+    """The confirmed rounds as a game file."""
+    return transfer.export_json(queue.keeper.sheet(game))
+
+
+@routes.add("GET /games/{game}/export.csv", "text/csv")
+def export_csv(queue: Queue, game: str, language: str = "en") -> transfer.Download:
+    """The score sheet, one row per player and round."""
+    if language not in LANGUAGES:
+        raise InputError(f"language must be one of {', '.join(LANGUAGES)}")
+    return transfer.export_csv(queue.keeper.sheet(game), language)
+
+
+@routes.add("GET /games/{game}/link", "LinkOut")
+def share_link(queue: Queue, game: str, base: str = "") -> Json:
+    """The confirmed rounds as the text of a link, after `base`; and the two as a QR code."""
+    import segno
+
+    link = base + links.encode(queue.keeper.sheet(game))
+    fits = len(link.encode(errors="replace")) <= _MOST_QR_BYTES
+    code = segno.make_qr(link, error="l") if fits else None
+    return {"link": link, "qr": code and code.svg_data_uri(light="white", omitsize=True)}
+
+
+@routes.add("POST /links/open", "SharedOut", takes="Link")
+def open_link(queue: Queue, body: Json) -> Json:
+    """The game that a link carries, and how it compares with a copy here. Nothing is stored."""
+    shared = links.decode(body["link"])
+    with queue.keeper.database.transaction() as records:
+        own = Sheet.load(records, shared.id) if records.has_game(shared.id) else None
+    return {
+        "id": shared.id,
+        "name": shared.name,
+        "created": shared.created,
+        "players": list(shared.game.players),
+        "start": dict(shared.game.start),
+        "rules": shared.game.rules.to_json(),
+        "score": score(shared.game, keep_late=True).to_json(),
+        "compared": links.standing(own, shared)[1] if own else "new",
+    }
+
+
+@routes.add("POST /links/take", "GameOut", takes="Link", status=201)
+def take_link(queue: Queue, body: Json, id: str | None = None) -> Json:
+    """Store a link's game, under its own id so that later links update it, or under another."""
+    shared = links.decode(body["link"])
+    return queue.keeper.import_game(shared.file, id or shared.id, again=True)
+
+
+@routes.add("DELETE /photos", "Freed")
+def free_photos(queue: Queue, game: str | None = None) -> Json:
+    """Delete the pictures of confirmed rounds, of one game or of all. The scores stay."""
+    return {"freed": queue.keeper.free_photos(game)}

@@ -1,0 +1,149 @@
+"""Reading and scoring that store nothing, and saved sets of rules."""
+
+from cardtally import live
+from cardtally.errors import ConflictError, InputError, NotFoundError
+from cardtally.files.text import load_json
+from cardtally.games import transfer
+from cardtally.games.state import Json
+from cardtally.games.unread import Queue
+from cardtally.hands import Readings, own_reading, score_one
+from cardtally.labels import name_key
+from cardtally.notes import note
+from cardtally.routes.table import Routes
+from cardtally.scoring.fields import fields_of
+from cardtally.scoring.gamefile import parse_game
+from cardtally.scoring.games import score as score_rounds
+from cardtally.scoring.presets import PRESETS, parse_rules_file, presets, rules_file, rules_for
+from cardtally.scoring.rules import Rules
+from cardtally.vision.imaging import Photo
+from cardtally.vision.reading import Reading
+
+routes = Routes()
+MOST_RULE_SETS = 200
+
+
+@routes.add("POST /read", "ReadOut", reads=True)
+def read(
+    queue: Queue,
+    photo: Photo,
+    photo_name: str,
+    deck: str | None = None,
+    taught: str | None = None,
+    table: bool | None = None,
+) -> Json:
+    """Read the cards in a photo, as `cardtally read` does. Nothing is stored."""
+    return {"photo": photo_name} | queue.keeper.library.read(photo, deck, taught, table).to_json()
+
+
+def _values(reading: Reading, rules: Rules | None) -> list[int | None]:
+    """Of each hand that a frame shows. Part of a side has none."""
+    hands = [own_reading(reading, at) for at in range(len(reading.hands or ()))] or [reading]
+    if rules is None or rules.hand.side:
+        return [None for _ in hands]
+    try:
+        return [score_one(hand, rules, Readings()).value for hand in hands]
+    except InputError:
+        return [None for _ in hands]
+
+
+def usual_rules(queue: Queue, deck: str | None) -> Rules | None:
+    """Those that the deck was last played by, or else its first preset."""
+    with queue.keeper.database.transaction() as records:
+        played = [records.game(key).setup.rules for key in list(records.revisions())[:50]]
+        known = (*played, *records.rule_sets(), *PRESETS.values())
+    own = (each for each in known if each.deck.name == deck and not each.hand.side)
+    return next(own, deck and rules_for("custom", {"deck": deck})) or None
+
+
+@routes.add("POST /frames", "FrameOut", reads=True)
+def read_frame(
+    queue: Queue,
+    photo: Photo,
+    game: str | None = None,
+    table: bool | None = None,
+    frame: list[str] | None = None,
+    taken: str | None = None,
+) -> Json:
+    """Read one frame of a viewfinder, quickly. Nothing is stored.
+
+    `frame` lists the `summary` of each frame before it, and `taken` is that of the last photo.
+    """
+    if game:
+        with queue.keeper.database.transaction() as records:
+            stored = records.game(game)
+        reading, rules = queue.read_for(stored, photo, table, quick=True), stored.setup.rules
+    else:
+        reading = queue.keeper.library.read(photo, table=table, quick=True)
+    counted = rules if game else usual_rules(queue, reading.deck)
+    summary, codes = live.summary(reading), [warning.code for warning in reading.warnings]
+    new = live.changed(taken, summary)
+    return {
+        "reading": reading.to_json(),
+        "values": _values(reading, counted),
+        "rules": counted and rules_file(counted),
+        "summary": summary,
+        "new": new,
+        "steady": new and live.steady([*(frame or ()), summary]),
+        "advice": next((code for code in (*live.ADVICE, "no_cards") if code in codes), None),
+    }
+
+
+@routes.add("POST /score", "ScoreOut", takes="GameFile")
+def score(queue: Queue, file: bytes) -> Json:
+    """Score a game file, as `cardtally score` does. It may name no photos."""
+    return score_rounds(parse_game(load_json(file), Readings())).to_json()
+
+
+@routes.add("POST /score/hand", "HandScoreOut", takes="HandFile")
+def score_hand(queue: Queue, file: bytes) -> Json:
+    """The value of one hand or reading, before any caller rule."""
+    given = fields_of(load_json(file), "the request", ("rules", "options", "hand"))
+    rules = rules_for(given.get("rules"), given.get("options"))
+    return score_one(given.get("hand", {}), rules, Readings()).to_json()
+
+
+@routes.add("GET /rules", "RulesOut[]")
+def list_rules(queue: Queue) -> list[Json]:
+    """The presets and their settings."""
+    return presets()
+
+
+@routes.add("GET /rule-sets", "RulesOut[]")
+def list_rule_sets(queue: Queue) -> list[Json]:
+    """The sets of rules that were saved under a name."""
+    with queue.keeper.database.transaction() as records:
+        return [rules.to_json() for rules in records.rule_sets()]
+
+
+@routes.add("POST /rule-sets", "RulesOut", takes="RulesFile", status=201)
+def save_rule_set(queue: Queue, file: bytes, replace: bool = False) -> Json:
+    """Save a rules file under its name. Other rules of that name give 409, unless replaced."""
+    if not (rules := parse_rules_file(load_json(file))).saved_as:
+        raise InputError(note("rules_need_name"))
+    with queue.keeper.database.transaction() as records:
+        known = {name_key(each.saved_as): each for each in records.rule_sets()}
+        if known.get(name_key(rules.saved_as), rules) != rules and not replace:
+            raise ConflictError(note("rules_name_taken", name=rules.saved_as))
+        if len(known.keys() | {name_key(rules.saved_as)}) > MOST_RULE_SETS:
+            raise InputError(f"at most {MOST_RULE_SETS} sets of rules can be saved")
+        records.save_rule_set(rules)
+    return rules.to_json()
+
+
+@routes.add("GET /rule-sets/export.json", "application/json")
+def export_rule_set(queue: Queue, name: str) -> transfer.Download:
+    """A saved set as a rules file, which `--rules` takes too."""
+    with queue.keeper.database.transaction() as records:
+        for rules in records.rule_sets():
+            if name_key(rules.saved_as) == name_key(name):
+                return transfer.json_download(
+                    rules_file(rules), transfer.plain_name(name) or "rules"
+                )
+    raise NotFoundError("no rules are saved under this name")
+
+
+@routes.add("DELETE /rule-sets", status=204)
+def delete_rule_set(queue: Queue, name: str) -> None:
+    """Games that were played by it keep their rules."""
+    with queue.keeper.database.transaction() as records:
+        records.delete_rule_set(name)
