@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE := node_modules/.package-lock.json
 # These are older than the JavaScript checks. biome.json lists them too.
-UNCHECKED := cards|chart|decks|dom|fixing|frame|hand|home|i18n|keypad|live|main|photo|review|round|rules|setup|sheet
+UNCHECKED := cards|chart|dom|fixing|frame|hand|i18n|main|photo|review|rules
 
 .PHONY: run site sample test test-training test-lowest lint train benchmark
 
@@ -34,6 +34,8 @@ lint: .venv/has-dev .venv/has-train $(NODE)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	cmp node_modules/idb/build/index.js cardtally/web/vendor/idb.js
+	$(BIN)/python -m cardtally.api.declarations > cardtally/web/js/api.d.ts
 	node_modules/.bin/biome ci --error-on-warnings
 	! node_modules/.bin/tsc --checkJs --pretty false 2>&1 | grep -vE '^( |cardtally/web/js/($(UNCHECKED))\.js)'
 

@@ -47,13 +47,16 @@ async def _refuse(_: Request, error: Exception) -> Response:
     return refusal(422, error)
 
 
-def create_app(service: Service, key: str | None = None, names: Sequence[str] = ()) -> FastAPI:
-    """The app closes the service when it stops."""
+def create_app(
+    service: Service | None, key: str | None = None, names: Sequence[str] = ()
+) -> FastAPI:
+    """The app closes the service when it stops. With none, it can only describe itself."""
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        service.close()
+        if service:
+            service.close()
 
     # FastAPI's documentation pages load scripts from other hosts, so only the schema is served.
     app = FastAPI(

@@ -395,7 +395,6 @@ class TableOut(BaseModel):
     photo: PhotoOut
     hands: list[SeatedHand]
     settled: bool = Field(description="It is known whose each hand is.")
-    seating: str = Field(description="Names whose each hand is now.")
 
 
 class TableChange(Request):

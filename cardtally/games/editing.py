@@ -50,13 +50,11 @@ class RoundEditor:
         draft, caller = self.draft, change["player"]
         if caller is not None and draft.hand(draft.key_of(caller)).content.absent:
             raise InputError(Note("absent_caller", player=self.game.setup.players[caller]))
-        before = (draft.caller, draft.called, draft.table)
+        before = (draft.caller, draft.called)
         if draft.called and draft.caller != caller and (seen := change.get("version")) is not None:
             draft.check(self.device, seen, "caller_changed")
         draft.caller, draft.called = caller, True
-        if draft.table and not draft.table.settled and change.get("names_seen") == draft.seating:
-            draft.table = replace(draft.table, settled=True, arranged=new_id())
-        if (draft.caller, draft.called, draft.table) != before:
+        if (draft.caller, draft.called) != before:
             draft.changed_by(self.device)
 
     def set_fact(self, name: str, value: bool) -> None:

@@ -135,7 +135,10 @@ def standing(sheet: Sheet, shared: Shared) -> tuple[int, str]:
     confirmed = len(list(itertools.takewhile(lambda stored: stored.confirmed, sheet.rounds)))
     ours, theirs = _rows(replace(own, rounds=own.rounds[:confirmed])), _rows(other)
     # A guest whom only one copy knows sat out the rounds that both have.
-    same = (all(x == y for x, y in itertools.zip_longest(a, b)) for a, b in zip(ours, theirs, strict=False))
+    same = (
+        all(x == y for x, y in itertools.zip_longest(a, b))
+        for a, b in zip(ours, theirs, strict=False)
+    )
     common = len(list(itertools.takewhile(bool, same)))
     further = any(not stored.draft.blank for stored in sheet.rounds[common:])
     further |= len(own.players) > len(other.players)

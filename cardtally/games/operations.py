@@ -107,8 +107,6 @@ class SetCaller(TypedDict):
     player: int | None
     version: NotRequired[int | None]
     """The round's. If it is given, a newer caller is not replaced."""
-    names_seen: NotRequired[str]
-    """The table's `seating`, where the caller was tapped on its picture. That checks the names."""
 
 
 class SetFact(TypedDict):

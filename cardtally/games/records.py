@@ -336,9 +336,9 @@ class Records:
             raise NotFoundError("there is no such photo")
         return jpeg
 
-    def image_ids(self, rounds: Iterable[str] | None = None) -> set[str]:
-        """Of the photos that have a picture of their own."""
-        query = "SELECT id FROM photos WHERE part_of IS NULL AND NOT freed"
+    def image_ids(self, rounds: Iterable[str] | None = None, freed: bool = False) -> set[str]:
+        """Of the photos that have a picture of their own; with `freed`, also of those that had."""
+        query = "SELECT id FROM photos WHERE part_of IS NULL" + ("" if freed else " AND NOT freed")
         if rounds is None:
             return {key for (key,) in self.db.execute(query)}
         return {

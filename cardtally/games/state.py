@@ -182,11 +182,6 @@ class Draft(Versioned):
         self.owners = list(owners)
 
     @property
-    def seating(self) -> str:
-        """Names whose each part of the table photo is."""
-        return " ".join(f"{part.photo[:6]}{self.player_of(part.hand)}" for part in self.parts)
-
-    @property
     def essence(self) -> tuple[object, ...]:
         """All that bears on the score."""
         hands = [(self.hand(key).content, self.photos_of(key)) for key in self.owners]

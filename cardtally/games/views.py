@@ -186,7 +186,6 @@ def round_view(records: Records, game: StoredGame, stored: StoredRound) -> Json:
                 {"cards": part.cards, "player": draft.player_of(part.hand)} for part in draft.parts
             ],
             "settled": draft.table.settled,
-            "seating": draft.seating,
         }
     )
     return {

@@ -12,6 +12,7 @@ from cardtally.notes import note
 from cardtally.vision.imaging import (
     LARGEST,
     MOST_PIXELS,
+    MOST_PIXELS_WHOLE,
     OUTSIDE,
     STORED_QUALITY,
     Size,
@@ -24,12 +25,14 @@ Js = Any
 
 
 class WasmNetwork:
-    def __init__(self, session: Js) -> None:
-        self._session = session
+    def __init__(self, host: Js, name: str) -> None:
+        """The host must have loaded its networks by the first call."""
+        self._host, self._name = host, name
 
     def __call__(self, batch: Floats) -> Floats:
-        self._session.input(batch.size).assign(np.ascontiguousarray(batch, np.float32).ravel())
-        given = self._session.run(to_js(batch.shape))
+        session = self._host.network(self._name)
+        session.input(batch.size).assign(np.ascontiguousarray(batch, np.float32).ravel())
+        given = session.run(to_js(batch.shape))
         output = np.empty(tuple(given.shape), np.float32)
         given.values.assign_to(output.reshape(-1))
         return output
@@ -58,10 +61,11 @@ class BrowserPhoto:
 
     @classmethod
     async def of(cls, host: Js, file: Js) -> "BrowserPhoto":
-        check_length(file.size)
-        if isinstance(bitmap := await host.decode(file), str):
+        """`file` is a blob or a bitmap."""
+        check_length(getattr(file, "size", 1))
+        if isinstance(bitmap := await host.decode(file, MOST_PIXELS_WHOLE), str):
             raise PhotoError(note(bitmap))
-        check_size(bitmap.width, bitmap.height)
+        check_size(bitmap.width, bitmap.height, MOST_PIXELS_WHOLE)
         return cls(bitmap)
 
     def _size(self, least: int, most: int) -> Size:
@@ -79,8 +83,8 @@ class BrowserPhoto:
             self._picture = BrowserPicture(self._bitmap.picture(*size))
         return self._picture
 
-    async def jpeg(self, sides: tuple[int, int]) -> bytes:
-        return bytes((await self._bitmap.jpeg(*self._size(*sides), STORED_QUALITY)).to_bytes())
+    async def jpeg(self, sides: tuple[int, int], quality: int = STORED_QUALITY) -> bytes:
+        return bytes((await self._bitmap.jpeg(*self._size(*sides), quality)).to_bytes())
 
 
 class WasmCodec:
@@ -88,9 +92,10 @@ class WasmCodec:
         self._codec = codec
 
     def decode(self, jpeg: bytes, most_pixels: int = MOST_PIXELS) -> BrowserPicture:
-        if (picture := self._codec.decode(to_js(jpeg))) is None:
+        if (size := self._codec.size(data := to_js(jpeg))) is not None:
+            check_size(size.width, size.height, min(most_pixels, MOST_PIXELS_WHOLE))
+        if size is None or (picture := self._codec.decode(data)) is None:
             raise PhotoError(note("photo_damaged"))
-        check_size(picture.width, picture.height, most_pixels)
         return BrowserPicture(picture)
 
     def encode(self, image: Pixels) -> bytes:

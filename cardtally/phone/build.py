@@ -14,6 +14,7 @@ from pathlib import Path
 from jinja2 import Template
 from PIL import Image
 
+from cardtally.api.declarations import declarations
 from cardtally.models.network import NAMES, SHIPPED, fingerprint, model_path
 from cardtally.phone.licences import licences
 from cardtally.scoring.presets import presets
@@ -34,24 +35,40 @@ _VENDOR = (
     "@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm",
     "@zip.js/zip.js/index-native.min.js",
 )
+_RESERVED = ("maximum:65536,shared", "maximum:8192,shared")
+"""onnxruntime reserves 4 GiB of shared memory, which iPhones refuse. It gets 512 MiB."""
 _NOT_IN_THE_BROWSER = {"api", "batch", "cli", "datasets", "native", "training"}
-_SOURCE_KINDS = {".py", ".js", ".ts", ".css", ".html", ".json", ".svg", ".png", ".txt", ".md"}
+_SOURCE_KINDS = {
+    ".py",
+    ".js",
+    ".ts",
+    ".css",
+    ".html",
+    ".json",
+    ".svg",
+    ".png",
+    ".jpg",
+    ".txt",
+    ".md",
+}
 _PRELOADED = (
     "web/js/",
-    *(f"phone/js/{name}" for name in ("assets", "backup", "link", "panel", "storage", "transport")),
+    "web/vendor/idb.js",
+    *(f"phone/js/{name}" for name in "archive assets backup crashes engines link".split()),
+    *(f"phone/js/{name}" for name in "panel storage transport unread".split()),
 )
 _ICON_SIDES = (192, 512)
 
 
-def numpy_wheel() -> Path:
-    """pip checks its hash, also where it is there already."""
+def wheels() -> dict[str, Path]:
+    """pip checks their hashes, also where they are there already."""
     folder = _ROOT / "build/wheels"
     wanted = "--platform pyemscripten_2026_0_wasm32 --python-version 3.14 --only-binary :all:"
     options = [*wanted.split(), "--quiet", "--no-deps", "--disable-pip-version-check"]
     pip = [sys.executable, "-m", "pip", "download", "--require-hashes", *options]
     subprocess.run([*pip, "-r", str(_HERE / "wheels.txt"), "--dest", str(folder)], check=True)
-    version = (_HERE / "wheels.txt").read_text().split()[0].replace("==", "-")
-    return next(folder.glob(f"{version}-*.whl"))
+    pins = (line.split()[0].split("==") for line in (_HERE / "wheels.txt").read_text().splitlines())
+    return {name: next(folder.glob(f"{name}-{version}-*.whl")) for name, version in pins}
 
 
 def _archive(target: Path, files: Iterable[Path]) -> None:
@@ -61,7 +78,7 @@ def _archive(target: Path, files: Iterable[Path]) -> None:
             archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
 
 
-def _engine(folder: Path, wheel: Path) -> None:
+def _engine(folder: Path, packages: dict[str, Path]) -> None:
     with tempfile.TemporaryDirectory() as temporary:
         sources, compiled = Path(temporary, "sources"), Path(temporary, "compiled")
         sources.mkdir()
@@ -69,12 +86,17 @@ def _engine(folder: Path, wheel: Path) -> None:
         own = [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("sentences/*.json")]
         needed = (p for p in own if _NOT_IN_THE_BROWSER.isdisjoint(p.relative_to(_PACKAGE).parts))
         _archive(sources / "cardtally.zip", needed)
-        shutil.copy(wheel, sources / "numpy.zip")
+        for name, wheel in packages.items():
+            shutil.copy(wheel, sources / f"{name}.zip")
         shutil.copy(_MODULES / "pyodide/python_stdlib.zip", sources)
         subprocess.run(["node", str(_HERE / "bundle.js"), temporary], check=True)
         shutil.copytree(compiled, folder)
     for name in _VENDOR:
         shutil.copy(_MODULES / name, folder)
+    shutil.copy(_MODULES / "image-meta/dist/index.mjs", folder / "image-meta.mjs")
+    runtime = folder / "ort-wasm-simd-threaded.mjs"
+    before, after = runtime.read_text("utf-8").split(_RESERVED[0])
+    runtime.write_text(before + _RESERVED[1] + after, "utf-8")
     for name in NAMES:
         shutil.copy(model_path(SHIPPED, name), folder)
     lock = json.loads((_MODULES / "pyodide/pyodide-lock.json").read_bytes()) | {"packages": {}}
@@ -89,6 +111,9 @@ def _page(site: Path) -> None:
         shutil.copytree(_PACKAGE / folder, site / folder, ignore=skipped)
     (site / "web/js/transport.js").write_text('export * from "../../phone/js/transport.js";\n')
     (site / "cardtally.js").write_text('export * from "./phone/js/cardtally.js";\n')
+    types = (_HERE / "js/module.d.ts").read_text("utf-8").replace("../../web/", "./web/")
+    (site / "cardtally.d.ts").write_text(types, "utf-8")
+    (site / "web/js/api.d.ts").write_text(declarations(_MODULES), "utf-8")
     shutil.copy(_HERE / "manifest.json", site)
     with Image.open(_HERE / "icon.png") as icon:
         for side in _ICON_SIDES:
@@ -110,15 +135,17 @@ def build(site: Path) -> None:
     if site.exists() and any(site.iterdir()) and not (site / "engine").is_dir():
         raise SystemExit(f"{site} holds other files; name an empty folder")
     shutil.rmtree(site, ignore_errors=True)
-    wheel = numpy_wheel()
-    _engine(site / "engine", wheel)
+    packages = wheels()
+    _engine(site / "engine", packages)
     _page(site)
-    (site / "licences.txt").write_text(licences(_ROOT, wheel), "utf-8-sig")
+    (site / "licences.txt").write_text(licences(_ROOT, packages), "utf-8-sig")
     page, worker = (
         path.read_text() for path in (_HERE / "index.html", _HERE / "js/service-worker.js")
     )
     edition = hashlib.sha256(json.dumps([_digests(site), page, worker]).encode()).hexdigest()[:16]
-    modules = [name for name in _digests(site) if name.startswith(_PRELOADED)]
+    modules = [
+        name for name in _digests(site) if name.startswith(_PRELOADED) and name[-3:] == ".js"
+    ]
     (site / "index.html").write_text(Template(page).render(edition=edition, modules=modules))
     listed = json.dumps({"edition": edition, "files": _digests(site)})
     (site / "service-worker.js").write_text(worker.replace('{ edition: "", files: {} }', listed))

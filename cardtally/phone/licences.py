@@ -7,7 +7,7 @@ from importlib import resources
 from pathlib import Path
 
 
-def _parts(root: Path, wheel: Path) -> Iterator[tuple[str, str]]:
+def _parts(root: Path, wheels: dict[str, Path]) -> Iterator[tuple[str, str]]:
     modules = root / "node_modules"
 
     def text(*paths: Path) -> str:
@@ -24,17 +24,19 @@ def _parts(root: Path, wheel: Path) -> Iterator[tuple[str, str]]:
     yield "Pyodide (source: https://github.com/pyodide/pyodide)", standard("MPL-2.0")
     yield "Python, copyright Python Software Foundation", standard("Python-2.0.1")
     yield "Emscripten and musl, copyright their authors", standard("MIT")
-    with zipfile.ZipFile(wheel) as numpy:
-        names = (name for name in numpy.namelist() if "/licenses/" in name and name[-1] != "/")
-        yield "NumPy", "\n\n".join(numpy.read(name).decode() for name in names)
+    for package, path in wheels.items():
+        with zipfile.ZipFile(path) as wheel:
+            names = (name for name in wheel.namelist() if "/licenses/" in name and name[-1] != "/")
+            yield package, "\n\n".join(wheel.read(name).decode() for name in names)
     runtime = Path(str(resources.files("onnxruntime")))  # the package on npm has no such files
     yield "ONNX Runtime", text(runtime / "LICENSE", runtime / "ThirdPartyNotices.txt")
     jpeg = modules / "@jsquash/jpeg"
     yield "jSquash and MozJPEG", text(jpeg / "LICENSE", jpeg / "codec/LICENSE.codec.md")
-    yield "zip.js", text(modules / "@zip.js/zip.js/LICENSE")
+    for package in ("@zip.js/zip.js", "idb", "image-meta"):
+        yield package, text(modules / package / "LICENSE")
 
 
-def licences(root: Path, wheel: Path) -> str:
+def licences(root: Path, wheels: dict[str, Path]) -> str:
     return "\n\n".join(
-        f"{title}\n{'=' * len(title)}\n\n{text}" for title, text in _parts(root, wheel)
+        f"{title}\n{'=' * len(title)}\n\n{text}" for title, text in _parts(root, wheels)
     )

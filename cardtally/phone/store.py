@@ -1,13 +1,14 @@
 """Games and decks as files in memory, kept in step with the browser's storage.
 
 The storage maps names to bytes: `decks/ID.zip`, `photos/ID.jpg`, and the SQLite file in blocks,
-`games.sqlite#000000`, so that a tap writes only what it changed. Callers hold the tabs' lock.
+`games.sqlite#000000`, so that a tap writes only what it changed. Several workers and tabs share it
+without a lock: a write is refused if another came first, and its work is then done again.
 """
 
-import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
+from typing import TypeVar
 
 from pyodide.ffi import to_js
 
@@ -20,110 +21,133 @@ from cardtally.games.keeper import Keeper
 from cardtally.notes import note
 from cardtally.phone.adapters import Js
 
+Result = TypeVar("Result")
 _BLOCK = 65_536
-_GENERATION = "generation"
-"""Changes with every write, which tells another tab to load the files again."""
 
 
 def photo_name(key: str) -> str:
     return f"photos/{key}.jpg"
 
 
+class _OvertakenError(Exception):
+    """Somebody else has written since the files were loaded."""
+
+
+def _checked(outcome: Js) -> Js:
+    """`js/storage.js` gives a failure as a string."""
+    if outcome == "overtaken":
+        raise _OvertakenError
+    if isinstance(outcome, str):
+        raise StorageError(note(outcome))
+    return outcome
+
+
 class _Images:
     """Those that the request in hand has brought or fetched."""
 
     def __init__(self) -> None:
-        self.at_hand: dict[str, bytes] = {}
+        self.new: dict[str, bytes] = {}
+        self.fetched: dict[str, bytes] = {}
 
     def add(self, key: str, jpeg: bytes) -> None:
-        self.at_hand[key] = jpeg
+        self.new[key] = jpeg
 
     def get(self, key: str) -> bytes | None:
-        return self.at_hand.get(key)
+        return self.new.get(key) or self.fetched.get(key)
 
 
 class Store:
-    keeper: Keeper
-
     def __init__(self, storage: Js, teacher: Teacher, home: Path = Path("/home/cardtally")) -> None:
         self._storage, self._home, self._images = storage, home, _Images()
         (home / "decks").mkdir(parents=True)
         self.library = DeckLibrary(DeckStore(home / "decks", teacher.codec, nullcontext()), teacher)
-        self._generation: bytes | None = None
-        self._blocks: dict[str, bytes] = {}
-        self._decks: dict[str, tuple[int, int]] = {}
+        self._keeper: Keeper | None = None
+        self._stored: dict[str, bytes] = {}
+        """The decks and blocks as the storage has them."""
         self._photos: set[str] = set()
 
-    async def read(self, name: str) -> bytes | None:
-        found = await self._storage.read(name)
-        return None if found is None else bytes(found.to_bytes())
+    @property
+    def keeper(self) -> Keeper:
+        assert self._keeper is not None
+        return self._keeper
 
-    async def write(self, files: Mapping[str, bytes | None]) -> None:
-        """All or nothing. None deletes."""
-        if not await self._storage.write(to_js(list(files.items()))):
-            raise StorageError(note("storage_full"))
+    def _decks(self) -> dict[str, bytes]:
+        return {f"decks/{p.name}": p.read_bytes() for p in (self._home / "decks").glob("*.zip")}
 
-    async def _all(self, prefix: str) -> dict[str, bytes]:
-        return {name: await self.read(name) or b"" for name in await self._storage.names(prefix)}
-
-    def _deck_stamps(self) -> dict[str, tuple[int, int]]:
-        found = {path.name: path.stat() for path in (self._home / "decks").glob("*.zip")}
-        return {f"decks/{name}": (each.st_ino, each.st_mtime_ns) for name, each in found.items()}
-
-    def _stored_photos(self) -> set[str]:
+    def _photo_ids(self) -> set[str]:
         with self.keeper.database.transaction() as records:
             return records.image_ids()
 
     async def load(self) -> None:
-        self._images.at_hand.clear()
-        if (generation := await self.read(_GENERATION) or b"") == self._generation:
+        self._images.new.clear()
+        self._images.fetched.clear()
+        if (files := _checked(await self._storage.changes())) is not None:
+            self._stored = {
+                name: self._stored[name] if data is None else data.to_bytes()
+                for name, data in files
+            }
+        elif self._keeper:
             return
-        if hasattr(self, "keeper"):
-            self.keeper.database.close()
-        for name in self._deck_stamps():
+        decks = self._decks()
+        for name in decks.keys() - self._stored.keys():
             (self._home / name).unlink()
-        for name, data in (await self._all("decks/")).items():
-            (self._home / name).write_bytes(data)
-        self._blocks = await self._all(FILE_NAME)
-        (self._home / FILE_NAME).write_bytes(b"".join(self._blocks.values()))
-        database = Database(self._home, images=self._images, journal="MEMORY")
-        self.keeper = Keeper(database, self.library)
-        self._decks, self._photos = self._deck_stamps(), self._stored_photos()
-        self._generation = generation
-
-    def discard(self) -> None:
-        """The next `load` goes back to what is stored."""
-        self._generation = None
+        with (self._home / FILE_NAME).open("wb") as database:  # SQLite notices the change
+            for name, data in sorted(self._stored.items()):
+                if name.startswith(FILE_NAME):
+                    database.write(data)
+                elif data != decks.get(name):
+                    (self._home / name).write_bytes(data)
+        keeper, self._keeper = self._keeper, None
+        self._keeper = keeper or Keeper(
+            Database(self._home, images=self._images, journal="MEMORY"), self.library
+        )
+        self._photos = self._photo_ids()
 
     async def fetch(self, photos: Iterable[str]) -> None:
         """The keeper cannot wait for the storage, so what it will ask for is fetched before."""
         for key in photos:
-            if jpeg := await self.read(photo_name(key)):
-                self._images.add(key, jpeg)
+            if (jpeg := _checked(await self._storage.read(photo_name(key)))) is not None:
+                self._images.fetched[key] = jpeg.to_bytes()
 
-    async def save(self) -> None:
-        """After a failure, the next `load` goes back."""
-        data = (self._home / FILE_NAME).read_bytes()
-        blocks = {
-            f"{FILE_NAME}#{start // _BLOCK:06}": data[start : start + _BLOCK]
-            for start in range(0, len(data), _BLOCK)
-        }
-        decks, photos = self._deck_stamps(), self._stored_photos()
-        gone = [photo_name(key) for key in self._photos - photos]
-        gone += (self._blocks.keys() - blocks.keys()) | (self._decks.keys() - decks.keys())
-        new = {name: block for name, block in blocks.items() if block != self._blocks.get(name)}
-        for name, _ in decks.items() - self._decks.items():
-            new[name] = (self._home / name).read_bytes()
-        for key in (photos - self._photos) & self._images.at_hand.keys():
-            new[photo_name(key)] = self._images.at_hand[key]
-        if not gone and not new:
+    async def photo_names(self) -> set[str]:
+        return set(_checked(await self._storage.names("photos/")))
+
+    async def write_photos(self, files: Mapping[str, bytes | None]) -> None:
+        """None deletes."""
+        _checked(await self._storage.write(to_js(list(files.items())), False))
+
+    async def _save(self) -> None:
+        data, files, photos = (
+            (self._home / FILE_NAME).read_bytes(),
+            self._decks(),
+            self._photo_ids(),
+        )
+        for start in range(0, len(data), _BLOCK):
+            files[f"{FILE_NAME}#{start // _BLOCK:06}"] = data[start : start + _BLOCK]
+        deleted = dict.fromkeys(map(photo_name, self._photos - photos))
+        changes: dict[str, bytes | None] = dict.fromkeys(self._stored.keys() - files.keys())
+        changes |= {name: now for name, now in files.items() if now != self._stored.get(name)}
+        changes |= {photo_name(key): self._images.new[key] for key in photos & {*self._images.new}}
+        if not changes:
             return
-        self._generation, generation = None, secrets.token_bytes(8)
-        files = dict.fromkeys(gone) | new | {_GENERATION: generation}
-        try:
-            await self.write(files)
-        except StorageError:  # deleting must work on a full storage, so its photos go first
-            await self.write({photo_name(key): None for key in self._photos - photos})
-            await self.write(files)
-        self._generation, self._blocks = generation, blocks
-        self._decks, self._photos = decks, photos
+        written = to_js(list((deleted | changes).items()))
+        if (outcome := await self._storage.write(written, True)) == "storage_full" and deleted:
+            await self.write_photos(deleted)  # deleting must work on a full storage
+            outcome = await self._storage.write(written, True)
+        _checked(outcome)
+        self._stored, self._photos = files, photos
+
+    async def change(self, work: Callable[[], Awaitable[Result]]) -> Result:
+        """All that `work` does to games and decks is stored, or none of it."""
+        while True:
+            await self.load()
+            try:
+                result = await work()
+                await self._save()
+            except Exception as error:
+                self.keeper.database.close()
+                self._keeper = None  # the next load goes back to what is stored
+                if not isinstance(error, _OvertakenError):
+                    raise
+            else:
+                return result

@@ -63,17 +63,20 @@ def read_frame(
     table: bool | None = None,
     frame: list[str] | None = None,
     taken: str | None = None,
+    still: bool = False,
 ) -> Json:
     """Read one frame of a viewfinder, quickly. Nothing is stored.
 
     `frame` lists the `summary` of each frame before it, and `taken` is that of the last photo.
+    A `still` is read with full care, and weighed against those frames.
     """
     if game:
         with queue.keeper.database.transaction() as records:
             stored = records.game(game)
-        reading, rules = queue.read_for(stored, photo, table, quick=True), stored.setup.rules
+        reading, rules = queue.read_for(stored, photo, table, not still), stored.setup.rules
     else:
-        reading = queue.keeper.library.read(photo, table=table, quick=True)
+        reading = queue.keeper.library.read(photo, table=table, quick=not still)
+    reading = live.with_frames(reading, frame or ()) if still else reading
     counted = rules if game else usual_rules(queue, reading.deck)
     summary, codes = live.summary(reading), [warning.code for warning in reading.warnings]
     new = live.changed(taken, summary)

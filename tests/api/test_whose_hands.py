@@ -55,7 +55,9 @@ class Evening(Table):
         return self.assign(turned, device=device).raise_for_status()
 
     def call(self, player):
-        return self.send("set_caller", player=player, names_seen=self.round()["table"]["seating"])
+        """As a tap on the picture does."""
+        self.assign(self.round()["table"]["hands"], settled=True).raise_for_status()
+        return self.send("set_caller", player=player)
 
     def edit(self, player, content, seen=None, device="phone-one"):
         hand = seen or self.hand(player)
@@ -101,9 +103,11 @@ def test_the_same_side_is_never_assumed_and_an_undone_turn_is_forgotten(shared, 
 
 
 def test_a_caller_tapped_on_other_names_than_now_stand_checks_nothing(evening):
-    seen = evening.round()["table"]["seating"]
+    seen = evening.round()
     evening.turn("phone-two")
-    evening.send("set_caller", player=1, names_seen=seen)
+    table = {"photo": seen["table"]["photo"]["id"], "hands": seen["table"]["hands"]}
+    answer = evening.send("assign_hands", settled=True, version=seen["version"], **table)
+    assert answer.json()["note"]["code"] == "table_changed"
     assert not evening.round()["table"]["settled"]
 
 

@@ -92,9 +92,9 @@ class Phone:
             self.tap(control)
         return download.value.suggested_filename, download.value.path().read_bytes()
 
-    def give(self, control, data, name="image.jpg"):
+    def give(self, control, data, name="image.jpg", within=None):
         with self.page.expect_file_chooser() as chooser:
-            self.tap(control)
+            self.tap(control, within)
         chooser.value.set_files(
             {"name": name, "mimeType": "application/octet-stream", "buffer": data}
         )
@@ -133,31 +133,102 @@ class Phone:
 
     def leave_hand(self):
         self.page.locator("footer > .primary").tap()
-        expect(self.control(self.say("nobody"))).to_be_visible()
+        expect(self.page.locator(".hands")).to_be_visible()
 
-    def key_in(self, player, number, *first):
-        self.tap(f"{self.say('sum.type')}: {player}")
+    def more(self, control=None):
+        """From the home screen."""
+        self.tap(self.say("home.more"))
+        self.is_at(self.say("home.more"))
+        if control:
+            self.tap(control)
+
+    def import_game(self, file):
+        self.more()
+        data = file if isinstance(file, bytes) else json.dumps(file).encode()
+        self.give(self.say("game.import"), data, "game.json")
+
+    def give_hand(self, player, data):
+        self.key_in(player, "")
+        self.give(f"{self.say('gallery')}: {player}", data)
+        expect(self.dialog).to_have_count(0)
+
+    def unfold(self, name):
+        section = self.page.locator("details", has=self.page.locator("summary", has_text=name))
+        if section.get_attribute("open") is None:
+            section.locator("summary").tap()
+        return section
+
+    def in_round(self, control):
+        self.tap(control, self.unfold(self.say("round.more")))
+
+    def give_table(self, data):
+        self.unfold(self.say("round.more"))
+        self.give(self.say("table.gallery"), data)
+
+    def start_tapping(self, player):
+        self.key_in(player, "")
+        self.tap(f"{self.say('tap_in')}: {player}")
+        expect(self.page.get_by_role("dialog", name=self.say("add"))).to_be_visible()
+
+    def tap_in(self, player, *cards):
+        self.start_tapping(player)
+        for card in (*cards, self.say("done")):
+            self.tap(card, self.dialog)
+        expect(self.dialog).to_have_count(0)
+        self.leave_hand()
+
+    def keys(self, number, *first):
         for key in (*first, *str(number)):
             self.tap(self.say("sum.minus") if key == "-" else key, self.dialog)
 
+    def key_in(self, player, number, *first):
+        self.tap(f"{self.say('sum.type')}: {player}")
+        self.keys(number, *first)
+
+    def enter(self):
+        """Save the sum, and leave the keypad if it goes on to another player."""
+        key = self.dialog.locator(".enter")
+        goes_on = key.inner_text() == self.say("next")
+        key.tap()
+        if goes_on:
+            self.tap(self.say("close"), self.dialog)
+        expect(self.dialog).to_have_count(0)
+
     def type_sum(self, player, number, *first):
         self.key_in(player, number, *first)
-        self.tap(self.say("save"))
+        self.enter()
         self.has(player, number)
 
+    def type_sums(self, **sums):
+        self.key_in(next(iter(sums)), "")
+        for number in sums.values():
+            self.keys(number)
+            self.dialog.locator(".enter").tap()
+
     def play(self, caller="Nobody", **sums):
-        for player, number in sums.items():
-            self.type_sum(player, number)
+        self.type_sums(**sums)
         self.confirm(caller)
+
+    def enter_round(self, number):
+        self.tap(self.say("round.enter", number=number))
+        self.is_at(self.say("round", number=number))
+
+    def count_taps(self):
+        self.page.evaluate("window.taps = 0; addEventListener('pointerup', () => window.taps++)")
+        return lambda: self.page.evaluate("window.taps")
 
     def has(self, player, points):
         expect(self.region(player).locator(".number")).to_have_text(str(points).replace("-", "−"))
 
     def call(self, caller):
-        self.tap(caller, self.page.locator(".callers"))
+        section = self.page.locator("details.caller")
+        if section.get_attribute("open") is None:
+            section.locator("summary").tap()
+        self.tap(caller, section)
 
-    def confirm(self, caller):
-        self.call(caller)
+    def confirm(self, caller=None):
+        if caller:
+            self.call(caller)
         self.tap(self.say("confirm"))
         self.is_at(self.say("sheet"))
 

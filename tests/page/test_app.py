@@ -46,7 +46,7 @@ def test_a_game_from_real_photos_with_the_network_off(shared, app, host):
     app.open("Print, export, end")
     assert score_game(json.loads(app.download("Export game file")[1])).winners == ("Ana",)
     app.tap("Back")
-    app.tap("Your decks")
+    app.more("Your decks")
     app.sees("Corrections (standard) (1)")
 
 
@@ -95,23 +95,22 @@ def test_a_backup_is_saved_without_the_engine_and_restores_another_phone(apps, h
     first.sees("The reader could not start")
     first.give("Photograph: Ana", photo("3C 4D"))
     first.sees("Saving the photo")
-    first.page.goto(f"{host.url}#/standings")  # no earlier answer can stand in for these
-    expect(first.page.get_by_role("alert")).to_contain_text("The reader could not start")
-    first.open("Backup")
+    first.page.goto(f"{host.url}#/more")
     name, backup = first.download("Save a backup")
     host.missing.clear()
 
     second = apps()
     second.start("Cabo", ["Cy", "Di"])
     second.page.goto(f"{host.url}#/")
-    second.open("Backup")
+    second.more()
     second.give("Restore a backup", photo("AS"), name)
     second.sees("not a backup of cardtally")
     second.give("Restore a backup", backup, name)
-    second.sees("Games restored: 2. Already here, and left as they are: 0. Decks: 1.")
-    second.sees("Cy, Di")
+    second.sees("Games added: 2. Brought up to date: 0. Already here: 0. Decks: 1.")
     second.give("Restore a backup", backup, name)
-    second.sees("Games restored: 0")
+    second.sees("Games added: 0")
+    second.tap("Back")
+    second.sees("Cy")
     second.page.get_by_text("Round 1 does not count yet").tap()
     second.tap("Enter round 1")
     second.has("Ana", 7)  # the photo that was waiting on the first phone
@@ -169,7 +168,7 @@ def test_an_update_waits_for_its_turn_and_keeps_the_game(browser, site, tabs, tm
 def test_games_and_decks_move_between_the_server_and_the_app(app, server):
     table = Table(server.api, "cabo", name="Easter")
     table.play(4, 7)
-    app.give("Import a game", server.api.get(f"{table.path}/export.json").content, "game.json")
+    app.import_game(server.api.get(f"{table.path}/export.json").content)
     app.tap("Enter round 2")
     app.play(Ana=1, Ben=2)
     app.open("Print, export, end")
@@ -178,7 +177,7 @@ def test_games_and_decks_move_between_the_server_and_the_app(app, server):
     assert (back["name"], back["score"]["totals"]) == ("Easter", {"Ana": 5, "Ben": 9})
     assert name.startswith("Easter")
     app.tap("Back")
-    app.tap("Your decks")
+    app.more("Your decks")
     app.give("Import a deck", (ROOT / "tests/released/deck-1.zip").read_bytes(), "deck.zip")
     app.open("Ours (4)")
     expect(app.page.locator(".faces img").first).to_have_js_property("naturalWidth", 200)
@@ -187,7 +186,9 @@ def test_games_and_decks_move_between_the_server_and_the_app(app, server):
 
 
 def test_a_heic_that_the_browser_cannot_open_says_what_to_do(app):
+    app.more()
     app.sees("This browser may clear your games")
+    app.tap("Back")
     app.start("Cambio", ["Ana", "Ben"])
     app.give("Photograph: Ana", heic(), "IMG_0001.HEIC")
     app.sees("set the camera to JPEG")
@@ -218,7 +219,7 @@ def test_the_module_answers_as_the_commands_do(shared, app, host):
     assert "not a photo" in app.page.evaluate(IN_THE_PAGE, ["readPhoto", [1, 2], "cabo"])["error"]
     assert (
         "no deck"
-        in app.page.evaluate(IN_THE_PAGE, ["readPhoto", list(photo("AS")), "uno"])["error"]
+        in app.page.evaluate(IN_THE_PAGE, ["readPhoto", list(photo("AS")), "tarot"])["error"]
     )
 
 
@@ -228,5 +229,8 @@ def test_the_site_is_installable_and_carries_its_licences_and_source(app, site):
     faults = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
     assert [fault for fault in faults if fault["errorId"] != "in-incognito"] == []
     licences = (site / "licences.txt").read_text()
-    assert all(name in licences for name in ("AFFERO", "Mozilla Public", "NumPy", "Microsoft"))
+    assert all(
+        name in licences
+        for name in ("AFFERO", "Mozilla Public", "NumPy", "segno", "Archibald", "Microsoft")
+    )
     assert "cardtally/phone/build.py" in zipfile.ZipFile(site / "source.zip").namelist()

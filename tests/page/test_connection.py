@@ -1,7 +1,5 @@
 """Cut connections, reloads and second phones."""
 
-import json
-
 from playwright.sync_api import expect
 
 from tests.support import Table, photo
@@ -16,11 +14,25 @@ STORE_AS_VERSION_1 = """async ([path, bytes]) => {
   await new Promise((done) => (opening.onsuccess = done));
   opening.result.close();
 }"""
+STORE_AS_VERSION_2 = """async (changes) => {
+  await new Promise((done) => (indexedDB.deleteDatabase("cardtally").onsuccess = done));
+  const opening = indexedDB.open("cardtally", 2);
+  opening.onupgradeneeded = () => {
+    const store = opening.result.createObjectStore("changes", { keyPath: "id" });
+    for (const change of changes)
+      store.put({ ...change, photo: change.photo && new Uint8Array(change.photo).buffer });
+  };
+  await new Promise((done) => (opening.onsuccess = done));
+  opening.result.close();
+}"""
+CONTENT = {"entries": [], "applied": [], "checked": [], "accepted": [], "dirty": [], "points": None}
+TYPED_IN_VERSION_2 = {"version": 0, "photos": None, "content": CONTENT | {"sum": 4}}
+RETYPED_IN_VERSION_2 = {"version": 0, "photos": None, "content": CONTENT | {"sum": 44}}
 
 
 def cut(phone):
     """The page itself still loads, but no change gets through."""
-    phone.page.route("**/rounds/**?change=*", lambda route: route.abort())
+    phone.page.route("**/changes?*", lambda route: route.abort())
 
 
 def test_a_caller_named_offline_asks_before_it_replaces_another(phones):
@@ -39,7 +51,7 @@ def test_a_caller_named_offline_asks_before_it_replaces_another(phones):
     expect(second.page.get_by_role("button", name="Ana", pressed=True)).to_be_visible()
     second.look("conflict")
     second.tap("Use mine")
-    expect(first.page.get_by_role("button", name="Ben", pressed=True)).to_be_visible()
+    expect(first.page.locator("details.caller summary")).to_contain_text("Ben")
 
 
 def test_entries_show_at_once_and_survive_a_reload(phone):
@@ -47,7 +59,7 @@ def test_entries_show_at_once_and_survive_a_reload(phone):
     phone.page.context.set_offline(True)
     phone.type_sum("Ana", 4)
     phone.type_sum("Ben", 5)
-    phone.tap("Tap in the cards: Cy")
+    phone.start_tapping("Cy")
     phone.tap("7", phone.dialog)
     expect(phone.dialog.get_by_role("img", name="7")).to_be_visible()
     expect(phone.dialog.get_by_text("No connection")).to_be_visible()
@@ -74,7 +86,7 @@ def test_a_change_whose_answer_is_lost_applies_once(phone, server):
         route.fetch()
         return route.abort()
 
-    phone.page.route("**/*?change=*", lose_the_first_answer)
+    phone.page.route("**/*change=*", lose_the_first_answer)
     phone.give("Photograph: Ana", photo("AS 2H"))
     phone.play(Ben=9)
     phone.totals(3, 9)
@@ -96,24 +108,132 @@ def test_a_deleted_round_is_explained_to_the_other_phone(phones):
     first.type_sum("Ana", 3)
     second.page.goto(first.page.url)
     second.has("Ana", 3)
-    first.tap("Delete this round")
+    first.in_round("Delete this round")
     first.tap("Delete", first.dialog)
     second.sees("That round has been deleted")
     second.is_at("Score sheet")
 
 
-def test_two_phones_change_the_rules_and_the_second_is_asked(phones):
+def settings_on_both(phones):
     first, second = phones(), phones()
-    game = {"rules": "cabo", "players": ["Ana", "Ben"]}
-    first.give("Import a game", json.dumps(game).encode(), "game.json")
+    first.import_game({"rules": "cabo", "players": ["Ana", "Ben"]})
     first.tap("Players and rules")
     first.is_at("Players and rules")
     second.page.goto(first.page.url)
-    second.page.get_by_label("Player 2").fill("Benno")
-    first.page.get_by_label("Player 2").fill("Bea")
-    first.tap("Save")
-    first.sees("Bea")
+    second.is_at("Players and rules")
+    return first, second
+
+
+def set_target(phone, target):
+    phone.open("House rules")
+    phone.page.get_by_label("Total that ends the game").fill(str(target))
+    phone.tap("Save")
+    phone.tap("Change the rules")
+    phone.is_at("Score sheet")
+
+
+def test_one_phone_sets_the_target_and_another_renames_a_player(phones):
+    first, second = settings_on_both(phones)
+    set_target(first, 70)
+    first.sees("Total that ends the game: 70")
+    second.page.get_by_label("Player 2", exact=True).fill("Benno")
     second.tap("Save")
+    for phone in (first, second):
+        phone.sees("Benno")
+        phone.sees("Total that ends the game: 70")
+
+
+def test_two_phones_set_one_rule_and_the_second_is_asked(phones):
+    first, second = settings_on_both(phones)
+    second.open("House rules")
+    second.page.get_by_label("Total that ends the game").fill("80")
+    second.tap("Save")
+    expect(second.dialog).to_be_visible()
+    set_target(first, 70)
+    first.sees("Total that ends the game: 70")
+    second.tap("Change the rules")
     second.sees("somebody else has changed this game")
-    second.tap("Keep theirs")
-    expect(second.page.get_by_role("list", name="Standings")).to_contain_text("Bea")
+    second.tap("Use mine")
+    first.sees("Total that ends the game: 80")
+
+
+def test_offline_a_rename_and_then_a_guest_both_hold(phone):
+    phone.import_game({"rules": "cabo", "players": ["Ana", "Bne"]})
+    phone.tap("Players and rules")
+    phone.is_at("Players and rules")
+    phone.page.context.set_offline(True)
+    phone.page.get_by_label("Player 2", exact=True).fill("Ben")
+    phone.tap("Save")
+    phone.tap("Players and rules")
+    expect(phone.page.get_by_label("Player 2", exact=True)).to_have_value("Ben")
+    phone.tap("Add a player")
+    phone.page.get_by_label("Player 3", exact=True).fill("Cy")
+    phone.tap("Save")
+    phone.page.context.set_offline(False)
+    expect(phone.page.locator(".standings b")).to_have_text(["Ana", "Ben", "Cy"])
+
+
+def test_hands_typed_offline_come_back_with_their_deleted_round(phones):
+    first, second = phones(), phones()
+    first.start("Cabo", ["Ana", "Ben"])
+    first.type_sum("Ana", 3)
+    second.page.goto(address := first.page.url)
+    second.has("Ana", 3)
+    second.page.context.set_offline(True)
+    second.type_sum("Ben", 8)
+    first.in_round("Delete this round")
+    first.tap("Delete", first.dialog)
+    first.sees("Round 1 was deleted")
+    first.sees_no("Saving")
+    second.page.context.set_offline(False)
+    second.sees("Yours: Ben: 8")
+    second.page.reload()
+    second.sees("Yours: Ben: 8")
+    second.look("kept-entry")
+    first.tap("Undo")
+    second.sees_no("Yours: Ben: 8")
+    first.page.goto(address)
+    first.has("Ben", 8)
+
+
+def test_an_undo_that_another_phone_has_built_on_is_refused(phones):
+    first, second = phones(), phones()
+    first.start("Cabo", ["Ana", "Ben"])
+    first.play(Ana=1, Ben=2)
+    second.page.goto(first.page.url)
+    second.enter_round(2)
+    second.play(Ana=3, Ben=4)
+    first.totals(4, 6)
+    first.tap("Undo")
+    first.sees("this can no longer be undone")
+    first.totals(4, 6)
+
+
+def test_changes_that_waited_in_version_2_are_sent(phone, server):
+    table, drawn = Table(server.api, "cambio"), list(photo("4C 5D"))
+    at, game = table.round_path, table.path
+    requests = [
+        ("game", "PATCH", game, {"body": {"name": "Easter", "players": ["Ana", "Bea"]}}),
+        ("hand", "PUT", f"{at}/hands/0", {"player": 0, "body": TYPED_IN_VERSION_2}),
+        (
+            "photo",
+            "PUT",
+            f"{at}/hands/1/photos/photo-0001",
+            {"player": 1, "query": {"role": "table", "version": 0}, "photo": drawn},
+        ),
+        ("round", "PATCH", at, {"body": {"caller": 0, "version": 0}}),
+        ("hand", "PUT", f"{at}/hands/0", {"player": 0, "body": RETYPED_IN_VERSION_2}),
+        ("other", "POST", f"{game}/undo/change-0004", {}),
+    ]
+    changes = [
+        {"id": f"change-{time:04}", "time": time, "device": "old-phone", "target": path}
+        | {"kind": kind, "method": method, "path": path, **more}
+        for time, (kind, method, path, more) in enumerate(requests)
+    ]
+    phone.page.goto(f"{server.url}/icon.svg")
+    phone.page.evaluate(STORE_AS_VERSION_2, changes)
+    phone.page.goto(f"{server.url}/#{at.replace('s/', '/')}")
+    phone.has("Bea", 9)
+    phone.confirm()
+    phone.totals(4, 9)
+    assert (table.game()["name"], table.game()["score"]["rounds"][0]["caller"]) == ("Easter", "Ana")

@@ -43,7 +43,7 @@ def test_cabo(shared, phone):
     phone.look("cabo-face-down")
     phone.tap("Done")  # a face-down card must be settled first
     phone.tap("1", phone.dialog)
-    phone.tap("Looks right")
+    phone.leave_hand()
     phone.confirm("Ana")
     phone.sees("7 + 10: Léa had 6")
     for number, (ana, lea) in enumerate([(43, 20), (40, 9), (51, 4)], 2):
@@ -63,7 +63,7 @@ def test_cambio_in_the_dark(phones):
     phone.start("Cambio", ["Ana", "Ben", "Cy"])
     phone.give("Photograph: Ana", photo("AS 10H KD 4C"))
     phone.give("Photograph: Ben", photo("7C 7D QS 2H"))
-    phone.tap("Tap in the cards: Cy")
+    phone.start_tapping("Cy")
     for card in ("9 of spades", "3 of hearts", "6 of clubs"):
         phone.tap(card, phone.dialog)
     phone.tap("Undo")
@@ -110,7 +110,7 @@ def test_buraco(phone):
 def standings(phone, game):
     phone.tap(phone.say("back"))
     phone.tap(phone.say("standings"))
-    rows = phone.region(game).locator("tbody tr")
+    rows = phone.region(game).locator("tbody")
     expect(rows.first).to_be_visible()
     phone.look(f"standings-{game}")
     return [row.split() for row in rows.all_inner_texts()]
@@ -118,14 +118,15 @@ def standings(phone, game):
 
 def test_an_evening_with_a_rename_a_late_guest_and_a_changed_target(either):
     either.fill_in("Cabo", ["Ana", "Bne"])
+    either.open("Name the game")
     either.page.get_by_label("Name of the game").fill("Friday")
     either.begin()
     either.play("Ana", Ana=4, Bne=20)  # 0 and 20
     either.tap("Players and rules")
-    either.page.get_by_label("Player 2").fill("Ben")
+    either.page.get_by_label("Player 2", exact=True).fill("Ben")
     either.tap("Add a player")
-    either.page.get_by_label("Player 3").fill("Cy")
-    either.page.get_by_label("Starts with a total of").fill("10")
+    either.page.get_by_label("Player 3", exact=True).fill("Cy")
+    either.page.get_by_label("Starts with a total of: Player 3").fill("10")
     either.look("settings")
     either.tap("Save")
     either.totals(0, 20, 10)
@@ -133,8 +134,10 @@ def test_an_evening_with_a_rename_a_late_guest_and_a_changed_target(either):
     either.play("Cy", Ana=30, Ben=5, Cy=8)  # 30, 25 and 28
     either.tap("Enter round 3")
     either.key_in("Ana", "", "Sits this round out")
-    either.type_sum("Ben", 26, "Final points, from paper")
-    either.type_sum("Cy", 1, "Final points, from paper")
+    either.keys(26, "Final points, from paper")
+    either.tap("Next")
+    either.keys(1)
+    either.tap("Save")
     either.tap("Confirm round")
     either.totals(30, 51, 29)
     either.tap("Players and rules")
@@ -151,9 +154,9 @@ def test_an_evening_with_a_rename_a_late_guest_and_a_changed_target(either):
     either.play("Ben", Ana=51, Ben=2, Cy=9)
     either.sees("Ben wins!")
     assert standings(either, "Cabo") == [
-        ["Ben", "2", "1", "51"],
-        ["Cy", "2", "1", "23"],
-        ["Ana", "2", "0", "81"],
+        ["Ben", "2", "1", "50%", "25.5", "0", "51"],
+        ["Cy", "2", "1", "50%", "16.5", "9", "33"],
+        ["Ana", "2", "0", "0%", "40.5", "30", "81"],
     ]
 
 
@@ -179,7 +182,7 @@ def test_an_evening_of_three_sided_burraco_in_italian(phones):
     table = phone.download("Esporta CSV")[1].decode("utf-8-sig").splitlines()
     assert (table[0].split(";")[1], table[-1].split(";")[-1]) == ('"smazzata"', '"sì"')
     assert standings(phone, "Burraco") == [
-        ["Ciro", "1", "1", "2005"],
-        ["Ada", "1", "0", "1245"],
-        ["Bea", "1", "0", "280"],
+        ["Ciro", "1", "1", "100%", "2005", "2005", "2005"],
+        ["Ada", "1", "0", "0%", "1245", "1245", "1245"],
+        ["Bea", "1", "0", "0%", "280", "280", "280"],
     ]

@@ -31,7 +31,7 @@ def test_two_phones_share_a_round_and_get_a_conflict(phones):
     second.tap("9", second.dialog)
     first.type_sum("Ana", -3)
     second.has("Ana", -3)
-    second.tap("Save")
+    second.enter()
     second.sees("somebody else has changed this hand")
     second.sees("Yours: 9")
     second.tap("Keep theirs")
@@ -51,7 +51,7 @@ def test_a_broken_photo_is_named_and_blank_is_no_sum(phone):
     expect(phone.page.locator("footer")).to_contain_text("Photograph: Ana")
     phone.tap("Discard my photo")
     phone.tap("Type a sum: Ana")
-    expect(phone.control("Save")).to_be_disabled()
+    expect(phone.control("Next")).to_be_disabled()
 
 
 def test_an_edit_that_ends_the_game_sooner_keeps_later_rounds(phone):
@@ -60,11 +60,10 @@ def test_an_edit_that_ends_the_game_sooner_keeps_later_rounds(phone):
         for ana in (40, 30, 10)
     ]
     game = {"rules": "skyjo", "players": ["<b>Ana", "Ben"], "rounds": rounds}
-    phone.give("Import a game", json.dumps(game).encode(), "game.json")
+    phone.import_game(game)
     phone.totals(80, 6)
     phone.tap("Edit round 1")
-    phone.open_hand("<b>Ana")
-    phone.tap("Type a sum")
+    phone.tap("Type a sum: <b>Ana")
     phone.page.keyboard.type("75\n")
     phone.tap("Confirm round")
     phone.sees("the game ended in round 2, so this round does not count")
@@ -78,6 +77,7 @@ def test_an_edit_that_ends_the_game_sooner_keeps_later_rounds(phone):
     assert len(json.loads(download.value.path().read_text())["rounds"]) == 3
     phone.page.emulate_media(media="print")
     expect(phone.page.locator("footer")).to_be_hidden()
+    expect(phone.page.locator("tfoot")).to_have_css("display", "table-row-group")  # not repeated
     phone.look("print")
     phone.page.emulate_media(media="screen")
     phone.tap("Blank sheet")
@@ -90,7 +90,7 @@ def test_the_last_group_returns_and_known_players_are_offered(phone):
         phone.tap("Back")
         phone.is_at("Score sheet")
         phone.tap("Back")
-        phone.sees(", ".join(players))
+        phone.sees(players[-1])
     phone.tap("New game")
     expect(phone.page.get_by_label("Player 3", exact=True)).to_have_value("Cy")
     phone.tap("+ Ed")
@@ -101,6 +101,7 @@ def test_the_last_group_returns_and_known_players_are_offered(phone):
 
 def test_the_keyboard_keeps_its_place_and_every_control_has_a_name(phone):
     phone.start("Cambio", ["Ana", "Ben"])
+    phone.open("Who called Cambio?")
     phone.control("Ben").last.focus()
     phone.page.keyboard.press("Enter")
     expect(phone.page.get_by_role("button", name="Ben", pressed=True)).to_be_focused()
@@ -128,8 +129,7 @@ def test_two_phones_tapping_in_one_hand_do_not_double_it(phones):
     first.start("Cabo", ["Ana", "Ben"])
     second.page.goto(first.page.url)
     for phone in (first, second):
-        phone.tap("Tap in the cards: Ana")
-        expect(phone.dialog).to_be_visible()
+        phone.start_tapping("Ana")
     first.tap("7", first.dialog)
     expect(second.page.get_by_role("status", name="Points", include_hidden=True)).to_have_text("7")
     second.tap("7", second.dialog)
@@ -143,7 +143,7 @@ def test_a_typed_sum_is_negated_or_replaced(phone):
     phone.type_sum("Ana", 12)
     phone.key_in("Ana", "-")
     phone.look("keypad")
-    phone.tap("Save")
+    phone.enter()
     phone.has("Ana", -12)
     phone.type_sum("Ana", 5)
 
@@ -156,8 +156,9 @@ def test_the_wrong_deck_is_named_on_the_round_screen(phone):
 
 def test_refusals_are_in_the_users_language(phones):
     phone = phones(language="de")
-    phone.give(phone.say("game.import"), b"game,round\n1,2", "scores.csv")
+    phone.import_game(b"game,round\n1,2")
     phone.sees("keine Spieldatei")
+    phone.tap(phone.say("back"))
     phone.start("Cabo", ["Ana", "Ben"])
     phone.give(phone.say("shoot", player="Ana"), heic()[:-900])
     phone.sees("unvollständig oder beschädigt")
@@ -170,7 +171,7 @@ def test_eight_players_fit_a_small_screen(phones, language):
     hands = {name: {"sum": 10 + place} for place, name in enumerate(players)}
     rounds = [{"caller": "Cy", "hands": hands}] * 3
     game = {"rules": "skyjo", "options": {"target": 500}, "players": players, "rounds": rounds}
-    phone.give(phone.say("game.import"), json.dumps(game).encode(), "game.json")
+    phone.import_game(game)
     phone.sees(phone.say("sheet.sideways"))
     name = phone.page.get_by_role("columnheader", name="Maximiliane").locator("span")
     assert name.bounding_box()["height"] < 25
@@ -181,8 +182,7 @@ def test_eight_players_fit_a_small_screen(phones, language):
     expect(phone.page.locator("h1 small")).to_contain_text(str(date.today().year))
     phone.page.emulate_media(media="screen")
     phone.tap(phone.say("round.enter", number=4))
-    for player in players:
-        phone.type_sum(player, 1)
+    phone.type_sums(**dict.fromkeys(players, 1))
     expect(phone.page.locator("footer").get_by_text("Hy")).to_be_visible()
     expect(phone.page.locator(".spinner")).to_have_count(0)
     phone.page.evaluate("scrollTo(0, document.body.scrollHeight)")
@@ -223,7 +223,7 @@ def test_a_long_run_is_joined_split_and_moved(phone):
 
 def test_cards_in_hand_show_before_any_meld_is_given(phone):
     phone.start("Buraco", ["We", "They"])
-    phone.tap("Tap in the cards: We")
+    phone.open_hand("We")
     phone.tap("Add cards", phone.region("Left in hand"))
     phone.tap("K", phone.dialog)
     phone.tap("Done", phone.dialog)

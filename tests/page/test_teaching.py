@@ -1,5 +1,8 @@
 """Teaching a deck in the page."""
 
+import base64
+
+import pytest
 from playwright.sync_api import expect
 
 from cardtally.vision.native.photos import to_jpeg
@@ -17,7 +20,7 @@ def choose(phone, files):
 
 
 def begin(phone, name="Ours"):
-    phone.tap("Your decks")
+    phone.more("Your decks")
     phone.tap("Teach a deck")
     phone.page.get_by_label("Name of the deck").fill(name)
     return phone.page.locator(".faces button")
@@ -39,8 +42,8 @@ def test_a_deck_from_one_photo_is_used_in_a_game(either):
     either.tap("The labels are right")
     either.sees("Saved: Ours")
     either.sees("Ours (4) · Cabo")
-    either.tap("Back")
-    either.start("Cabo", ["Ana", "Ben"], Deck="Ours")
+    either.page.goto(f"{either.url}#/")
+    either.start("Cabo", ["Ana", "Ben"], **{"Your cards": "Ours"})
     either.give("Photograph: Ana", photo("4 2 4", "drawn", seed=1))
     either.has("Ana", 10)
     expect(either.region("Ana").locator(".doubt")).to_have_count(0)
@@ -95,7 +98,7 @@ def test_a_missed_card_is_marked_and_a_taken_name_is_asked_about(phone, server):
 
 
 def test_a_stored_deck_is_extended_relabelled_and_deleted(phone, server):
-    phone.tap("Your decks")
+    phone.more("Your decks")
     phone.give("Import a deck", STORED, "deck.zip")
     phone.sees("Saved: Ours")
     table = Table(server.api, "cabo", taught="Ours", name="Easter")
@@ -110,10 +113,87 @@ def test_a_stored_deck_is_extended_relabelled_and_deleted(phone, server):
     phone.sees("this looks like a 7")
     phone.tap("7", phone.dialog)
     expect(phone.control("7")).to_be_visible()
+    assert (labels := phone.page.locator(".faces button").all_inner_texts()) == sorted(labels)
     phone.sees_no("These may have the wrong label")
+    phone.tap("7")
+    phone.tap("Forget this example")
+    phone.sees("Ours (4)")
+    expect(phone.page.locator(".faces button:visible")).to_have_count(4)
     phone.tap("Delete")
     phone.sees("Unfinished games use it: Easter")
     phone.tap("Delete", phone.dialog)
-    phone.sees_no("Ours (5)")
+    phone.sees_no("Ours (4)")
     phone.page.goto(f"{server.url}/#{table.path.replace('s/', '/')}")
     phone.sees("The deck Ours has been deleted")
+
+
+@pytest.mark.parametrize(
+    ("name", "deck", "shown"), [("-2", "Skyjo", "−2"), ("AS", "standard", "A♠")]
+)
+def test_a_files_name_counts_for_the_deck_that_is_chosen_later(phone, name, deck, shown):
+    faces = begin(phone)
+    choose(phone, {f"{name}.jpg": cropped("7")})
+    expect(faces).to_have_text(["?"])
+    phone.page.get_by_role("combobox", name="Deck").select_option(label=deck)
+    expect(faces).to_contain_text([shown])
+
+
+def test_a_deck_of_ones_own_gets_a_game_and_scores_a_round_from_a_photo(either):
+    faces = begin(either, "Zoo")
+    either.page.get_by_role("combobox", name="Deck").select_option(label="Labels of my own")
+    choose(either, {"fox.jpg": cropped("1"), "IMG_0001.jpg": cropped("2"), "40.jpg": cropped("3")})
+    expect(faces).to_have_text(["FOX", "?", "40"])
+    either.tap("unread card")
+    either.dialog.get_by_label("Its name or number").fill("owl")
+    either.look("teach-own")
+    either.tap("Save", either.dialog)
+    either.tap("The labels are right")
+    either.sees("Zoo (3)")
+    either.page.goto(f"{either.url}#/")
+    either.fill_in("Another game", ["Ana", "Ben"], **{"Who wins": "the highest total"})
+    either.page.get_by_label("What is it called?").fill("Safari")
+    either.page.get_by_label("Number of rounds").fill("1")
+    either.open("Cards and scoring")
+    for label, choice in {"Deck": "Zoo", "Points for FOX": "5", "Points for OWL": "−3"}.items():
+        either.page.get_by_role("combobox", name=label, exact=True).select_option(label=choice)
+    either.look("setup-own")
+    either.begin()
+    either.give_hand("Ana", photo("1 3 2 1", "drawn", seed=1))
+    either.has("Ana", 47)
+    either.look("round-own")
+    either.type_sum("Ben", 20)
+    either.confirm()
+    either.sees("Ana wins!")
+    either.page.goto(f"{either.url}#/new")
+    expect(either.page.get_by_role("button", name="Safari", pressed=True)).to_be_visible()
+
+
+def test_a_deleted_game_leaves_what_it_taught(phone):
+    phone.start("Cambio", ["Ana", "Ben"])
+    phone.give("Photograph: Ana", photo("AS 7H"))
+    phone.has("Ana", 8)
+    phone.open_hand("Ana")
+    phone.fix("7 of hearts", "4 of hearts")
+    phone.leave_hand()
+    phone.play(Ben=9)
+    phone.tap("Back")
+    phone.tap("Delete:", exact=False)
+    phone.sees("What your decks have learnt from it stays")
+    phone.tap("Delete", phone.dialog)
+    phone.sees("Try an example")
+    phone.more("Your decks")
+    phone.sees("Corrections (standard) (1)")
+
+
+def test_a_round_says_that_its_deck_is_gone_and_reads_again_once_it_is_back(phone, server):
+    faces = [{"label": n, "jpeg": base64.b64encode(cropped(n)).decode()} for n in "1234"]
+    deck = server.api.post("/decks", json={"name": "Ours", "deck": "cabo", "faces": faces}).json()
+    exported = server.api.get(f"/decks/{deck['id']}/export.zip").content
+    table = Table(server.api, "cabo", taught="Ours")
+    server.api.delete(f"/decks/{deck['id']}")
+    phone.page.goto(f"{server.url}/#{table.round_path.replace('s/', '/')}")
+    phone.give("Photograph: Ana", photo("4 2 4", "drawn", seed=1))
+    phone.sees("the deck Ours has been deleted")
+    server.api.post("/decks/import", content=exported).raise_for_status()
+    phone.sees_no("has been deleted")
+    phone.has("Ana", 10)

@@ -24,8 +24,9 @@ def found(pattern, files):
 
 
 def test_everything_that_can_be_said_has_words():
-    used = found(r'\bt\(\s*"([^"]+)"', "*.js") | {f"preset.{name}" for name in PRESETS}
+    used = found(r'\bt\(\s*"([^"]+)"', "*.js")
     used |= {f"note.{code}" for code in found(r'\b[Nn]ote\(\s*"(\w+)"', "*.py")}
+    used |= {f"note.{code}" for code in found(r'Refusal\.of\(\d+, "(\w+)"', "*.js")}
     used |= {f"option.{name}" for rules in presets() for name in rules["settings"]}
     used |= {f"how.{sentence['key']}" for rules in presets() for sentence in rules["explained"]}
     assert used - set(words("en")) - {f"note.{code}" for code in sentences("en")} == set()

@@ -12,15 +12,6 @@ def choose(phone, label, value):
     phone.page.get_by_role("combobox", name=label, exact=True).select_option(label=value)
 
 
-def tap_in(phone, player, *cards):
-    phone.tap(f"Tap in the cards: {player}")
-    for card in cards:
-        phone.tap(card, phone.dialog)
-    phone.tap("Done", phone.dialog)
-    expect(phone.dialog).to_have_count(0)
-    phone.leave_hand()
-
-
 def test_every_changed_card_value_counts(phone):
     phone.fill_in("Cambio", ["Ana", "Ben"], Edition="Cambio, English")
     phone.open("House rules")
@@ -28,8 +19,8 @@ def test_every_changed_card_value_counts(phone):
         choose(phone, f"Points for {rank}", value)
     phone.look("house-rules")
     phone.begin()
-    tap_in(phone, "Ana", "queen of spades")
-    tap_in(phone, "Ben", "9", "2")  # their suits cannot matter
+    phone.tap_in("Ana", "queen of spades")
+    phone.tap_in("Ben", "9", "2")  # their suits cannot matter
     phone.confirm("Nobody")
     phone.totals(12, 11)
 
@@ -40,7 +31,7 @@ def test_the_form_and_the_score_agree_on_a_red_king(phone):
     choose(phone, "Points for K", "13")
     expect(phone.page.get_by_role("combobox", name="Points for K♥")).to_have_value("13")
     phone.begin()
-    tap_in(phone, "Ana", "king of hearts")
+    phone.tap_in("Ana", "king of hearts")
     phone.has("Ana", 13)
 
 
@@ -73,7 +64,7 @@ def test_one_photo_for_two_players_is_flagged(phone):
     for player in ("Ana", "Ben"):
         phone.give(f"Photograph: {player}", photo("AS 2H"))
     phone.sees("the same cards as that of Ana")
-    phone.tap("Nobody")
+    phone.call("Nobody")
     expect(phone.control("Confirm round")).to_have_count(0)
 
 
@@ -85,7 +76,7 @@ def test_an_ended_game_takes_no_further_round(phones):
     second.tap("Enter round 2")
     second.type_sum("Ana", 40)
     second.type_sum("Ben", 0)
-    second.tap("Nobody")
+    second.call("Nobody")
     expect(second.control("Confirm round")).to_be_visible()
     second.page.context.set_offline(True)
     first.sees("Round 2 does not count yet (it is not confirmed)")
@@ -107,10 +98,10 @@ def test_a_hand_that_is_being_entered_holds_up_the_round(phones):
     first.start("Cabo", ["Ana", "Ben"])
     first.type_sum("Ana", 3)
     second.page.goto(first.page.url)
-    second.tap("Tap in the cards: Ben")
+    second.start_tapping("Ben")
     second.tap("7", second.dialog)
     first.sees("the cards are still being entered")
-    first.tap("Nobody")
+    first.call("Nobody")
     expect(first.control("Confirm round")).to_have_count(0)
     second.tap("2", second.dialog)
     second.tap("Done", second.dialog)
@@ -139,12 +130,9 @@ def test_rounds_and_the_target(phone):
     phone.open("How is this scored?")
     phone.open("House rules")
     rounds, target = map(phone.page.get_by_label, ("Number of rounds", "Total that ends the game"))
-    rounds.fill("4")
-    expect(target).to_have_value("")
-    rounds.fill("")
-    expect(target).to_have_value("100")
-    rounds.fill("5")
     target.fill("60")
+    rounds.fill("5")
+    expect(target).to_have_value("60")
     phone.page.get_by_label("Penalty for a beaten caller").fill("-3")
     phone.tap("Start")
     phone.sees("“Penalty for a beaten caller” needs a whole number from 0 to 100000")
@@ -156,7 +144,7 @@ def test_rounds_and_the_target(phone):
     phone.sees("is over 60")
 
 
-def test_inherited_house_rules_show_and_survive_a_change_of_edition(phone):
+def test_inherited_house_rules_show_and_survive_another_edition_or_tile(phone):
     phone.fill_in("Cabo", ["Ana", "Ben"])
     phone.open("House rules")
     phone.page.get_by_label("Penalty for a beaten caller").fill("7")
@@ -166,6 +154,9 @@ def test_inherited_house_rules_show_and_survive_a_change_of_edition(phone):
     own = phone.region("Your house rules")
     expect(own).to_contain_text("Penalty for a beaten caller: 7")
     choose(phone, "Edition", "Cabo, first edition")
+    expect(own.locator("p")).to_have_text(["Penalty for a beaten caller: 7"])
+    phone.tap("Skyjo")
+    phone.tap("Cabo")
     expect(own.locator("p")).to_have_text(["Penalty for a beaten caller: 7"])
     phone.tap("Back to the usual rules")
     phone.begin()
@@ -189,7 +180,7 @@ def test_a_second_tap_lands_on_nothing_that_the_first_opened(phone, gap):
     phone.is_at("Ana")
     phone.double_tap("Looks right", gap)
     expect(phone.page.get_by_role("button", pressed=True)).to_have_count(0)
-    phone.double_tap("Ben", gap)
+    phone.double_tap("Ben", gap, phone.page.locator("footer"))
     phone.double_tap("Confirm round", gap)
     phone.sees("Ana wins!")
     phone.totals(6, 109)
@@ -212,7 +203,7 @@ def test_warnings_stand_on_their_hand_and_above_the_button(phones):
     for player in ("Ana", "Ben"):
         phone.type_sum(player, 5)
     for player in ("Cy", "Di"):
-        tap_in(phone, player, "queen of hearts")
+        phone.tap_in(player, "queen of hearts")
     phone.call("Ana")
     expect(phone.control("Confirm round")).to_be_visible()
     expect(phone.region("Di")).to_contain_text("2 copies of Q♥")
@@ -220,12 +211,14 @@ def test_warnings_stand_on_their_hand_and_above_the_button(phones):
     phone.look("warning")
 
 
-def test_a_retake_a_confirmed_round_and_a_deleted_one_can_be_undone(either):
+def test_a_fix_a_retake_a_confirmed_round_and_a_deleted_one_can_be_undone(either):
     either.start("Cambio", ["Ana", "Ben"])
     either.give("Photograph: Ana", photo("AS 7H"))
     either.has("Ana", 8)
     either.type_sum("Ben", 9)
     either.open_hand("Ana")
+    either.fix("7 of hearts", "2 of hearts")
+    either.tap("Undo")
     either.fix("7 of hearts", "4 of hearts")
     either.give("Retake: Ana", black_photo())
     either.sees("no card was found")
@@ -240,7 +233,7 @@ def test_a_retake_a_confirmed_round_and_a_deleted_one_can_be_undone(either):
     either.tap("Enter round 1")
     either.tap("Confirm round")
     either.tap("Edit round 1")
-    either.tap("Delete this round")
+    either.in_round("Delete this round")
     either.tap("Delete", either.dialog)
     either.sees("Round 1 was deleted")
     either.tap("Undo")

@@ -3,69 +3,76 @@
 // It holds backup.json, games.sqlite, decks/ID.zip, photos/ID.jpg, and waiting/ID.jpg for the photos
 // of the changes that backup.json lists as waiting.
 
-/** @import { Change } from "../../web/js/shapes.js" */
-
 import { save } from "../../web/js/files.js";
-import { enqueue, outbox } from "../../web/js/outbox.js";
 import { Refusal } from "../../web/js/refusal.js";
-import { moduleOf } from "./assets.js";
-import { locked, storage } from "./storage.js";
-import { request } from "./transport.js";
+import { upgraded } from "../../web/js/sync/migrations.js";
+import { enqueue, outbox } from "../../web/js/sync/outbox.js";
+import { openBackup, zipLibrary } from "./archive.js";
+import * as storage from "./storage.js";
+import { restore } from "./transport.js";
 
-const VERSION = 1;
-const DATABASE = "games.sqlite";
-const LARGEST_MEMBER = 1_000_000_000;
+const VERSION = 2;
+const SPOOL = "backup.zip";
 
-/** @returns {Promise<typeof import("@zip.js/zip.js")>} */
-const zipLibrary = () => moduleOf("index-native.min.js");
-/** @param {string} code */
-const refusal = (code) => new Refusal(422, { error: code, note: { code, values: {} } });
-
-export async function saveBackup() {
-  const { ZipWriter, BlobWriter, BlobReader } = await zipLibrary();
-  const archive = new ZipWriter(new BlobWriter(), { level: 0, useWebWorkers: false });
-  /** @param {string} name @param {BlobPart[]} parts */
-  const add = (name, parts) => archive.add(name, new BlobReader(new Blob(parts)));
+/** @param {WritableStream} target @param {boolean} withPhotos */
+async function writeBackup(target, withPhotos) {
+  const { ZipWriter, BlobReader, Uint8ArrayReader } = await zipLibrary();
+  const archive = new ZipWriter(target, { level: 0, useWebWorkers: false });
+  /** @param {string} name @param {Uint8Array} [bytes] None if it was deleted meanwhile. */
+  const add = (name, bytes) => bytes && archive.add(name, new Uint8ArrayReader(bytes));
   const changes = [...outbox];
   const waiting = changes.map(({ photo, refusal, ...change }) => change);
-  await add("backup.json", [JSON.stringify({ version: VERSION, waiting })]);
-  for (const { id, photo } of changes) if (photo) await add(`waiting/${id}.jpg`, [photo]);
-  await locked(async () => {
-    await add(DATABASE, await Promise.all((await storage.names(DATABASE)).map(storage.file)));
-    for (const folder of ["decks/", "photos/"])
-      for (const name of await storage.names(folder)) await add(name, [await storage.file(name)]);
-  });
+  await add("backup.json", new TextEncoder().encode(JSON.stringify({ version: VERSION, waiting })));
+  for (const { id, photo } of changes)
+    await add(`waiting/${id}.jpg`, photo && new Uint8Array(photo));
+  await archive.add(storage.DATABASE, new BlobReader(await storage.database()));
+  for (const folder of withPhotos ? ["decks/", "photos/"] : ["decks/"])
+    for (const name of await storage.names(folder)) await add(name, await storage.read(name));
+  await archive.close();
+}
+
+/** Through a file of the browser's own, so that memory stays level. @param {boolean} withPhotos */
+async function onDisk(withPhotos) {
+  const folder = await navigator.storage.getDirectory();
+  const spool = await folder.getFileHandle(SPOOL, { create: true });
+  await writeBackup(await spool.createWritable(), withPhotos);
+  return spool.getFile();
+}
+
+/** Where the storage is full, or the browser has no such files. @param {boolean} withPhotos */
+async function asBlob(withPhotos) {
+  const { readable, writable } = new TransformStream();
+  return (await Promise.all([new Response(readable).blob(), writeBackup(writable, withPhotos)]))[0];
+}
+
+/** A download may still be reading a new one. */
+export async function removeOldSpool() {
+  const folder = await navigator.storage.getDirectory();
+  const { lastModified } = await (await folder.getFileHandle(SPOOL)).getFile();
+  if (Date.now() - lastModified > 10 * 60_000) await folder.removeEntry(SPOOL);
+}
+
+/** @param {boolean} withPhotos */
+export async function saveBackup(withPhotos) {
+  const zip = await onDisk(withPhotos)
+    .catch(() => asBlob(withPhotos))
+    .catch(() => Promise.reject(Refusal.of(503, "storage_lost")));
   const name = `cardtally-backup-${new Date().toISOString().slice(0, 10)}.zip`;
-  save(new File([await archive.close()], name, { type: "application/zip" }));
+  save(new File([zip], name, { type: "application/zip" }));
 }
 
-/** @param {Blob} file */
-async function unpacked(file) {
-  const { ZipReader, BlobWriter, BlobReader } = await zipLibrary();
-  const archive = new ZipReader(new BlobReader(file), {
-    useWebWorkers: false,
-    checkSignature: true,
-  });
-  /** @type {Map<string, Blob>} */
-  const files = new Map();
-  for (const entry of await archive.getEntries()) {
-    if (entry.uncompressedSize > LARGEST_MEMBER) throw refusal("not_a_backup");
-    if (!entry.directory) files.set(entry.filename, await entry.getData(new BlobWriter()));
+/** @param {Blob} file @param {boolean} keepBoth Of a game that has gone two ways. */
+export async function restoreBackup(file, keepBoth) {
+  const backup = await openBackup(file);
+  const index = new Response(await backup.bytes("backup.json"));
+  const { version, waiting } = (await index.json().catch(() => null)) ?? {};
+  if (version > VERSION) throw Refusal.of(422, "newer_backup");
+  if (!(version >= 1 && Array.isArray(waiting))) throw Refusal.of(422, "not_a_backup");
+  const changes = waiting.map(upgraded);
+  const counts = await restore(file, keepBoth);
+  for (const change of changes.filter((each) => outbox.every(({ id }) => id !== each.id))) {
+    const photo = await backup.bytes(`waiting/${change.id}.jpg`);
+    enqueue(change, photo && new Blob([photo]));
   }
-  /** @type {{version: number, waiting: Change[]}} */
-  const index = JSON.parse((await files.get("backup.json")?.text()) ?? "");
-  return { files, ...index };
-}
-
-/** @param {Blob} file @returns {Promise<{added: number, skipped: number, decks: number}>} */
-export async function restoreBackup(file) {
-  const { files, version, waiting } = await unpacked(file).catch(() => {
-    throw refusal("not_a_backup");
-  });
-  if (version !== VERSION) throw refusal(version > VERSION ? "newer_backup" : "not_a_backup");
-  const counts = await request("POST", "/restore", files);
-  for (const change of waiting)
-    if (outbox.every(({ id }) => id !== change.id))
-      enqueue(change, files.get(`waiting/${change.id}.jpg`));
   return counts;
 }

@@ -1,28 +1,51 @@
 // The reader and the rules, for other pages. Nothing is stored. The first call starts the engine.
+// module.d.ts describes each function.
 
+import { drawMarks } from "../../web/js/camera/marks.js";
+import { withQuery } from "../../web/js/query.js";
 import { Link } from "./link.js";
 
+const ANNOTATED_SIDE = 1400;
 /** @type {Link | undefined} */
 let link;
 
 function engine() {
-  if (!link || link.failure) link = new Link();
+  if (!link || link.failure) link = new Link("module");
   return link;
 }
 
-/**
- * Resolves to the JSON of `cardtally read`, and rejects with an error that names the cause.
- * @param {Blob} photo
- * @param {"standard" | "skyjo" | "cabo"} deck
- * @param {{table?: boolean}} [options]
- */
-export async function readPhoto(photo, deck, { table = false } = {}) {
-  if (!(photo instanceof Blob)) throw new TypeError("the photo must be a Blob or a File");
-  const query = new URLSearchParams({ deck: String(deck), table: String(Boolean(table)) });
-  const reading = await engine().request("POST", `/read?${query}`, { photo });
-  return { photo: photo instanceof File ? photo.name : "", ...reading };
+/** @param {ImageBitmapSource} photo */
+const bitmapOf = (photo) =>
+  createImageBitmap(photo).catch(() => {
+    throw new TypeError("the photo must be a file, a canvas or a bitmap");
+  });
+
+/** @type {typeof import("./module.js").readPhoto} */
+export async function readPhoto(photo, deck, { table } = {}) {
+  const path = withQuery("/read", { deck, table });
+  if (photo instanceof Blob) return engine().request("POST", path, { photo });
+  const bitmap = await bitmapOf(photo);
+  return engine()
+    .request("POST", path, { photo: bitmap })
+    .finally(() => bitmap.close());
 }
 
-/** Resolves to the JSON of `cardtally score`. @param {object} game A game file without photos. */
+/** @type {typeof import("./module.js").annotate} */
+export async function annotate(photo, reading) {
+  const bitmap = await bitmapOf(photo);
+  const scale = Math.min(1, ANNOTATED_SIDE / Math.max(bitmap.width, bitmap.height));
+  const canvas = new OffscreenCanvas(bitmap.width * scale, bitmap.height * scale);
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
+  bitmap.close();
+  drawMarks(context, reading, String);
+  return canvas.convertToBlob({ type: "image/jpeg", quality: 0.9 });
+}
+
+/** @type {typeof import("./module.js").scoreGame} */
 export const scoreGame = (game) =>
   engine().request("POST", "/score", new Blob([JSON.stringify(game)]));
+
+/** @type {typeof import("./module.js").scoreHand} */
+export const scoreHand = (hand, rules, options = {}) =>
+  engine().request("POST", "/score/hand", { hand, rules, options });

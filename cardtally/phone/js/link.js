@@ -1,33 +1,35 @@
-// Requests to the engine's thread. They wait while it starts.
+// Calls to an engine's thread. They wait while it starts.
 
 /** @import { Body } from "../../web/js/shapes.js" */
 
 import { Refusal } from "../../web/js/refusal.js";
 
-/** @typedef {{progress?: number, ready?: true, failed?: string, outcome?: string}} News */
+/** @typedef {{progress?: number, ready?: true, failed?: string}} News */
 
 export class Link {
   /** @type {Map<number, {resolve: (answer: unknown) => void, reject: (error: Refusal) => void}>} */
   #waiting = new Map();
   #count = 0;
-  #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  #worker;
   /** Why the engine has stopped, if it has. @type {Refusal | undefined} */
   failure;
 
-  /** @param {(news: News) => void} [told] */
-  constructor(told) {
+  /** @param {"keeper" | "reader" | "module"} name @param {(news: News) => void} [told] */
+  constructor(name, told) {
     /** @param {News} news */
     const hear = (news) => {
-      if (news.failed) this.#fail(news.failed);
+      if (this.failure) return;
+      if (news.failed) this.stop(news.failed);
       told?.(news);
     };
+    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name });
     this.#worker.onerror = (event) => hear({ failed: event.message || "the worker did not load" });
     this.#worker.onmessage = ({ data }) => (data.id ? this.#take(data) : hear(data));
   }
 
   /** @param {string} error */
-  #fail(error) {
-    this.failure = new Refusal(0, { error, note: { code: "no_engine", values: {} } });
+  stop(error) {
+    this.failure = Refusal.of(0, "no_engine", error);
     this.#worker.terminate();
     for (const { reject } of this.#waiting.values()) reject(this.failure);
   }
@@ -41,22 +43,19 @@ export class Link {
     else asker?.reject(new Refusal(status, JSON.parse(data)));
   }
 
-  readWaitingPhotos() {
-    this.#worker.postMessage("read");
+  /** Resolves to JSON or to a file. @param {string} call @param {unknown[]} given @returns {Promise<any>} */
+  call(call, ...given) {
+    if (this.failure) return Promise.reject(this.failure);
+    const id = ++this.#count;
+    this.#worker.postMessage({ id, call, given });
+    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
   }
 
-  /**
-   * Resolves to the route's JSON, or to its file.
-   * @param {string} method @param {string} path @param {Body} [given]
-   * @returns {Promise<any>}
-   */
-  request(method, path, given = new Blob()) {
-    if (this.failure) return Promise.reject(this.failure);
-    const photo = "photo" in given && given.photo instanceof Blob && given.photo;
-    const asItIs = given instanceof Blob || given instanceof Map;
-    const body = photo || (asItIs ? given : new Blob([JSON.stringify(given)]));
-    const id = ++this.#count;
-    this.#worker.postMessage({ id, method, path, body, isPhoto: Boolean(photo) });
-    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  /** @param {string} method @param {string} path @param {Body} [body] */
+  request(method, path, body = new Blob()) {
+    if ("photo" in body && body.photo instanceof Object)
+      return this.call("request", method, path, body.photo);
+    const file = body instanceof Blob ? body : new Blob([JSON.stringify(body)]);
+    return this.call("request", method, path, file);
   }
 }

@@ -5,7 +5,7 @@
 
 import { bytesOf, moduleOf } from "./assets.js";
 
-const NAMES = ["locator", "reader", "judge"];
+const NAMES = ["locator", "reader", "judge", "embedder"];
 const [FLOAT, ON_THE_CPU, ALL_OPTIMISATIONS, WARNINGS] = [1, 1, 99, 2];
 
 /** Resolves to what gives a network by its name. */

@@ -1,12 +1,13 @@
-// What the home page says about this phone: offline use, updates, storage and backups.
+// What the page says about this phone: offline use, updates, storage and backups.
 
-import { redrawView, refresh } from "../../web/js/answers.js";
 import { button, chooseFiles, h, toast } from "../../web/js/dom.js";
+import { confirmed } from "../../web/js/frame.js";
 import { busy } from "../../web/js/hand.js";
-import { homePanels } from "../../web/js/home.js";
+import { extras } from "../../web/js/home/extras.js";
 import { t } from "../../web/js/i18n.js";
-import { restoreBackup, saveBackup } from "./backup.js";
-import { settled } from "./transport.js";
+import { forget, redrawView } from "../../web/js/sync/answers.js";
+import { removeOldSpool, restoreBackup, saveBackup } from "./backup.js";
+import { reader } from "./engines.js";
 
 const state = {
   offline: Boolean(navigator.serviceWorker?.controller),
@@ -22,9 +23,9 @@ function show(news) {
   redrawView();
 }
 
-/** After the engine, so that the two do not fetch the same files side by side. */
+/** After the engines, so that they do not fetch the same files side by side. */
 async function install() {
-  await settled;
+  await reader.settled;
   const registration = await navigator.serviceWorker.register("service-worker.js");
   const look = () => show({ update: registration.active && registration.waiting });
   const follow = () => registration.installing?.addEventListener("statechange", look);
@@ -40,48 +41,61 @@ async function alone(work) {
   await work().finally(() => show({ working: false }));
 }
 
-const restore = () =>
+/** @param {File} file */
+async function restore(file) {
+  const counts = await restoreBackup(file, false);
+  forget("/games");
+  const ask = t("backup.differing", counts);
+  if (counts.differing && (await confirmed(ask, t("backup.keep_both"), "")))
+    counts.added += (await restoreBackup(file, true)).added;
+  toast(t("backup.restored", counts));
+}
+
+const chooseBackup = () =>
   chooseFiles({ accept: ".zip,application/zip" }, (/** @type {File[]} */ [file]) =>
-    alone(async () => {
-      toast(t("backup.restored", await restoreBackup(file)));
-      await refresh();
-    }),
+    alone(() => restore(file)),
   );
 
-homePanels.push(() => [
+/** Only Safari on an iPhone or iPad has this, and it is false outside the home screen's app. */
+const inSafari = Reflect.get(navigator, "standalone") === false && navigator.maxTouchPoints > 0;
+
+extras.home = () => [
   state.update &&
     button(".tinted", () => state.update?.postMessage("take over"), t("phone.update")),
+  state.offline && h("p.soft.centred", null, t("phone.offline")),
+];
+
+extras.risk = () =>
+  (inSafari || !state.persistent) &&
+  h("p.soft", null, t(inSafari ? "phone.safari" : "phone.not_persistent"));
+
+extras.backup = () => [
   h(
-    "details.panel",
-    null,
-    h("summary", null, t("backup")),
-    h(
-      "div.stack",
-      null,
-      h("p.soft", null, t("backup.about")),
-      state.working
-        ? busy(t("loading"))
-        : h(
-            "div.wrap.even",
-            null,
-            button("", () => alone(saveBackup), t("backup.save")),
-            button("", restore, t("backup.restore")),
-          ),
-      h(
-        "div.wrap",
-        null,
-        h("a", { href: "source.zip" }, t("phone.source")),
-        h("a", { href: "licences.txt" }, t("phone.licences")),
-      ),
-    ),
+    "section.panel",
+    { "aria-label": t("backup") },
+    h("h2", null, t("backup")),
+    h("p.soft", null, t("backup.about")),
+    extras.risk(),
+    state.working
+      ? busy(t("loading"))
+      : [
+          button("", () => alone(() => saveBackup(true)), t("backup.save")),
+          button("", () => alone(() => saveBackup(false)), t("backup.save.scores")),
+          button("", chooseBackup, t("backup.restore")),
+        ],
   ),
-  state.offline && h("p.soft", null, t("phone.offline")),
-  !state.persistent && h("p.soft", null, t("phone.not_persistent")),
-]);
+  h(
+    "div.wrap.centred",
+    null,
+    h("a", { href: "source.zip" }, t("phone.source")),
+    h("a", { href: "licences.txt" }, t("phone.licences")),
+  ),
+];
 
 // A tab of the old edition must not meet files of the new one. All that it holds is stored.
 navigator.serviceWorker?.addEventListener("controllerchange", () =>
   state.offline ? location.reload() : show({ offline: true }),
 );
 install().catch((error) => console.warn(error));
+removeOldSpool().catch(() => {}); // mostly there is none
 Promise.resolve(navigator.storage?.persist?.()).then((persistent = false) => show({ persistent }));

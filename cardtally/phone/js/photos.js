@@ -4,6 +4,10 @@
 import { moduleOf } from "./assets.js";
 import { Picture } from "./pictures.js";
 
+const HEADER_BYTES = 2_000_000;
+/** @type {typeof import("image-meta")} */
+let library;
+
 /** Those of the request in hand. @type {(ImageBitmap | Picture)[]} */
 const open = [];
 
@@ -20,10 +24,45 @@ async function cause(file) {
   return /^(\xff\xd8|\x89PNG|RIFF.{4}WEBP)/s.test(start) ? "photo_damaged" : "not_a_photo";
 }
 
-/** Upright, as its EXIF data says. @param {Blob} file */
-export async function decode(file) {
-  const bitmap = await createImageBitmap(file).catch(() => null);
-  if (!bitmap) return cause(file);
+/** As the file's header states it. @param {Uint8Array} start */
+function statedSize(start) {
+  try {
+    const { width = 0, height = 0 } = library.imageMeta(start);
+    return { width, height };
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Only Chromium can decode a JPEG at a fraction of its size, and so in a fraction of the memory.
+ * @param {Blob} file @param {{width: number, height: number}} size
+ */
+async function quartered(file, { width, height }) {
+  const desired = { desiredWidth: Math.ceil(width / 4), desiredHeight: Math.ceil(height / 4) };
+  const decoder = new ImageDecoder({ data: file.stream(), type: "image/jpeg", ...desired });
+  const { image } = await decoder.decode();
+  return createImageBitmap(image).finally(() => {
+    image.close();
+    decoder.close();
+  });
+}
+
+/**
+ * Upright, as its EXIF data says. One that is too large gives only its size.
+ * @param {Blob | ImageBitmap} file @param {number} mostPixels
+ */
+export async function decode(file, mostPixels) {
+  const isFile = file instanceof Blob;
+  const start = isFile && new Uint8Array(await file.slice(0, HEADER_BYTES).arrayBuffer());
+  const size = start && statedSize(start);
+  const large = size && size.width * size.height > mostPixels;
+  const scales = large && start[0] === 0xff && "userAgentData" in navigator;
+  if (large && !(scales && size.width * size.height <= 5 * mostPixels)) return size;
+  const decoding =
+    large && isFile ? quartered(file, size) : isFile ? createImageBitmap(file) : file;
+  const bitmap = await Promise.resolve(decoding).catch(() => null);
+  if (!bitmap) return large ? size : cause(/** @type {Blob} */ (file));
   open.push(bitmap);
   /** @param {number} width @param {number} height */
   const drawn = (width, height) => {
@@ -65,9 +104,11 @@ const LARGE_JPEG = 200_000;
 export async function loadCodec() {
   const names = ["mozjpeg_dec.js", "mozjpeg_enc.js", "meta.js"];
   const [decoding, encoding, { defaultOptions }] = await Promise.all(names.map(moduleOf));
+  library = await moduleOf("image-meta.mjs");
   let [decoder, encoder] = await Promise.all([decoding.default(), encoding.default()]);
   let spent = false;
   return {
+    size: statedSize,
     /** @param {Uint8Array} jpeg */
     decode(jpeg) {
       spent ||= jpeg.length > LARGE_JPEG;

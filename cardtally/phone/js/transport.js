@@ -1,98 +1,94 @@
-// Requests to the engine in this browser. It stands in for web/js/transport.js.
+// Requests to the engines in this browser. It stands in for web/js/transport.js.
 
 /** @import { Body } from "../../web/js/shapes.js" */
-/** @import { News } from "./link.js" */
 
-import { toast } from "../../web/js/dom.js";
-import { t } from "../../web/js/i18n.js";
-import { showStatus } from "../../web/js/notices.js";
 import { asset } from "./assets.js";
-import { Link } from "./link.js";
-import { storage } from "./storage.js";
+import { guarded } from "./crashes.js";
+import { keeper, reader } from "./engines.js";
+import { file, isEmpty } from "./storage.js";
+import { readWaiting } from "./unread.js";
 
-const RESTART_MILLISECONDS = 15_000;
-const LISTS = /^\/(games|decks|players|standings)(\?|$)/;
+const LISTS = /^\/(games|decks|players|standings|rule-sets)(\?|$)/;
+const READS = /^\/(read|frames|decks\/faces|decks\/\w+\/doubts)\b/;
 const otherTabs = new BroadcastChannel("cardtally-phone");
-let changed = () => {};
-let ready = false;
-/** @type {(value?: unknown) => void} */
-let settle = () => {};
+let listener = () => {};
 
-/** The engine has started or has failed to, so its files are no longer being fetched. */
-export const settled = new Promise((resolve) => {
-  settle = resolve;
-});
-
-/** @param {News} news */
-function hear({ progress, ready: started, failed, outcome }) {
-  if (progress) showStatus(t("engine.starting"), progress);
-  if (started || failed) {
-    ready = !failed;
-    showStatus(failed ? t("note.no_engine") : "");
-    settle();
-  }
-  if (failed) {
-    console.error(failed);
-    setTimeout(() => (link = Promise.resolve(start())), RESTART_MILLISECONDS);
-  }
-  if (outcome === "read") otherTabs.postMessage("changed");
-  else if (outcome) toast(t(`note.${outcome}`));
-  if (started || outcome) changed();
+function changed() {
+  otherTabs.postMessage("changed");
+  listener();
 }
 
-function start() {
-  showStatus(t("engine.starting"), 0);
-  const started = new Link(hear);
-  started.readWaitingPhotos();
-  return started;
-}
-
-/** The page is drawn first, since starting the engine takes all of a small phone. @type {Promise<Link>} */
-let link = new Promise((resolve) => {
-  const drawn = new MutationObserver(() => {
-    drawn.disconnect();
-    setTimeout(() => resolve(start()));
+/** The page is drawn first, since starting an engine takes all of a small phone. */
+const drawn = new Promise((resolve) => {
+  const observer = new MutationObserver(() => {
+    observer.disconnect();
+    setTimeout(resolve);
   });
-  drawn.observe(/** @type {Element} */ (document.querySelector("#app")), { childList: true });
+  observer.observe(/** @type {Element} */ (document.querySelector("#app")), { childList: true });
+  setTimeout(resolve, 300);
 });
+drawn.then(() => keeper.link);
+keeper.settled.then(() => reader.link);
+for (const engine of [keeper, reader])
+  engine.addEventListener("settled", () => engine.ready && catchUp());
 
-export const prompt = () => ready;
+/** Another tab may have been closed before it had read its photos. */
+function catchUp() {
+  listener();
+  readWaiting(changed);
+}
+
+export const prompt = () => keeper.ready;
 
 export const edition = document.documentElement.dataset.edition;
 
 /** @param {string} method @param {string} path @param {Body} [body] */
 export async function request(method, path, body) {
   if (path === "/rules") return (await asset("rules.json")).json();
-  const listing = method === "GET" && LISTS.test(path);
-  if (listing && !ready && !(await storage.read("generation").catch(() => true))) return [];
-  const answer = await (await link).request(method, path, body);
-  if (method !== "GET") otherTabs.postMessage("changed");
+  if (method === "GET" && LISTS.test(path) && !keeper.ready && (await isEmpty())) return [];
+  await drawn;
+  const engine = READS.test(path) ? reader : keeper;
+  const photo = body && "photo" in body && body.photo instanceof File && body.photo;
+  const send = () => engine.link.request(method, path, body);
+  const sendPhoto = async (/** @type {File} */ { size }) => {
+    void reader.link; // it is needed next
+    await engine.link.call("unread"); // a start that fails is not the photo's fault
+    return guarded(size, send);
+  };
+  const answer = await (photo && photo.name !== "frame" ? sendPhoto(photo) : send());
+  if (method !== "GET" && engine === keeper) {
+    otherTabs.postMessage("changed");
+    readWaiting(changed);
+  }
   return answer;
 }
 
+/** @param {Blob} backup @param {boolean} keepBoth @returns {Promise<Record<string, number>>} */
+export async function restore(backup, keepBoth) {
+  const counts = await keeper.link.call("restore", backup, keepBoth);
+  changed();
+  readWaiting(changed);
+  return counts;
+}
+
 /** @param {string} path @returns {Promise<File>} */
-export const fileAt = async (path) => (await link).request("GET", path);
+export const fileAt = (path) => keeper.link.request("GET", path);
 
 /** @type {Map<string, Promise<string>>} */
 const examples = new Map();
 
 /** A photo needs no engine. Whoever asks for one revokes its address. @param {string} path */
 export async function pictureAt(path) {
-  if (path.startsWith("/photos/"))
-    return URL.createObjectURL(await storage.file(`${path.slice(1)}.jpg`));
+  if (path.startsWith("/photos/")) return URL.createObjectURL(await file(`${path.slice(1)}.jpg`));
   const address = examples.get(path) ?? fileAt(path).then(URL.createObjectURL);
   examples.set(path, address);
+  address.catch(() => examples.delete(path));
   return address;
 }
 
-/** @param {() => void} listener */
-export function listen(listener) {
-  changed = listener;
-  otherTabs.onmessage = listener;
-  // Another tab may have been closed before it had read its photos.
-  document.addEventListener("visibilitychange", () => {
-    if (document.hidden) return;
-    link.then((own) => own.readWaitingPhotos());
-    listener();
-  });
+/** @param {() => void} heard */
+export function listen(heard) {
+  listener = heard;
+  otherTabs.onmessage = heard;
+  document.addEventListener("visibilitychange", () => document.hidden || catchUp());
 }

@@ -1,14 +1,33 @@
-// The engine's thread: it starts Python, answers requests in order, and reads photos in between.
+// An engine's thread: it starts Python and answers calls in order. The networks load on first use.
 
+import { openBackup } from "./archive.js";
 import { asset, bytesOf, ENGINE, moduleOf } from "./assets.js";
+import { watchDownloads } from "./downloads.js";
 import { loadNetworks } from "./networks.js";
 import { closePhotos, decode, loadCodec } from "./photos.js";
-import { locked, storage } from "./storage.js";
+import { forPython } from "./storage.js";
 
-/** @typedef {{id: number, method: string, path: string, body: unknown, isPhoto: boolean}} Request */
+/** @typedef {{id: number, call: string, given: unknown[]}} Call A method of worker.py's Engine. */
 
-const STATELESS = /^\/(read|score)\b/;
 const PACKAGES = "/lib/python3.14/site-packages";
+const ARCHIVES = ["numpy", "cardtally", "typing_extensions", "beautifulsoup4", "segno"];
+const NO_STORAGE = { changes: async () => undefined, write: async () => undefined };
+
+/** @param {unknown} error */
+const fail = (error) => postMessage({ failed: String(error) });
+watchDownloads(fail);
+
+/** @type {Awaited<ReturnType<typeof loadNetworks>> | undefined} */
+let network;
+/** @type {Promise<void> | undefined} */
+let loading;
+
+function networksLoaded() {
+  loading ??= loadNetworks().then((loaded) => {
+    network = loaded;
+  }, fail);
+  return loading;
+}
 
 async function start() {
   let done = 0;
@@ -20,72 +39,47 @@ async function start() {
     return result;
   };
   /** @type {Promise<import("pyodide").PyodideAPI>} */
-  const loading = moduleOf("pyodide.mjs").then(({ loadPyodide }) =>
+  const starting = moduleOf("pyodide.mjs").then(({ loadPyodide }) =>
     loadPyodide({ indexURL: ENGINE }),
   );
-  const [python, network, codec, numpy, own, models] = await Promise.all([
-    step(0.35, loading),
-    step(0.3, loadNetworks()),
+  const [python, codec, archives, models] = await Promise.all([
+    step(0.5, starting),
     step(0.05, loadCodec()),
-    step(0.1, bytesOf("numpy.zip")),
-    bytesOf("cardtally.zip"),
+    step(0.25, Promise.all(ARCHIVES.map((name) => bytesOf(`${name}.zip`)))),
     asset("models.txt").then((response) => response.text()),
+    self.name === "reader" && networksLoaded(),
   ]);
-  for (const archive of [numpy, own])
-    python.unpackArchive(archive, "zip", { extractDir: PACKAGES });
-  const { Engine } = python.pyimport("cardtally.phone.worker");
-  return { engine: Engine({ network, codec, decode, storage }, models), codec };
+  for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir: PACKAGES });
+  const host = {
+    network: (/** @type {string} */ name) => network?.(name),
+    loadNetworks: networksLoaded,
+    storage: self.name === "module" ? NO_STORAGE : forPython,
+    codec,
+    decode,
+  };
+  return { engine: python.pyimport("cardtally.phone.worker").Engine(host, models), codec };
 }
 
 const started = start();
-started.then(
-  () => postMessage({ ready: true }),
-  (error) => postMessage({ failed: String(error) }),
-);
+started.then(() => postMessage({ ready: true }), fail);
 
-/** @type {Request[]} */
-const requests = [];
-/** Whether the store may hold photos that wait. */
-let unread = false;
-let working = false;
-
-/** @param {Awaited<typeof started>["engine"]} engine @param {Request} request */
-async function answer(engine, { id, method, path, body, isPhoto }) {
-  const stateless = STATELESS.test(path);
-  const call = () => engine.answer(method, path, body, isPhoto);
-  const [status, ...content] = await (stateless ? call() : locked(call)).catch(
-    (/** @type {Error} */ error) => [
-      500,
-      JSON.stringify({ error: error.message.trim().split("\n").at(-1) }),
-    ],
-  );
-  postMessage({ id, status, content });
-  unread ||= !stateless && method !== "GET";
-}
-
-async function work() {
-  if (working) return;
-  working = true;
+/** @param {Call} asked */
+async function answer({ id, call, given }) {
   const { engine, codec } = await started;
   try {
-    while (requests.length || unread) {
-      const request = requests.shift();
-      if (request) await answer(engine, request);
-      else {
-        const outcome = await locked(() => engine.read_next());
-        unread = outcome === "read";
-        if (outcome !== "idle") postMessage({ outcome });
-      }
-      closePhotos();
-      await codec.renew();
-    }
-  } finally {
-    working = false;
+    if (call === "restore") given[0] = await openBackup(/** @type {Blob} */ (given[0]));
+    const [status, ...content] = await engine.answer(call, ...given);
+    postMessage({ id, status, content });
+  } catch (error) {
+    const cause = String(error).trim().split("\n").at(-1);
+    postMessage({ id, status: 500, content: [JSON.stringify({ error: cause })] });
+    if (Object(error).pyodide_fatal_error) throw error;
   }
+  closePhotos();
+  await codec.renew();
 }
 
+let turn = Promise.resolve();
 self.onmessage = ({ data }) => {
-  if (data === "read") unread = true;
-  else requests.push(data);
-  work().catch((error) => postMessage({ failed: String(error) }));
+  turn = turn.then(() => answer(data)).catch(fail);
 };

@@ -26,6 +26,7 @@ export function card(label, deck, options) {
     .join(", ");
   const classes = [
     label === "BACK" && options?.worded && "worded",
+    cardText(label).length > 4 && "long",
     colour(label, deck),
     unsure && "unsure",
     struck && "struck",

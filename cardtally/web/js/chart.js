@@ -9,7 +9,7 @@ export const lineKey = (place) =>
   h(
     "svg.key",
     { viewBox: "0 0 26 10", "aria-hidden": "true" },
-    h(`line.line.line${place % 8}`, { x1: 0, x2: 26, y1: 5, y2: 5 }),
+    h(`line.line.line${place % 8}.seat${place % 8}`, { x1: 0, x2: 26, y1: 5, y2: 5 }),
   );
 
 export function chart({ players, score, rules }) {
@@ -44,7 +44,7 @@ export function chart({ players, score, rules }) {
         h("text", { x: x(place + 1), y: HEIGHT - 4, "text-anchor": "middle" }, place + 1),
     ),
     series.map((totals, place) =>
-      h(`polyline.line.line${place % 8}`, {
+      h(`polyline.line.line${place % 8}.seat${place % 8}`, {
         points: totals.map((total, round) => [x(round), y(total)]).join(" "),
       }),
     ),

@@ -46,6 +46,9 @@ const ICONS = {
   turn: "M20 12a8 8 0 1 1-3-6.2M18 2v5h-5",
   settings: "M4 7h16M4 17h16M9 4v6M15 14v6",
   edit: "M4 20h4L19 9l-4-4L4 16z",
+  torch: "M13 2L5 14h6l-1 8 8-12h-6z",
+  share: "M12 15V3M8 7l4-4 4 4M6 11H4v10h16V11h-2",
+  more: "M4 6h16M4 12h16M4 18h16",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
 };
 
@@ -116,10 +119,11 @@ export function redraw(root, children) {
     box.scrollTop,
   ]);
   const onTitle = focused?.tagName === "H1";
-  const open = [...root.querySelectorAll("details[open] > summary")].map(name);
+  const section = (summary) => summary.parentElement.dataset.name ?? name(summary);
+  const open = [...root.querySelectorAll("details[open] > summary")].map(section);
   root.replaceChildren(...nodes(children));
   for (const summary of root.querySelectorAll("summary"))
-    summary.parentElement.open ||= open.includes(name(summary));
+    summary.parentElement.open ||= open.includes(section(summary));
   const again =
     place < 0
       ? null

@@ -5,7 +5,7 @@ import { button, checkbox, h, redraw } from "./dom.js";
 import { sheet } from "./frame.js";
 import { layout, nextGroup, readCard } from "./hand.js";
 import { cardText, t } from "./i18n.js";
-import { splitAt } from "./mending.js";
+import { splitAt } from "./round/mending.js";
 import { closeUp } from "./photo.js";
 
 function destinations({ hand: shape }, content, entry) {
@@ -84,7 +84,7 @@ export async function fixCard(live, player, place) {
     else if (change.ignored && !entry.photo) content.entries.splice(place, 1);
     else Object.assign(content.entries[place], change, { face_up: faceUp });
   };
-  if (change) live.edit(player, alter, hand, change.ignored && !entry.photo);
+  if (change) live.edit(player, alter, hand, true);
   return Boolean(change);
 }
 

@@ -11,7 +11,8 @@ export const go = (path) => (location.hash = path);
 export const iconLink = (name, label, path, caption) =>
   h("a.button.small", { href: `#${path}`, "aria-label": label, title: label }, icon(name), caption);
 
-export function frame({ title, subtitle = "", back, action = null, footer = null }, ...content) {
+export function frame({ title, subtitle = "", back, ...parts }, ...content) {
+  const { action, footer } = parts;
   document.title = title === "cardtally" ? title : `${title} · cardtally`;
   return [
     h(

@@ -2,6 +2,7 @@
 
 import { button, h, icon, iconButton, toggle } from "./dom.js";
 import { t } from "./i18n.js";
+import { shootHand } from "./round/photos.js";
 
 /** Its cards and photos count, and nothing stands in for them. */
 export const hasCards = ({ sum, points, absent }) => sum === null && points === null && !absent;
@@ -44,7 +45,7 @@ export const progress = ({ status }) =>
 
 export function shootButtons(live, player, role, text) {
   const name = live.game.players[player];
-  const shoot = button(".tinted.grow", () => live.shoot(player, { role }), icon("camera"), text);
+  const shoot = button(".tinted.grow", () => shootHand(live, player, { role }), icon("camera"), text);
   shoot.setAttribute("aria-label", `${text}: ${name}`);
   const gallery = [t("gallery"), live.rules.hand.side && text, name].filter(Boolean).join(": ");
   return [
@@ -52,7 +53,7 @@ export function shootButtons(live, player, role, text) {
     iconButton(
       "gallery",
       gallery,
-      () => live.shoot(player, { role, gallery: true }),
+      () => shootHand(live, player, { role, gallery: true }),
       t("gallery.short"),
     ),
   ];
@@ -76,12 +77,7 @@ export function deadPile(live, player) {
       ),
     ),
     content.dead_pile === "unused" &&
-      h(
-        "p.soft",
-        null,
-        t(
-          live.rules.settings.unused_pile_is_hand.value ? "dead_pile.hint.cards" : "dead_pile.hint",
-        ),
-      ),
+      live.rules.settings.unused_pile_is_hand.value &&
+      h("p.soft", null, t("dead_pile.hint.cards")),
   );
 }

@@ -22,25 +22,34 @@ export const t = (key, values = {}) =>
     typeof values[name] === "number" ? signed(values[name]) : values[name],
   );
 
-export function cardText(label) {
-  const special = { JOKER: "★", BACK: "▒" }[label];
-  return special ?? signed(label).replace(/[CDHS]$/, (suit) => SUITS[suit]);
-}
+/** Nothing if there are no such words. */
+export const said = (key) => words[key];
+
+const SUITED = /^([2-9AJQK]|10)([CDHS])$/;
+const SIGNS = { JOKER: "★", BACK: "▒", SKIP: "⊘", REVERSE: "⇄", DRAW2: "+2", WILD: "✦", DRAW4: "+4" };
+
+export const cardText = (label) =>
+  SIGNS[label] ?? signed(label).replace(SUITED, (_, rank, suit) => rank + SUITS[suit]);
 
 /** For a screen reader. */
 export function cardName(label) {
-  if (["JOKER", "BACK", "?"].includes(label)) return t(`card.${label}`);
-  const [, rank, suit] = label.match(/^(.+?)([CDHS])?$/);
-  return suit ? t(`card.${suit}`, { rank: words[`card.${rank}`] ?? rank }) : signed(rank);
+  if (label in SIGNS || label === "?") return t(`card.${label}`);
+  const [, rank, suit] = label.match(SUITED) ?? [];
+  return suit ? t(`card.${suit}`, { rank: words[`card.${rank}`] ?? rank }) : signed(label);
 }
+
+export const deckName = (deck) => words[`deck_name.${deck}`] ?? deck;
+
+/** Rules with no translation show their title. */
+export const gameTitle = ({ name, title, saved_as }) => saved_as || (words[`preset.${name}`] ?? title);
 
 /** A reason or a warning that the service sent as a code and values. */
 export function noteText({ code, values }) {
   const shown = { ...values };
   for (const name of ["card", "cards"])
     if (name in shown) shown[name] = shown[name].split(" ").map(cardText).join(" ");
-  for (const name of ["deck", "wanted"]) if (name in shown) shown[name] = t(`deck.${shown[name]}`);
-  if (shown.option) shown.option = `“${t(`option.${shown.option}`)}”`;
+  for (const name of ["deck", "wanted"]) if (name in shown) shown[name] = deckName(shown[name]);
+  if (shown.option) shown.option = `“${words[`option.${shown.option}`] ?? shown.option}”`;
   return t(`note.${code}`, shown);
 }
 

@@ -1,31 +1,43 @@
 // Shows the view that the address names. The address holds all state, so a reload returns to it.
 
-import { decksView } from "./decks.js";
 import { h, redraw, toast } from "./dom.js";
 import { frame } from "./frame.js";
 import { busy } from "./hand.js";
-import { homePanels, homeView } from "./home.js";
+import { checkView } from "./home/check.js";
+import { countView } from "./home/count.js";
+import { extras } from "./home/extras.js";
+import { homeView } from "./home/home.js";
+import { moreView } from "./home/more.js";
 import { causeText, t } from "./i18n.js";
 import { Refusal, passing } from "./refusal.js";
 import { reviewView } from "./review.js";
-import { roundView } from "./round.js";
-import { settingsView } from "./settings.js";
-import { setupView } from "./setup.js";
-import { blankView, sheetView } from "./sheet.js";
-import { standingsView } from "./standings.js";
+import { roundView } from "./round/round.js";
+import { settingsView } from "./setup/settings.js";
+import { setupView } from "./setup/setup.js";
+import { blankView } from "./sheet/blank.js";
+import { callersView } from "./sheet/callers.js";
+import { sharedView } from "./sheet/shared.js";
+import { sheetView } from "./sheet/sheet.js";
+import { standingsView } from "./sheet/standings.js";
 import "./taps.js";
-import { teachView } from "./teaching.js";
+import { decksView } from "./teaching/decks.js";
+import { teachView } from "./teaching/teaching.js";
 
 const ROUTES = [
-  [/^\/new$/, setupView],
+  [/^\/new(\/counted)?$/, setupView],
+  [/^\/count$/, countView],
+  [/^\/more$/, moreView],
+  [/^\/check$/, checkView],
+  [/^\/shared\/(.*)$/, sharedView],
   [/^\/standings$/, standingsView],
   [/^\/decks$/, decksView],
   [/^\/teach(?:\/(\w+))?$/, teachView],
   [/^\/game\/([\w-]+)$/, sheetView],
   [/^\/game\/([\w-]+)\/blank$/, blankView],
+  [/^\/game\/([\w-]+)\/callers$/, callersView],
   [/^\/game\/([\w-]+)\/settings$/, settingsView],
   [/^\/game\/([\w-]+)\/round\/([\w-]+)$/, roundView],
-  [/^\/game\/([\w-]+)\/round\/([\w-]+)\/hand\/(\d+)$/, reviewView],
+  [/^\/game\/([\w-]+)\/round\/([\w-]+)\/hand\/(\d+)(\/cards)?$/, reviewView],
   [/^/, homeView],
 ];
 const root = document.querySelector("#app");
@@ -79,11 +91,7 @@ function fail(view, error) {
 
 /** In place of a view that cannot be shown. The phone app's backup stays within reach. */
 const instead = (content) =>
-  frame(
-    { title: "cardtally", back: "/" },
-    content,
-    homePanels.map((panel) => panel()),
-  );
+  frame({ title: "cardtally", back: "/" }, content, extras.backup());
 
 async function show() {
   leaving.abort();

@@ -1,15 +1,16 @@
 // The line that says what the page is waiting for.
 
-import { h, nodes } from "./dom.js";
+import { button, h, nodes } from "./dom.js";
+import { t } from "./i18n.js";
 
 const notices = /** @type {HTMLElement} */ (document.querySelector("#notices"));
 const status = /** @type {HTMLElement} */ (document.querySelector("#status"));
 
-/** @param {string} text Empty to clear it. @param {number} [done] From 0 to 1. */
-export function showStatus(text, done) {
-  if (status.textContent === text && done === undefined) return;
+/** @param {string} text Empty to clear it. @param {{done?: number, retry?: () => void}} [more] `done` is from 0 to 1. */
+export function showStatus(text, { done, retry } = {}) {
+  if (status.firstChild?.textContent === text && done === undefined) return;
   const bar = done !== undefined && h("progress", { value: done, "aria-label": text });
-  status.replaceChildren(...nodes([text, bar]));
+  status.replaceChildren(...nodes([text, bar, retry && button("", retry, t("retry"))]));
 }
 
 /** Nothing outside an open dialog can stand above it, so the notices move in. */

@@ -3,6 +3,7 @@
 import { h } from "./dom.js";
 import { isUnsure, readCard } from "./hand.js";
 import { cardText, t } from "./i18n.js";
+import { facing } from "./round/facing.js";
 import { pictureAt } from "./transport.js";
 
 const MOST_KEPT = 24;
@@ -94,7 +95,7 @@ function labelBox(corners, [width, height], others, taken) {
 
 /** The cards below the photo offer the same actions to keyboards and screen readers. */
 export function outlinedPhoto(hand, photo, choose, loaded) {
-  const shown = pictureOf(photo.image, loaded);
+  const shown = !photo.freed && pictureOf(photo.image, loaded);
   if (!shown) return null;
   const { size } = shown;
   const marks = hand.content.entries.flatMap((entry, place) =>
@@ -130,7 +131,7 @@ export function outlinedPhoto(hand, photo, choose, loaded) {
   const taken = quads.map((corners) =>
     around([onCard(corners, 0.12, 0.2)], widthOf(corners) * 0.1),
   );
-  const label = (mark, number) => {
+  const label = (mark, number, degrees) => {
     const font = Math.min(
       widths[number] * (marks.length > 12 ? 0.19 : 0.3),
       Math.max(box[2], box[3]) / 18,
@@ -141,27 +142,33 @@ export function outlinedPhoto(hand, photo, choose, loaded) {
     if (!free) return null;
     taken.push(free);
     const [x, y, , height] = free;
+    const transform = `rotate(${-degrees} ${x + width / 2} ${y + height / 2})`;
     return group(
       mark,
-      h("rect", { x, y, width, height, rx: font / 3 }),
-      h("text", { x: x + width / 2, y: y + height / 2, "font-size": font }, text),
+      h("rect", { x, y, width, height, rx: font / 3, transform }),
+      h("text", { x: x + width / 2, y: y + height / 2, "font-size": font, transform }, text),
     );
   };
+  const turned = facing(box, photo.image === photo.id ? [] : quads);
   return h(
     "figure.photo",
     null,
     h(
       "svg",
       {
-        viewBox: box.join(" "),
-        width: box[2] * 4,
+        viewBox: turned.box.join(" "),
+        width: turned.box[2] * 4,
         role: "img",
         "aria-label": t("photo.of", { player: hand.player }),
       },
-      picture(shown),
-      !hand.content.checked.includes(photo.id) && missedPlaces(photo, size),
-      marks.map((mark) => group(mark, h("polygon", { points: mark.corners.join(" ") }))),
-      marks.map(label),
+      h(
+        "g",
+        { transform: `rotate(${turned.degrees})` },
+        picture(shown),
+        !hand.content.checked.includes(photo.id) && missedPlaces(photo, size),
+        marks.map((mark) => group(mark, h("polygon", { points: mark.corners.join(" ") }))),
+        marks.map((mark, number) => label(mark, number, turned.degrees)),
+      ),
     ),
   );
 }
@@ -169,7 +176,7 @@ export function outlinedPhoto(hand, photo, choose, loaded) {
 export function closeUp(hand, entry) {
   const read = readCard(hand, entry);
   const photo = hand.photos.find(({ id }) => id === entry.photo);
-  const shown = read && pictureOf(photo.image);
+  const shown = read && !photo.freed && pictureOf(photo.image);
   if (!shown) return null;
   const quads = new Map(
     photo.reading.cards.map((each) => [each, inPixels(each.corners, shown.size)]),

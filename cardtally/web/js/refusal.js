@@ -12,6 +12,11 @@ export class Refusal extends Error {
     this.status = status;
     this.note = note;
   }
+
+  /** @param {number} status @param {string} code Of a note that has no values. */
+  static of(status, code, error = code) {
+    return new Refusal(status, { error, note: { code, values: {}, round: null, player: null } });
+  }
 }
 
 /** Whether the same request may work a moment later. @param {unknown} error */

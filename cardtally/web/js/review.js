@@ -16,15 +16,17 @@ import {
   shootButtons,
 } from "./hand.js";
 import { noteText, reasonText, signed, t } from "./i18n.js";
-import { LiveRound } from "./live.js";
-import { join, joinable, moveCards } from "./mending.js";
-import { objections } from "./objections.js";
-import { changesTo } from "./outbox.js";
 import { outlinedPhoto } from "./photo.js";
-import { undoOffer } from "./undo.js";
+import { typeSums } from "./round/keypad.js";
+import { join, joinable, moveCards } from "./round/mending.js";
+import { shootHand } from "./round/photos.js";
+import { objections } from "./sync/objections.js";
+import { changesTo } from "./sync/outbox.js";
+import { LiveRound } from "./sync/round.js";
+import { undoOffer } from "./sync/undo.js";
 
 /** A look at the photos does not answer these: each needs a word of its own. */
-const SEEN_TWICE = ["repeated", "same_hand"];
+const SEEN_TWICE = ["repeated", "same_hand", "same_photo", "maybe_column", "pile_in_hand"];
 
 class Review {
   /** Doubtful cards that were already answered on this screen. */
@@ -109,7 +111,7 @@ class Review {
         texts.size > 0 && h("p.doubt", null, [...texts].join("; ")),
         twice.map((doubt) => [
           h("p.doubt", null, noteText(doubt)),
-          button("", accept(doubt.code), t("twice.accept")),
+          button("", accept(doubt.code), t(["repeated", "same_hand"].includes(doubt.code) ? "twice.accept" : "doubt.accept")),
         ]),
         unsure.length > 0 && h("div.cards", null, unsure.map(this.#card)),
       )
@@ -272,7 +274,7 @@ class Review {
   #nextStep() {
     const { live, player, hand } = this;
     if (needsRetake(hand) && !live.rules.hand.side)
-      return button(".primary", () => live.shoot(player), t("retake"));
+      return button(".primary", () => shootHand(live, player), t("retake"));
     const unread = hand.content.entries.some(
       (entry) => !entry.ignored && ["?", "BACK"].includes(entry.label),
     );
@@ -297,7 +299,7 @@ class Review {
           iconButton(
             "sum",
             t("sum.type"),
-            async () => (await live.typeSum(player)) && go(live.here),
+            async () => (await typeSums(live, player, false)) && go(live.here),
           ),
           this.#nextStep(),
         ],
@@ -322,17 +324,15 @@ class Review {
   }
 }
 
-export async function reviewView(view, gameId, roundId, player) {
+export async function reviewView(view, gameId, roundId, player, adding) {
   let review;
   const live = await LiveRound.open(view, gameId, roundId, (opened) => {
     review ??= new Review(opened, Number(player));
     if (!opened.round.hands[review.player]) return location.replace(`#${opened.here}`);
     view.draw(review.draw());
   });
-  if (
-    review?.hand.status === "missing" &&
-    !live.rules.hand.side &&
-    !changesTo(live.handPath(review.player)).length
-  )
+  if (!adding || !review || view.signal.aborted) return;
+  history.replaceState(null, "", `#${live.here}/hand/${player}`);
+  if (!review.hand.content.entries.length)
     addCards(live, review.player, live.rules.hand.group_size ? undefined : null);
 }

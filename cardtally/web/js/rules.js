@@ -1,7 +1,7 @@
 // "How is this scored?"
 
 import { h } from "./dom.js";
-import { cardText, signed, t } from "./i18n.js";
+import { cardText, said, signed, t } from "./i18n.js";
 
 export const valuesOf = (rules) =>
   Object.fromEntries(Object.entries(rules.settings).map(([name, { value }]) => [name, value]));
@@ -9,7 +9,7 @@ export const valuesOf = (rules) =>
 function cardValues({ values, jokers }) {
   const byValue = new Map();
   for (const [card, value] of Object.entries(values))
-    if (String(value) !== card && (card !== "JOKER" || jokers > 0))
+    if (String(value) !== card && (card !== "JOKER" || jokers !== 0))
       byValue.set(value, [...(byValue.get(value) ?? []), cardText(card)]);
   return [...byValue]
     .sort(([first], [second]) => first - second)
@@ -31,8 +31,9 @@ export function howScored(rules, settings = valuesOf(rules), playOn = false) {
     .filter(({ when }) =>
       Object.entries(when).every(([name, wanted]) => holds(settings[name], wanted)),
     )
-    .map(({ key }) => (playOn && ending.includes(key) ? "endless" : key));
-  const values = { ...settings, values: settings.values && cardValues(settings) };
+    .map(({ key }) => (playOn && ending.includes(key) ? "endless" : key))
+    .map((key) => (["lowest", "highest"].includes(key) ? (settings.best ?? key) : key));
+  const values = { ...settings, values: settings.values && (cardValues(settings) || "–") };
   return h(
     "details.panel.screen",
     null,
@@ -40,7 +41,7 @@ export function howScored(rules, settings = valuesOf(rules), playOn = false) {
     h(
       "ul",
       null,
-      [...new Set(keys)].map((key) => h("li", null, t(`how.${key}`, values))),
+      [...new Set(keys)].map((key) => said(`how.${key}`) && h("li", null, t(`how.${key}`, values))),
     ),
   );
 }

@@ -1,161 +1,72 @@
-// What the routes give, as far as the page uses it. /openapi.json describes each field.
+// Short names for the routes' types, which `make lint` generates into api.d.ts, and the page's own.
+
+import type * as Api from "./api.js";
+
+export type {
+  CardOut as Card,
+  DeckOut as Deck,
+  FrameOut as Frame,
+  GameBrief,
+  GameOut as Game,
+  HandContent as Content,
+  HandOut as Hand,
+  Note,
+  ReadingOut as Reading,
+  RoundOut as Round,
+  RulesOut as Rules,
+  ScoreOut as Score,
+  SeatedHand,
+  SettingOut as Setting,
+  TableOut as Table,
+} from "./api.js";
 
 export type Point = [number, number];
-export type Role = "table" | "hand";
-
-export interface Note {
-  code: string;
-  values: Record<string, string | number>;
-  round?: number | null;
-  player?: string | null;
-}
-
-export interface Card {
-  label: string;
-  corners: Point[];
-}
-
-export interface Photo {
-  id: string;
-  image: string;
-  role: Role;
-  status: "waiting" | "read" | "failed";
-  reading: { cards: Card[]; ignored: Card[]; places: { at: Point }[] } | null;
-}
-
-export interface Entry {
-  label: string;
-  group: number | null;
-  ignored?: boolean;
-  photo?: string | null;
-  place?: number | null;
-}
-
-export interface Content {
-  entries: Entry[];
-  applied: string[];
-  checked: string[];
-  accepted: string[] | null;
-  dirty: number[];
-  sum: number | null;
-  points: number | null;
-  absent: boolean;
-}
-
-export interface Hand {
-  player: string;
-  version: number;
-  content: Content;
-  photos: Photo[];
-  status: string;
-  problem: Note | null;
-  doubts: Note[];
-  warnings: Note[];
-  reasons: Note[];
-  unsure: number[];
-  struck: number[];
-  value: number | null;
-  points: number | null;
-  melds: { group: number; kind: string }[];
-}
-
-export interface SeatedHand {
-  cards: number[];
-  player: number | null;
-}
-
-export interface Table {
-  photo: Photo;
-  hands: SeatedHand[];
-  settled: boolean;
-}
-
-export interface Round {
-  id: string;
-  number: number;
-  version: number;
-  caller: number | null;
-  called: boolean;
-  needs_caller: boolean;
-  confirmed: boolean;
-  edited: boolean;
-  ready: boolean;
-  stamp: string;
-  table: Table | null;
-  hands: Hand[];
-  notes: Note[];
-}
-
-export type Value = number | string | boolean | null | Record<string, number>;
-export type Settings = Record<string, Value>;
-
-export interface Setting {
-  value: Value;
-  kind: "number" | "limit" | "switch" | "choice" | "values";
-  choices: string[];
-  least: number;
-}
-
-export interface Rules {
-  name: string;
-  game: string;
-  deck: string;
-  labels: string[];
-  hand: { groups: string | null; side: boolean };
-  settings: Record<string, Setting>;
-}
-
-export interface Score {
-  rounds: { points: Record<string, number | null>; counted: boolean }[];
-  totals: Record<string, number>;
-  finished: boolean;
-  winners: string[];
-}
-
-export interface Game {
-  id: string;
-  name: string;
-  stamp: string;
-  rules: Rules;
-  players: string[];
-  start: Record<string, number>;
-  starter: string | null;
-  taught: string | null;
-  rounds: { id: string; confirmed: boolean }[];
-  waiting: { id: string }[];
-  open_round: string | null;
-  score: Score;
-}
-
-export interface Deck {
-  id: string;
-  name: string;
-  deck: string;
-  missing: string[];
-}
+export type Role = Api.PhotoOut["role"];
+export type Settings = Record<string, unknown>;
 
 /** A body that is JSON, a file as it was saved, or a photo. */
-export type Body = object | Blob | { photo: File };
+export type Body = object | Blob | { photo: Blob | ImageBitmap };
+
+/** These have routes of their own, so each is alone in its change. */
+type Routed =
+  | { kind: "start"; setup: Api.NewGame; expected: Api.GameOut }
+  | { kind: "set_fields"; fields: Api.GameChange }
+  | {
+      kind: "add_photo";
+      round: string;
+      photo: string;
+      hand: string | number;
+      role: Role;
+      version: number;
+      frames?: string[];
+    }
+  | {
+      kind: "add_table_photo";
+      round: string;
+      photo: string;
+      versions: number[];
+      frames?: string[];
+    };
+
+export type Operation =
+  | Exclude<Api.Operations["operations"][number], Api.SetHand>
+  | (Omit<Api.SetHand, "content"> & { content: Api.HandContent })
+  | Routed;
 
 /** A change that waits in the outbox. */
 export interface Change {
   id: string;
   time: number;
   device: string;
-  kind: "start" | "game" | "hand" | "photo" | "unphoto" | "round" | "table" | "seats" | "other";
-  method: string;
-  path: string;
-  /** What it changes, as a path. Changes to one target wait for each other. */
+  game: string;
+  /** What it changes, as a path. A refused change holds up later ones within its target. */
   target: string;
-  player?: number;
-  query?: Record<string, string | number | number[]>;
-  // biome-ignore lint/suspicious/noExplicitAny: each route has a body of its own
-  body?: Record<string, any>;
+  operations: Operation[];
+  /** Whose hand it changes, for when that hand is gone. */
+  player?: string;
   /** Bytes, since Safari sends a Blob from IndexedDB as an empty body. */
   photo?: ArrayBuffer;
-  /** A new game as it will look. */
-  game?: Game;
-  refusal?: { status: number; error: string; note?: Note };
+  refusal?: { status: number; error: string; note?: Api.Note };
 }
 
 /** What main.js hands to a view. */

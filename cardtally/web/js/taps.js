@@ -7,6 +7,7 @@ const { classList } = document.documentElement;
 
 /** The same for a control that was merely drawn again. @param {Element | null} element */
 function identity(element) {
+  if (element?.closest("[data-steady]")) return "steady"; // a keypad, whose keys stay in place
   const control = element?.closest(CONTROLS);
   const scene = [location.hash, element?.closest("dialog")?.getAttribute("aria-label")];
   const name = control?.getAttribute("aria-label") ?? control?.textContent;

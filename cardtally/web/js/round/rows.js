@@ -1,0 +1,131 @@
+// One row for each player: their colour, their total so far, and their hand.
+
+/** @import { ShownHand } from "../sync/foresight.js" */
+/** @import { LiveRound } from "../sync/round.js" */
+
+import { card } from "../cards.js";
+import { button, h, icon } from "../dom.js";
+import { deadPile, hasCards, isUnsure, layout, progress } from "../hand.js";
+import { noteText, reasonText, signed, t } from "../i18n.js";
+import { seatMark } from "../seats.js";
+import { objections } from "../sync/objections.js";
+import { changesTo } from "../sync/outbox.js";
+import { undoOffer } from "../sync/undo.js";
+import { typeSums } from "./keypad.js";
+import { shootHand } from "./photos.js";
+
+/** @param {ShownHand} hand @param {string | null} deck */
+function miniCards(hand, deck) {
+  const { groups, loose } = layout(hand.content);
+  /** @param {number} place */
+  const small = (place) => {
+    const entry = hand.content.entries[place];
+    const marks = { unsure: isUnsure(hand, entry), struck: hand.struck.includes(place) };
+    return card(entry.label, deck, marks);
+  };
+  const sets = [...groups.map(([, places]) => places), loose];
+  return h(
+    "span.mini",
+    null,
+    sets.map((places) => h("span", null, places.map(small))),
+  );
+}
+
+/** A doubt about the deck explains why its cards are unread. @param {ShownHand} hand */
+function doubtsOf({ status, problem, doubts, warnings }) {
+  const explained = problem?.code === "unsettled_card" && doubts.length > 0;
+  const blocking =
+    status === "missing" ? [] : [...(problem && !explained ? [problem] : []), ...doubts];
+  return [...new Set([...blocking, ...warnings].map(noteText))];
+}
+
+/** Before this round. @param {LiveRound} live @param {string} name */
+const totalSoFar = ({ game, round }, name) =>
+  game.score.rounds.slice(0, round.number - 1).at(-1)?.totals[name] ?? game.start[name] ?? 0;
+
+/** @param {LiveRound} live @param {ShownHand} hand @param {number} player */
+function summary(live, hand, player) {
+  const { content, player: name } = hand;
+  const value = content.absent ? "–" : (hand.points ?? hand.value);
+  const reasons = hand.reasons.filter(({ code }) => !["hand", "typed"].includes(code));
+  const called = live.round.caller === player;
+  return [
+    h(
+      "span.row",
+      null,
+      seatMark(player),
+      h(
+        "span.grow",
+        null,
+        h("b.name", null, name),
+        called && h("span.called", { role: "img", "aria-label": t("caller") }, " ★"),
+        h("small", null, t("total.so_far", { total: totalSoFar(live, name) })),
+      ),
+      value === null
+        ? h("span.blank-points", null, icon("edit"))
+        : h("span.number", null, signed(value)),
+    ),
+    hasCards(content) && content.entries.length > 0 && miniCards(hand, live.rules.deck),
+    reasons.length > 0 && h("span.soft.names", null, reasonText(reasons)),
+    doubtsOf(hand).map((text) => h("span.doubt", null, text)),
+  ];
+}
+
+/** @param {LiveRound} live @param {ShownHand} hand @param {number} player */
+function sideControls(live, hand, player) {
+  /** @param {"table" | "hand"} role @param {string} text */
+  const photo = (role, text) => {
+    const control = button(
+      ".tinted",
+      () => shootHand(live, player, { role }),
+      icon("camera"),
+      text,
+    );
+    control.setAttribute("aria-label", `${text}: ${hand.player}`);
+    return control;
+  };
+  const type = button("", () => typeSums(live, player, true), t("sum"));
+  type.setAttribute("aria-label", `${t("sum.type")}: ${hand.player}`);
+  const blank = hand.status === "missing";
+  return [
+    h(
+      "div.wrap.even",
+      null,
+      photo("table", t("melds")),
+      photo("hand", t("left_in_hand")),
+      blank && type,
+    ),
+    !blank && deadPile(live, player),
+  ];
+}
+
+/** A tap opens the cards, or else the keypad. @param {LiveRound} live @param {ShownHand} hand @param {number} player */
+export function handRow(live, hand, player) {
+  const { content, status, photos } = hand;
+  const side = live.rules.hand.side && hasCards(content);
+  const shown = photos.length > 0 || content.entries.length > 0 || content.empty;
+  const typed = {
+    type: "button",
+    "aria-label": `${t("sum.type")}: ${hand.player}`,
+    onclick: () => typeSums(live, player, true),
+  };
+  const unread = photos.find((photo) => photo.status === "waiting");
+  const path = live.handPath(player);
+  return h(
+    "section.hand",
+    { class: [status], "aria-label": hand.player },
+    side || (hasCards(content) && shown)
+      ? h("a.link", { href: `#${live.here}/hand/${player}` }, summary(live, hand, player))
+      : h("button.link", typed, summary(live, hand, player)),
+    ["sending", "reading"].includes(status) &&
+      h(
+        "div.row",
+        null,
+        h("div.grow", null, progress(hand)),
+        unread && button("", () => live.removePhoto(player, unread.id), t("cancel")),
+      ),
+    objections(changesTo(path)),
+    undoOffer(path),
+    side && sideControls(live, hand, player),
+  );
+}

@@ -1,0 +1,44 @@
+// What starting a game and changing one both ask for.
+
+/** @import { Deck, Rules } from "../shapes.js" */
+
+import { h, select } from "../dom.js";
+import { t } from "../i18n.js";
+
+/** @param {Rules} rules */
+export const mostPlayers = (rules) => (rules.hand.side ? rules.most_players : 24);
+
+/** @param {string[]} names */
+export function namesProblem(names) {
+  if (names.includes("")) return t("note.no_name");
+  const different = new Set(names.map((name) => name.toLowerCase()));
+  return different.size < names.length ? t("players.twice") : null;
+}
+
+/** @param {string} label @param {string} value @param {(typed: string) => unknown} change @param {object} [more] */
+export const nameField = (label, value, change, more) =>
+  h("input", {
+    type: "text",
+    value,
+    maxlength: 60,
+    placeholder: label,
+    "aria-label": label,
+    autocomplete: "off",
+    autocapitalize: "words",
+    oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => change(target.value),
+    ...more,
+  });
+
+/** The taught printings of a built-in deck. @param {Deck[]} decks @param {unknown} art */
+export const printingsOf = (decks, art) =>
+  decks.filter(({ deck, name }) => art && deck === art && name !== `${deck} corrections`);
+
+/** @param {Deck[]} printings @param {string | null} chosen @param {(name: string | null) => unknown} change */
+export const printingChoice = (printings, chosen, change) =>
+  printings.length > 0 &&
+  select(
+    t("deck.printing"),
+    [[null, t("deck.built_in")], ...printings.map(({ name }) => [name, name])],
+    chosen,
+    change,
+  );

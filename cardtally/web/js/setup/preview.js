@@ -1,0 +1,48 @@
+// What a change of the rules would do to a game's scores.
+
+/** @import { Game, Operation } from "../shapes.js" */
+
+import { button, h } from "../dom.js";
+import { sheet } from "../frame.js";
+import { signed, t } from "../i18n.js";
+import { request } from "../transport.js";
+
+/** @param {Game} game */
+function outcome({ score }) {
+  return score.finished ? t("won_by", { names: score.winners.join(", ") }) : t("preview.goes_on");
+}
+
+/** Players are compared by their places, since names may change too. @param {Game} before @param {Game} after */
+function differences(before, after) {
+  /** @param {Game} game @param {number} round */
+  const points = (game, round) =>
+    before.players.map((_, place) => game.score.rounds[round]?.points[game.players[place]]).join();
+  const rescored = after.score.rounds.flatMap((_, round) =>
+    points(before, round) === points(after, round) ? [] : [round + 1],
+  );
+  /** @param {string} name @param {number} place */
+  const row = (name, place) => {
+    const [old, now] = [before.score.totals[before.players[place]], after.score.totals[name]];
+    const from = old !== undefined && old !== now && `${signed(old)} → `;
+    return h("li.row", null, h("b.grow", null, name), h("span", null, from, signed(now)));
+  };
+  return [
+    h("ol.standings", null, after.players.map(row)),
+    h(
+      "p",
+      null,
+      t(rescored.length ? "preview.rounds" : "preview.same", { rounds: rescored.join(", ") }),
+    ),
+    h(outcome(before) === outcome(after) ? "p" : "p.doubt", null, outcome(after)),
+  ];
+}
+
+/** Resolves to whether the user agrees. @param {Game} game @param {Operation[]} operations @returns {Promise<boolean>} */
+export async function previewed(game, operations) {
+  const after = await request("POST", `/games/${game.id}/preview`, { operations });
+  return sheet(t("preview"), (/** @type {(agreed: boolean) => void} */ close) => [
+    differences(game, after),
+    button(".primary", () => close(true), t("preview.apply")),
+    button("", () => close(false), t("cancel")),
+  ]);
+}

@@ -1,0 +1,147 @@
+// A game's totals and its rounds, as the sheet and a shared link show them.
+
+/** @import { Game } from "../shapes.js" */
+
+import { lineKey } from "../chart.js";
+import { h, icon } from "../dom.js";
+import { noteText, reasonText, signed, t } from "../i18n.js";
+
+/** @typedef {Pick<Game, "players" | "score" | "rules" | "name"> & Partial<Pick<Game, "id" | "rounds">>} Scored */
+
+const PLAIN_REASONS = ["hand", "typed", "absent", "from_paper", "not_out"];
+
+/** Winners first, then by total. Equal totals share a place. @param {Scored} game */
+export function ranking({ players, score, rules }) {
+  /** @param {string} first @param {string} second */
+  const order = (first, second) =>
+    Number(score.winners.includes(second)) - Number(score.winners.includes(first)) ||
+    (rules.highest_wins ? -1 : 1) * (score.totals[first] - score.totals[second]);
+  return players.toSorted(order).map((name) => ({
+    name,
+    place: 1 + players.filter((other) => order(other, name) < 0).length,
+    seat: players.indexOf(name),
+    total: score.totals[name],
+  }));
+}
+
+/** @param {Scored} game */
+export const places = (game) =>
+  h(
+    "ol.standings",
+    { "aria-label": t("standings") },
+    ranking(game).map(({ name, place, seat, total }) =>
+      h(
+        "li.row",
+        null,
+        h("span.place", null, place),
+        h("b.grow", null, name),
+        lineKey(seat),
+        h("span.number", null, signed(total)),
+      ),
+    ),
+  );
+
+/** @param {Scored} game */
+export function winnersText({ score: { winners } }) {
+  const key =
+    winners.length > 1 ? "winners" : /[&+/]| e /.test(winners[0]) ? "winner.side" : "winner";
+  return winners.length ? t(key, { names: winners.join(", ") }) : "";
+}
+
+/** @param {Scored} game */
+export const winnerPanel = (game) =>
+  game.score.winners.length > 0 &&
+  h(
+    "section.panel.winner",
+    null,
+    icon("cup"),
+    h("h2", null, winnersText(game)),
+    game.score.tie && h("p", null, noteText(game.score.tie)),
+  );
+
+/** @param {string[]} players */
+export const heading = (players) =>
+  h(
+    "thead",
+    null,
+    h(
+      "tr",
+      null,
+      h("th", { scope: "col" }, h("span.unseen", null, t("rounds"))),
+      players.map((name) => h("th", { scope: "col", title: name }, h("span", null, name))),
+    ),
+  );
+
+/** @param {Game["score"]["rounds"][number]} round @param {string} name */
+function cell({ reasons, points, totals, caller, counted }, name) {
+  const drop = reasons[name].find(({ code }) => code === "dropped");
+  const away = reasons[name].some(({ code }) => code === "absent");
+  return h(
+    "td",
+    null,
+    h("b", null, away ? "–" : signed(points[name] ?? "?")),
+    caller === name && h("span.called", { role: "img", "aria-label": t("caller") }, " ★"),
+    counted &&
+      h(
+        drop ? "small.drop" : "small",
+        null,
+        drop && `${drop.values.total} → `,
+        signed(totals[name]),
+      ),
+  );
+}
+
+/** @param {Scored} game @param {number} place */
+function roundRows({ id, players, rounds, score }, place) {
+  const [round, stored, number] = [score.rounds[place], rounds?.[place], place + 1];
+  const explained = players.filter(
+    (name) =>
+      stored?.confirmed !== false &&
+      round.reasons[name].some(({ code }) => !PLAIN_REASONS.includes(code)),
+  );
+  const lines = explained.map((name) =>
+    h("p", null, h("b", null, `${name} `), reasonText(round.reasons[name])),
+  );
+  if (stored?.edited) lines.push(h("p.called", null, t("round.edited")));
+  const link = {
+    href: `#/game/${id}/round/${stored?.id}`,
+    "aria-label": t("round.edit", { number }),
+  };
+  return [
+    h(
+      "tr",
+      { class: [lines.length > 0 && "explained", !round.counted && "late"] },
+      h("th", { scope: "row" }, stored ? h("a.button.small", link, number) : number),
+      players.map((name) => cell(round, name)),
+    ),
+    lines.length > 0 &&
+      h("tr", null, h("td", null), h("td.why", { colspan: players.length }, h("div", null, lines))),
+  ];
+}
+
+/** @param {Scored} game */
+export function roundsTable(game) {
+  const { players, score } = game;
+  const totals = players.map((name) => h("td", null, signed(score.totals[name])));
+  const table = h(
+    "table",
+    null,
+    heading(players),
+    h(
+      "tbody",
+      null,
+      score.rounds.map((_, place) => roundRows(game, place)),
+    ),
+    h(
+      "tfoot",
+      null,
+      h("tr", null, h("th", { scope: "row", "aria-label": t("total") }, "Σ"), totals),
+    ),
+  );
+  const hint = h("p.soft.screen", { hidden: true }, t("sheet.sideways"));
+  const scroll = h("div.scroll", { tabindex: 0, role: "group", "aria-label": t("sheet") }, table);
+  requestAnimationFrame(() =>
+    hint.toggleAttribute("hidden", scroll.scrollWidth <= scroll.clientWidth + 1),
+  );
+  return score.rounds.length > 0 && h("section.panel", null, hint, scroll);
+}

@@ -1,0 +1,197 @@
+// The score sheet.
+
+/** @import { Game, Rules, View } from "../shapes.js" */
+
+import { hasViewfinder } from "../camera/shooting.js";
+import { chart } from "../chart.js";
+import { button, h, icon, iconButton } from "../dom.js";
+import { download } from "../files.js";
+import { confirmed, frame, go, iconLink } from "../frame.js";
+import { busy } from "../hand.js";
+import { freePhotos } from "../home/more.js";
+import { dateText, gameTitle, language, noteText, placedNote, t } from "../i18n.js";
+import { typeSums } from "../round/keypad.js";
+import { shootHand } from "../round/photos.js";
+import { howScored, valuesOf } from "../rules.js";
+import { described } from "../setup/options.js";
+import { changeGame } from "../setup/settings.js";
+import { answerTo, learn, outdateLists, watch } from "../sync/answers.js";
+import { objections } from "../sync/objections.js";
+import { changesTo } from "../sync/outbox.js";
+import { LiveRound } from "../sync/round.js";
+import { undoOffer } from "../sync/undo.js";
+import { request } from "../transport.js";
+import { uncalledRounds } from "./callers.js";
+import { places, roundsTable, winnerPanel } from "./scores.js";
+import { share } from "./share.js";
+
+/** @param {Game["waiting"][number]} round */
+export const waitingText = ({ number, cause }) =>
+  t("round.waits", { number, cause: cause ? placedNote(cause) : t("round.unconfirmed") });
+
+/** @param {Game} game */
+function tools(game) {
+  const end = async () => {
+    const lost = game.waiting.map(({ number }) => t("game.end.drops", { number })).join(" ");
+    if (await confirmed(t("game.end.ask"), t("game.end"), lost))
+      changeGame(game, [{ kind: "set_ended", value: true }], t("undo.end"));
+  };
+  /** @param {string} kind */
+  const file = (kind, query = "") =>
+    button("", () => download(`/games/${game.id}/export.${kind}${query}`), t(`export.${kind}`));
+  return h(
+    "details.panel.screen",
+    null,
+    h("summary", null, t("more")),
+    h(
+      "div.wrap.even",
+      null,
+      button("", () => print(), t("print")),
+      h("a.button", { href: `#/game/${game.id}/blank` }, t("print.blank")),
+      file("json"),
+      file("csv", `?language=${language}`),
+      button(".danger", () => freePhotos(game.id), t("photos.free")),
+      !game.score.finished && button(".danger", end, t("game.end")),
+    ),
+  );
+}
+
+/** @param {Game} game */
+async function playAgain(game) {
+  const next = await request("POST", `/games/${game.id}/again`);
+  learn(`/games/${next.id}`, next);
+  outdateLists();
+  go(`/game/${next.id}${next.open_round ? `/round/${next.open_round}` : ""}`);
+}
+
+/** A fresh round opens straight on the camera or the keypad. @param {Game} game */
+function nextStep(game) {
+  if (game.score.finished || !game.open_round) {
+    const kind = game.ended ? "set_ended" : "set_play_on";
+    const playOn = () => changeGame(game, [{ kind, value: !game.ended }], t("undo.play_on"));
+    return [
+      button("", playOn, t("play_on")),
+      button(".primary", () => playAgain(game), t("rematch")),
+    ];
+  }
+  const live = new LiveRound(game.id, game.open_round);
+  const number = game.rounds.findIndex(({ id }) => id === live.id) + 1;
+  const fresh =
+    answerTo(live.path) && !game.waiting.some(({ id }) => id === live.id) && !live.waiting.length;
+  /** @param {(() => unknown) | false} then */
+  const enter = (then) => () => {
+    go(live.here);
+    if (fresh && then) addEventListener("hashchange", then, { once: true });
+  };
+  const { deck, hand } = game.rules;
+  const type = () => typeSums(live, 0, true);
+  const scan = hasViewfinder() && !hand.side && !hand.out_is_empty && (() => shootHand(live, 0));
+  return [
+    fresh && deck && iconButton("sum", t("sum.type_all"), enter(type), t("sum.type_short")),
+    button(
+      ".primary",
+      enter(deck ? scan : type),
+      deck && icon("camera"),
+      t("round.enter", { number }),
+    ),
+  ];
+}
+
+/** @param {Game} game */
+function result(game) {
+  const { tie } = game.score;
+  if (tie?.code !== "tie_no_starter") return winnerPanel(game);
+  /** @param {string} name @param {number} player */
+  const starter = (name, player) =>
+    button("", () => changeGame(game, [{ kind: "set_starter", player }], t("undo.settings")), name);
+  return h(
+    "section.panel",
+    null,
+    h("p.doubt", null, noteText(tie)),
+    h("h2", null, t("starter.was")),
+    h("div.wrap", null, game.players.map(starter)),
+  );
+}
+
+/** Whatever this phone or any other has entered that does not count yet. @param {Game} game */
+function uncounted(game) {
+  /** @param {string} path @param {string} text */
+  const link = (path, text) => h("a.doubt.names", { href: `#/game/${game.id}/${path}` }, text);
+  const changes = changesTo(`/games/${game.id}`);
+  const ofRounds = game.rounds.map(({ id }) => changesTo(`/games/${game.id}/rounds/${id}`));
+  const refused = game.rounds[ofRounds.findIndex((some) => some.some(({ refusal }) => refusal))];
+  const uncalled = uncalledRounds(game).length > 1 ? uncalledRounds(game) : [];
+  return [
+    objections(changes.filter((change) => !ofRounds.flat().includes(change))),
+    refused
+      ? link(`round/${refused.id}`, t("outbox.settle"))
+      : changes.some(({ refusal }) => !refusal) && busy(t("saving")),
+    uncalled.length > 0 && link("callers", t("callers.missing", { count: uncalled.length })),
+    game.waiting
+      .filter((round) => !uncalled.includes(round))
+      .map((round) => link(`round/${round.id}`, waitingText(round))),
+    game.remarks.map((remark) => h("p.doubt.names", null, remark)),
+    game.stale_reports && h("p.doubt", null, t("reports.stale")),
+    game.deck_gone &&
+      h("p.doubt.names", null, t("deck.gone", { name: game.taught ?? game.rules.deck })),
+  ];
+}
+
+/** @param {Game} game */
+const warnings = ({ score, players }) =>
+  score.notes
+    .filter(
+      ({ code, player }) =>
+        code !== "tie_no_starter" && (code !== "unread" || player === players[0]),
+    )
+    .map((note) =>
+      h(
+        "p.doubt.names",
+        null,
+        note.code === "unread" ? t("round.open", { number: note.round }) : placedNote(note),
+      ),
+    );
+
+/** @param {Game} game */
+function houseRules({ rules }) {
+  /** @type {Rules | undefined} */
+  const preset = answerTo("/rules").find((/** @type {Rules} */ { name }) => name === rules.name);
+  const lines = preset?.deck ? described(valuesOf(rules), preset) : [];
+  return lines.length > 0 && h("p.soft", null, `${t("house_rules")}: ${lines.join("; ")}`);
+}
+
+/** @param {View} view @param {string} id */
+export function sheetView(view, id) {
+  const path = `/games/${id}`;
+  return watch(view, [path, "/rules"], () => {
+    /** @type {Game} */
+    const game = answerTo(path);
+    const { score, rules } = game;
+    const subtitle = [game.name, gameTitle(rules), game.created && dateText(game.created)];
+    const action = [
+      score.rounds.length > 0 && iconButton("share", t("share"), () => share(game), t("share")),
+      iconLink("settings", t("settings"), `/game/${id}/settings`, t("settings.short")),
+    ];
+    const charted = score.rounds.filter((round) => round.counted).length > 1;
+    view.draw(
+      frame(
+        {
+          title: t("sheet"),
+          subtitle: subtitle.filter(Boolean).join(" · "),
+          back: "/",
+          action,
+          footer: nextStep(game),
+        },
+        undoOffer(path),
+        uncounted(game),
+        result(game),
+        h("section.panel", null, places(game), charted && chart(game)),
+        roundsTable(game),
+        warnings(game),
+        houseRules(game),
+        howScored(rules, valuesOf(rules), game.play_on),
+        tools(game),
+      ),
+    );
+  });
+}

@@ -1,0 +1,181 @@
+// One round, kept in step with the service and with the other phones.
+
+/** @import { Content, Game, Operation, Role, Round, SeatedHand, View } from "../shapes.js" */
+/** @import { ShownHand } from "./foresight.js" */
+
+import { hasCards } from "../hand.js";
+import { t } from "../i18n.js";
+import { answerTo, assume, recalled, watch } from "./answers.js";
+import { blankRound, foreseen } from "./foresight.js";
+import { changesTo, held, newId } from "./outbox.js";
+import { postUndoable, withdrawUndo } from "./undo.js";
+
+/** @typedef {[place: string, text: string] | false} Undone */
+
+export class LiveRound {
+  changed = () => {};
+
+  /** @param {string} gameId @param {string} id */
+  constructor(gameId, id) {
+    this.gameId = gameId;
+    this.id = id;
+    this.gamePath = `/games/${gameId}`;
+    this.path = `${this.gamePath}/rounds/${id}`;
+    this.home = `/game/${gameId}`;
+    this.here = `${this.home}/round/${id}`;
+    if (this.game) assume(this.path, blankRound(this.game, id));
+  }
+
+  /** @param {View} view @param {string} gameId @param {string} id @param {(live: LiveRound) => void} draw */
+  static async open(view, gameId, id, draw) {
+    await recalled;
+    const live = new LiveRound(gameId, id);
+    live.changed = () => draw(live);
+    await watch(view, [live.gamePath, live.path], live.changed);
+    return live;
+  }
+
+  /** @returns {Game} */
+  get game() {
+    return answerTo(this.gamePath);
+  }
+
+  get rules() {
+    return this.game.rules;
+  }
+
+  get waiting() {
+    return changesTo(this.path);
+  }
+
+  get round() {
+    const going = this.waiting.filter((change) => !held(change));
+    const operations = going.flatMap((change) => change.operations);
+    return foreseen(answerTo(this.path), operations, this.rules);
+  }
+
+  /** The places of those who have nothing yet. */
+  get missing() {
+    return this.round.hands.flatMap((hand, player) => (hand.status === "missing" ? [player] : []));
+  }
+
+  /** It follows the hand to another player. @param {number} player */
+  handPath(player, hand = this.round.hands[player]) {
+    return `${this.path}/hands/${hand.id}`;
+  }
+
+  /** @param {string} part @param {Operation[]} operations @param {Undone} [undone] @param {Blob} [photo] */
+  #post(part, operations, undone, photo) {
+    const change = { game: this.gameId, target: `${this.path}/${part}`, operations };
+    const player = this.round.hands.find(({ id }) => part.split("/")[1] === id)?.player;
+    return postUndoable({ ...change, player }, undone, photo);
+  }
+
+  /** @param {ShownHand} hand @returns {Undone} */
+  #replacing(hand) {
+    return hand.status !== "missing" && [this.handPath(0, hand), t("undo.hand")];
+  }
+
+  /** `hands` are those of the table photo, if the caller was tapped there. @param {number | null} player @param {SeatedHand[]} [hands] */
+  call(player, hands, settled = true) {
+    const seats = hands ? [this.#assigning(hands, settled)] : [];
+    const { id: round, version } = this.round;
+    return this.#post("caller", [...seats, { kind: "set_caller", round, player, version }]);
+  }
+
+  /** @param {"set_doubled" | "set_dead_pile_gone"} kind @param {boolean} value */
+  setFact(kind, value) {
+    return this.#post(kind, [{ kind, round: this.id, value }]);
+  }
+
+  /**
+   * @param {number} player
+   * @param {(content: Content & {accepted: string[]}) => unknown} alter
+   * @param {ShownHand} [seen] The hand that a dialog shows; without it, the latest one is edited.
+   */
+  edit(player, alter, seen = this.round.hands[player], undoable = false) {
+    const content = structuredClone({ ...seen.content, accepted: seen.content.accepted ?? [] });
+    alter(content);
+    const path = this.handPath(player, seen);
+    const sent = changesTo(path).flatMap(({ operations: [first] }) =>
+      first.kind === "add_photo" ? [first.photo] : [],
+    );
+    const photos = this.rules.hand.side ? [...seen.photos.map(({ id }) => id), ...sent] : null;
+    const { id: hand, version } = seen;
+    /** @type {Operation} */
+    const operation = { kind: "set_hand", round: this.id, hand, version, content, photos };
+    if (!undoable) withdrawUndo(path);
+    const taken = this.#post(`hands/${hand}`, [operation], undoable && this.#replacing(seen));
+    return { content, taken };
+  }
+
+  /** @param {ShownHand} seen @param {Blob} file @param {Role} role @param {string[]} [frames] */
+  addPhoto(seen, file, role, frames) {
+    const [{ id: hand, version, content }, { side }] = [seen, this.rules.hand];
+    const sent = { round: this.id, photo: newId(), hand, role, version, frames };
+    const part = side ? `hands/${hand}/photos/${sent.photo}` : `hands/${hand}`;
+    const undone = !(side && hasCards(content)) && this.#replacing(seen);
+    return this.#post(part, [{ kind: "add_photo", ...sent }], undone, file);
+  }
+
+  /** @param {ShownHand[]} seen @param {Blob} file @param {string[]} [frames] */
+  addTablePhoto(seen, file, frames) {
+    const versions = seen.map((hand) => hand.version);
+    const begun = seen.some(({ status, content, photos }, place) => {
+      const wentOut = place === this.round.caller && !photos.length && !content.entries.length;
+      return status !== "missing" && !content.absent && !wentOut;
+    });
+    const sent = { round: this.id, photo: newId(), versions, frames };
+    /** @type {Undone} */
+    const undone = begun && [this.path, t("undo.table")];
+    return this.#post("table", [{ kind: "add_table_photo", ...sent }], undone, file);
+  }
+
+  /** @param {number} player @param {string} photo */
+  removePhoto(player, photo) {
+    const hand = this.round.hands[player].id;
+    /** @type {Operation} */
+    const operation = { kind: "remove_photo", round: this.id, hand, photo };
+    return this.#post(`hands/${hand}`, [operation], [this.handPath(player), t("undo.photo")]);
+  }
+
+  /** @param {SeatedHand[]} hands @param {boolean} settled @returns {Operation} */
+  #assigning(hands, settled) {
+    const { id: round, table, version } = this.round;
+    return { kind: "assign_hands", round, photo: table?.photo.id ?? "", version, hands, settled };
+  }
+
+  /** @param {SeatedHand[]} hands */
+  seat(hands, settled = this.round.table?.settled ?? false) {
+    const moved = JSON.stringify(hands) !== JSON.stringify(this.round.table?.hands);
+    /** @type {Undone} */
+    const undone = moved && [this.path, t("undo.seats")];
+    return this.#post("seats", [this.#assigning(hands, settled)], undone);
+  }
+
+  /** @param {number} first @param {number} second */
+  swap(first, second) {
+    const hand = this.round.hands[first].id;
+    /** @type {Operation} */
+    const operation = { kind: "give_hand", round: this.id, hand, player: second };
+    return this.#post("seats", [operation], [this.path, t("undo.seats")]);
+  }
+
+  /** @param {"revert" | "remove_table" | "delete_round"} kind */
+  discard(kind) {
+    const key = { revert: "undo.revert", remove_table: "undo.photo", delete_round: "undo.delete" };
+    const place = kind === "delete_round" ? this.gamePath : this.path;
+    const said = t(key[kind], { number: this.round.number });
+    return this.#post(kind, [{ kind, round: this.id }], [place, said]);
+  }
+
+  /** @param {Pick<Round, "number" | "stamp">} seen The round on the screen. */
+  confirm({ number, stamp }) {
+    const said = t("undo.confirm", { number });
+    return this.#post(
+      "confirm",
+      [{ kind: "confirm", round: this.id, stamp }],
+      [this.gamePath, said],
+    );
+  }
+}
