@@ -46,6 +46,9 @@ class _Handler(SimpleHTTPRequestHandler):
             host.released.wait(120)
         if not self.path.startswith(Host.PATH) or any(name in self.path for name in host.missing):
             self.send_error(404)
+        elif any(name in self.path for name in host.cut):
+            with self.send_head() as file:
+                self.wfile.write(file.read(100_000))
         else:
             super().do_GET()
 
@@ -57,7 +60,8 @@ class Host:
 
     def __init__(self, folder):
         self.folder, self.port = folder, 0
-        self.asked, self.missing, self.stalled, self.released = [], [], [], threading.Event()
+        self.asked, self.missing, self.stalled, self.cut = [], [], [], []
+        self.released = threading.Event()
 
     def start(self):
         handler = partial(_Handler, directory=self.folder)

@@ -28,8 +28,13 @@ class Database:
     ) -> None:
         """Whoever uses it from several threads gives a `lock`."""
         make_folder(home, 0o700)
-        path = self._path = home / FILE_NAME
+        self._path, self._journal = home / FILE_NAME, journal
         self._lock, self._images = lock or nullcontext(), images
+        self.open()
+
+    def open(self) -> None:
+        """Also after `close`, when the file has been replaced."""
+        path, journal = self._path, self._journal
         try:
             self._db = sqlite3.connect(
                 path, timeout=30, isolation_level=None, check_same_thread=False

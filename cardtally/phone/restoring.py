@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from cardtally.decks.archive import MOST_BYTES, unpack
-from cardtally.errors import InputError, StorageError
+from cardtally.errors import InputError
 from cardtally.games.database import FILE_NAME, Database
 from cardtally.games.merging import merge
 from cardtally.notes import note
@@ -34,10 +34,9 @@ async def _merge(store: Store, backup: Js, keep_both: bool) -> dict[str, int]:
                 store.keeper.database.transaction() as records,
             ):
                 return {**merge(source, records, decks, keep_both), "decks": len(decks)}
-        except (sqlite3.DatabaseError, StorageError, LookupError, TypeError, ValueError):
-            raise InputError(note("not_a_backup")) from None
-        except InputError as error:  # its words may name the temporary file
-            raise InputError(error.note or note("not_a_backup")) from None
+        except (sqlite3.DatabaseError, InputError, LookupError, TypeError, ValueError) as error:
+            newer = getattr(error, "note", None) == note("newer_store")
+            raise InputError(note("newer_store" if newer else "not_a_backup")) from None
 
 
 async def restore(store: Store, backup: Js, keep_both: bool) -> dict[str, int]:

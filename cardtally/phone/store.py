@@ -88,16 +88,19 @@ class Store:
             }
         elif self._keeper:
             return
-        decks = self._decks()
+        keeper, self._keeper, decks = self._keeper, None, self._decks()
+        if keeper:
+            keeper.database.close()
         for name in decks.keys() - self._stored.keys():
             (self._home / name).unlink()
-        with (self._home / FILE_NAME).open("wb") as database:  # SQLite notices the change
+        with (self._home / FILE_NAME).open("wb") as database:
             for name, data in sorted(self._stored.items()):
                 if name.startswith(FILE_NAME):
                     database.write(data)
                 elif data != decks.get(name):
                     (self._home / name).write_bytes(data)
-        keeper, self._keeper = self._keeper, None
+        if keeper:  # it remembers the scores of games that have not changed
+            keeper.database.open()
         self._keeper = keeper or Keeper(
             Database(self._home, images=self._images, journal="MEMORY"), self.library
         )

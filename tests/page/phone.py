@@ -35,7 +35,7 @@ class Phone:
             "console",
             lambda line: "Content Security" in line.text and self.faults.append(line.text),
         )
-        own = (url.partition("#")[0], "data:", "blob:")
+        own = (url.partition("#")[0].removesuffix("licences.txt"), "data:", "blob:")
         self.page.on(
             "request", lambda sent: sent.url.startswith(own) or self.faults.append(sent.url)
         )

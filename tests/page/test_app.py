@@ -1,7 +1,9 @@
 """The phone app, with no server."""
 
 import json
+import os
 import shutil
+import subprocess
 import zipfile
 
 import numpy as np
@@ -10,13 +12,27 @@ from playwright.sync_api import expect
 from cardtally import read_photo, score_game
 from tests.page.phone import new_context
 from tests.sites import Host
-from tests.support import ROOT, Table, photo
+from tests.support import ROOT, Table, photo, save
 from tests.vision.test_photos import heic, oriented
 
 IN_THE_PAGE = """async ([call, bytes, ...rest]) => {
   const module = await import("./cardtally.js");
   const first = Array.isArray(bytes) ? new Blob([new Uint8Array(bytes)]) : bytes;
   return module[call](first, ...rest).catch((error) => ({ error: error.message }));
+}"""
+
+FROM_A_CANVAS = """async (bytes) => {
+  const { annotate, readPhoto, scoreHand } = await import("./cardtally.js");
+  const bitmap = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+  const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+  canvas.getContext("2d").drawImage(bitmap, 0, 0);
+  const readings = [await readPhoto(bitmap), await readPhoto(canvas)];
+  return {
+    decks: readings.map(({ deck }) => deck),
+    value: (await scoreHand(readings[1], "cambio")).value,
+    drawn: (await annotate(bitmap, readings[0])).type,
+    stored: await indexedDB.databases(),
+  };
 }"""
 
 
@@ -76,50 +92,6 @@ def test_two_tabs_share_one_store(app, tabs):
     app.has("Ben", 7)
     app.confirm("Ana")
     other.totals(0, 7)
-
-
-def test_a_backup_is_saved_without_the_engine_and_restores_another_phone(apps, host, tmp_path):
-    first = apps(service_workers="block")
-    first.start("Cambio", ["Ana", "Ben"])
-    first.give("Photograph: Ana", photo("AS 7H"))
-    first.has("Ana", 8)
-    first.open_hand("Ana")
-    first.fix("7 of hearts", "4 of hearts")
-    first.leave_hand()
-    first.play(Ben=9)
-    first.tap("Play again")
-    first.is_at("Round 1")
-    host.missing.append("numpy.zip")
-    first.page.context.route("**/numpy.zip", lambda route: route.abort())
-    first.page.reload()
-    first.sees("The reader could not start")
-    first.give("Photograph: Ana", photo("3C 4D"))
-    first.sees("Saving the photo")
-    first.page.goto(f"{host.url}#/more")
-    name, backup = first.download("Save a backup")
-    host.missing.clear()
-
-    second = apps()
-    second.start("Cabo", ["Cy", "Di"])
-    second.page.goto(f"{host.url}#/")
-    second.more()
-    second.give("Restore a backup", photo("AS"), name)
-    second.sees("not a backup of cardtally")
-    second.give("Restore a backup", backup, name)
-    second.sees("Games added: 2. Brought up to date: 0. Already here: 0. Decks: 1.")
-    second.give("Restore a backup", backup, name)
-    second.sees("Games added: 0")
-    second.tap("Back")
-    second.sees("Cy")
-    second.page.get_by_text("Round 1 does not count yet").tap()
-    second.tap("Enter round 1")
-    second.has("Ana", 7)  # the photo that was waiting on the first phone
-    second.page.goto(f"{host.url}#/")
-    second.page.get_by_text("Won by Ana").tap()
-    second.totals(5, 9)
-    second.tap("Edit round 1")
-    second.open_hand("Ana")
-    expect(second.page.get_by_role("img", name="The cards of Ana")).to_be_visible()
 
 
 def test_a_full_storage_loses_nothing(app, host):
@@ -194,8 +166,8 @@ def test_a_heic_that_the_browser_cannot_open_says_what_to_do(app):
     app.sees("set the camera to JPEG")
 
 
-def test_the_module_answers_as_the_commands_do(shared, app, host):
-    app.page.goto(f"{host.url}licences.txt")
+def test_the_module_answers_as_the_commands_do(shared, browser, tabs, host):
+    app = tabs(new_context(browser), f"{host.url}licences.txt")
     table = (shared / "data/eval/skyjo-tables").glob("*.jpg")
     for data, deck, whole in (
         (oriented(6), "standard", False),
@@ -209,6 +181,11 @@ def test_the_module_answers_as_the_commands_do(shared, app, host):
         for own, theirs in zip(got["cards"], native["cards"], strict=True):
             assert own["label"] == theirs["label"]
             assert np.allclose(*(np.sort(c["corners"], axis=0) for c in (own, theirs)), atol=0.01)
+    grid = list((shared / "data/eval/skyjo-composed/photo-000.jpg").read_bytes())
+    hands = {"Ana": {"reading": app.page.evaluate(IN_THE_PAGE, ["readPhoto", grid])}}
+    game = {"rules": "skyjo", "players": ["Ana", "Ben"], "rounds": [{"hands": hands}]}
+    hands["Ben"] = {"sum": 1}
+    assert app.page.evaluate(IN_THE_PAGE, ["scoreGame", game])["totals"]["Ana"] == 40
     for line in (shared / "rule-cases.jsonl").read_text().splitlines():
         case = json.loads(line)
         got = app.page.evaluate(IN_THE_PAGE, ["scoreGame", case["game"]])
@@ -216,6 +193,8 @@ def test_the_module_answers_as_the_commands_do(shared, app, host):
             assert "round 1" in got["error"]
         else:
             assert got == json.loads(json.dumps(score_game(case["game"]).to_json()))
+    both = app.page.evaluate(FROM_A_CANVAS, list(photo("AS 2H 9C")))
+    assert both == {"decks": ["standard"] * 2, "value": 12, "drawn": "image/jpeg", "stored": []}
     assert "not a photo" in app.page.evaluate(IN_THE_PAGE, ["readPhoto", [1, 2], "cabo"])["error"]
     assert (
         "no deck"
@@ -234,3 +213,15 @@ def test_the_site_is_installable_and_carries_its_licences_and_source(app, site):
         for name in ("AFFERO", "Mozilla Public", "NumPy", "segno", "Archibald", "Microsoft")
     )
     assert "cardtally/phone/build.py" in zipfile.ZipFile(site / "source.zip").namelist()
+
+
+def test_the_modules_types_fit_its_use(site, tmp_path):
+    use = """import { readPhoto, scoreGame } from "SITE/cardtally.js";
+    const reading = await readPhoto(new Blob());
+    const rounds = [{ hands: { Ana: { reading } } }];
+    const total: number = (await scoreGame({ rules: "cabo", players: ["Ana"], rounds })).totals.Ana;
+    // @ts-expect-error
+    reading.cards[0].lable;"""
+    save(tmp_path / "use.mts", use.replace("SITE", os.path.relpath(site, tmp_path)))
+    options = ["--noEmit", "--strict", "--target", "es2022", "--moduleResolution", "bundler"]
+    subprocess.run([ROOT / "node_modules/.bin/tsc", *options, "use.mts"], cwd=tmp_path, check=True)

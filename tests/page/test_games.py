@@ -5,7 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import photo, save
+from tests.page.phone import new_context
+from tests.support import COMMAND, Server, photo, save
 
 
 def game_of(rules, *rounds, **more):
@@ -208,20 +209,21 @@ def test_photos_are_deleted_only_when_asked_and_the_scores_stay(either):
 
 
 @pytest.fixture
-def roll(shared, cli, tmp_path):
-    arguments = ("--rules", "skyjo", "--players", "Ana,Ben,Cy", "--out", tmp_path / "out")
-    return lambda: cli("batch", shared / "faults/rolls/no-callers", *arguments, "--json").json
+def reviewed(shared, home):
+    roll = shared / "faults/rolls/no-callers"
+    options = ("--rules", "skyjo", "--players", "Ana,Ben,Cy", "--out", home.parent / "out")
+    running = Server(home, (*COMMAND, "batch", roll, *options, "--review"))
+    running.start()
+    yield running
+    running.kill()
 
 
-def test_one_screen_takes_a_batchs_missing_callers(roll, phone):
-    assert roll()["needs_review"]
-    phone.page.reload()
+def test_one_screen_takes_a_batchs_missing_callers(reviewed, browser, tabs):
+    phone = tabs(new_context(browser), reviewed.url)
     phone.page.locator("main a.link").tap()
     phone.tap("until their callers are named", exact=False)
-    rounds = phone.page.locator("main section")
-    expect(rounds.first).to_be_visible()
-    for each in rounds.all():
-        phone.tap("Cy", each)
+    for number in (1, 2, 3):
+        phone.tap("Cy", phone.region(f"Round {number}"))
     phone.look("callers")
     phone.tap("Done")
     phone.sees("reports are older than this game")

@@ -1,11 +1,10 @@
 """The camera that reads, and counting with no game."""
 
-import io
-
+import numpy as np
 import pytest
-from PIL import Image, ImageEnhance
 from playwright.sync_api import expect
 
+from cardtally.vision.native.photos import to_jpeg
 from tests.page.camera import PLAYED_CAMERA, filming, show
 from tests.page.phone import new_context
 from tests.page.test_whole_table import FIRST, PLAYERS, SECOND, hand, points
@@ -127,14 +126,11 @@ def test_the_shutter_takes_one_photo_for_a_double_tap(filmer):
 
 
 def test_it_says_what_would_help(filmer):
-    dark = io.BytesIO()
-    image = Image.open(io.BytesIO(photo("AS 2H")))
-    ImageEnhance.Brightness(image).enhance(0.08).save(dark, "JPEG")
     filmer.start("Buraco", ["We", "They"])
     filmer.tap("Photograph the melds: We")
+    filmer.sees("more light would help")  # the camera shows black
+    show(filmer, to_jpeg(np.full((900, 1200, 3), 140, np.uint8)))
     filmer.sees("Point at the cards")
-    show(filmer, dark.getvalue())
-    filmer.sees("more light would help")
 
 
 def test_the_main_lens_the_torch_and_a_chosen_lens(filmer):

@@ -1,9 +1,11 @@
 """The phone app in WebKit, driven over WebDriver."""
 
+import io
 import shutil
 import socket
 import subprocess
 import sys
+from zipfile import ZipFile
 
 import httpx
 import psutil
@@ -28,6 +30,12 @@ input.dispatchEvent(new Event("change"));
 input.remove();
 return true;"""
 
+TOTALS = "return [...document.querySelectorAll('tfoot td')].map((cell) => cell.textContent).join()"
+AS_ON_A_HOME_SCREEN = """const share = async ({ files }) => {
+  window.saved = [...new Uint8Array(await files[0].arrayBuffer())];
+};
+return Boolean(Object.assign(navigator, { standalone: true, canShare: () => true, share }));"""
+
 
 class WebKit:
     def __init__(self, client):
@@ -45,6 +53,9 @@ class WebKit:
 
     def tap(self, name):
         self.until(CONTROL, name)
+
+    def give(self, data):
+        self.until(GIVE_PHOTO, list(data))
 
 
 @pytest.fixture
@@ -72,24 +83,38 @@ def webkit(tmp_path):
             process.terminate()
 
 
-def test_a_round_is_read_scored_and_kept(shared, host, webkit):
+def test_a_round_is_read_scored_kept_and_backed_up(shared, host, webkit):
+    """There is no camera, so the page falls back to a file input."""
     webkit.ask("url", url=host.url)
     webkit.tap("New game")
     webkit.tap("Cambio")
     webkit.until(TYPE_NAMES, "Ana", "Ben")
     webkit.tap("Start")
     for player, name in (("Ana", "navil-020"), ("Ben", "mspkvp-002")):
-        webkit.tap(f"Choose a photo: {player}")
-        webkit.until(
-            GIVE_PHOTO, list((shared / f"data/eval/standard-hands/{name}.jpg").read_bytes())
-        )
+        webkit.tap(f"Photograph: {player}")
+        assert webkit.until("return document.querySelector('#chooser')?.getAttribute('capture')")
+        webkit.give((shared / f"data/eval/standard-hands/{name}.jpg").read_bytes())
     webkit.tap("Ana")
     webkit.tap("Confirm round")
-    totals = (
-        "return [...document.querySelectorAll('tfoot td')].map((cell) => cell.textContent).join()"
-    )
-    assert webkit.until(totals) == "0,19"
+    assert webkit.until(TOTALS) == "0,19"
     webkit.ask("refresh")
     webkit.tap("Back")
     webkit.tap("Standings")  # only the engine knows them, from what it stored
-    assert "Ana" in webkit.until("return document.querySelector('.league tbody tr')?.textContent")
+    assert "Ana" in webkit.until("return document.querySelector('.league tbody')?.textContent")
+
+    webkit.tap("Back")
+    webkit.tap("More")
+    webkit.until(AS_ON_A_HOME_SCREEN)
+    webkit.tap("Save a backup")
+    webkit.tap("Save")
+    backup = bytes(webkit.until("return window.saved"))
+    assert sum(name.startswith("photos/") for name in ZipFile(io.BytesIO(backup)).namelist()) == 2
+    webkit.until("return !document.querySelector('dialog')")
+    webkit.tap("Back")
+    webkit.until("const bin = document.querySelector('main .small'); bin?.click(); return !!bin")
+    webkit.tap("Delete")
+    webkit.until("return document.body.textContent.includes('Try an example')")
+    webkit.tap("More")
+    webkit.tap("Restore a backup")
+    webkit.give(backup)
+    webkit.until("return document.body.textContent.includes('Games added: 1')")

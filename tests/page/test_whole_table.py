@@ -44,7 +44,7 @@ def test_a_photo_from_another_side_is_never_counted_unchecked(shared, phone):
     phone.confirm()
     phone.enter_round(2)
     phone.give_table((folder / "round-2.jpg").read_bytes())
-    phone.tap("Cy", phone.page.locator("footer"))  # from the same side, so the names stand
+    hand(phone, "Cy").tap()
     points(phone, 23, 47, 2, 14)
     phone.open_hand("Ben")
     expect(phone.page.locator(".photo svg > g")).to_have_attribute("transform", QUARTER_TURN)

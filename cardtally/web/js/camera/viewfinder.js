@@ -114,10 +114,10 @@ export class Viewfinder {
     const advice = frame.advice &&
       frame.advice !== "no_cards" && { code: frame.advice, values: {} };
     let hint = aim.byItself ? t("camera.hold") : "";
-    if (!frame.new) hint = t("camera.next");
+    if (!frame.new && frame.reading.cards.length) hint = t("camera.next");
     else if (tooFew) hint = noteText({ code: "hand_count", values: { hands, players } });
     else if (advice) hint = noteText(advice);
-    this.#show(frame, frame.reading.cards.length ? hint : t("camera.point"));
+    this.#show(frame, frame.reading.cards.length || advice ? hint : t("camera.point"));
     if (frame.steady && aim.byItself && !tooFew) await this.#take(false);
   }
 

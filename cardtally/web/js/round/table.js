@@ -4,7 +4,7 @@
 /** @import { LiveRound } from "../sync/round.js" */
 
 import { card } from "../cards.js";
-import { button, h, icon, iconButton, redraw, toggle } from "../dom.js";
+import { button, h, iconButton, redraw, toggle } from "../dom.js";
 import { go, sheet } from "../frame.js";
 import { cardText, noteText, t } from "../i18n.js";
 import { around, inPixels, missedPlaces, picture, pictureOf } from "../photo.js";
@@ -222,17 +222,17 @@ function controls(live, table) {
   };
   const turn = () => live.seat(turned(table.hands));
   const calling = live.round.needs_caller && !live.missing.length;
+  /** @param {string} name @param {string} key @param {() => unknown} action */
+  const tool = (name, key, action) => iconButton(name, t(key), action, t(key));
+  const change = tool("edit", "table.arrange", arrange);
+  change.setAttribute("aria-pressed", String(!callsOnPicture(live)));
   return h(
-    "div.row",
+    "div.toolbar",
     null,
-    h(
-      "div.wrap.even.grow",
-      null,
-      dealt(table) && button("", turn, icon("turn"), t("table.turn")),
-      calling && toggle(!callsOnPicture(live), arrange, t("table.arrange")),
-    ),
+    dealt(table) && tool("turn", "table.turn", turn),
+    calling && change,
     iconButton("camera", `${t("retake")}: ${t("table")}`, () => shootTable(live), t("retake")),
-    iconButton("trash", t("photo.remove"), remove, null),
+    iconButton("trash", t("photo.remove"), remove, t("delete")),
   );
 }
 

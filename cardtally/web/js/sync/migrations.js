@@ -4,6 +4,7 @@
 /** @import { Change, Operation } from "../shapes.js" */
 
 import { shelf } from "./database.js";
+import { blankGame } from "./foresight.js";
 
 /** @typedef {Record<string, any>} Stored */
 
@@ -11,7 +12,7 @@ import { shelf } from "./database.js";
 function operationOf({ kind, method, path, body = {}, query = {}, player: hand, game }) {
   const parts = path.split("/");
   const [round, last] = [parts[4], parts.at(-1)];
-  if (kind === "start") return { kind, setup: body, expected: game };
+  if (kind === "start") return { kind, setup: body, expected: blankGame(body, game.rules) };
   if (kind === "game") return { kind: "set_fields", fields: body };
   if (kind === "hand") return { ...body, kind: "set_hand", round, hand };
   if (kind === "photo") return { ...query, kind: "add_photo", round, hand, photo: last };
