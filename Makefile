@@ -42,7 +42,7 @@ lint: .venv/has-dev .venv/has-train $(NODE)
 train: .venv/has-train
 	$(BIN)/cardtally train $(ARGS)
 
-benchmark: .venv/has-dev .venv/has-train $(if $(filter phone,$(ARGS)),$(NODE))
+benchmark: .venv/has-dev .venv/has-train $(if $(filter phone%,$(ARGS)),$(NODE))
 	$(BIN)/python -m benchmarks.$(or $(ARGS),reading)
 
 $(NODE): package-lock.json

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.material import ROOT, hands
-from benchmarks.sets import folder_of
+from benchmarks.sets import folder_of, tables_of_four
 
 _READ = """
 import json, sys, time
@@ -20,7 +20,7 @@ from pathlib import Path
 import cardtally
 def seconds(path):
     data, start = path.read_bytes(), time.perf_counter()
-    cardtally.read_photo(data, sys.argv[2])
+    cardtally.read_photo(data, sys.argv[2], table=len(sys.argv) > 3)
     return time.perf_counter() - start
 paths = sorted(Path(sys.argv[1]).rglob("*.jpg"))
 print(json.dumps([seconds(path) for path in (paths[0], *paths)][1:]))
@@ -34,12 +34,12 @@ def _python(source: Path, *arguments: object) -> bytes:
     return subprocess.run(command, cwd=source, capture_output=True, check=True).stdout
 
 
-def _reading(sources: dict[str, Path], folder: Path, deck: str, photos: list[bytes]) -> str:
+def _reading(sources: dict[str, Path], folder: Path, photos: list[bytes], *how: str) -> str:
     folder.mkdir()
     for number, data in enumerate(photos):
         (folder / f"{number}.jpg").write_bytes(data)
     runs = [
-        [json.loads(_python(s, "-c", _READ, folder, deck)) for s in sources.values()] for _ in "ab"
+        [json.loads(_python(s, "-c", _READ, folder, *how)) for s in sources.values()] for _ in "ab"
     ]
     return " | ".join(f"{np.median(t):.0f} ({t.mean():.0f})" for t in np.min(runs, axis=0) * 1000)
 
@@ -67,10 +67,12 @@ def main(commits: list[str]) -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     buraco = [path.read_bytes() for path in sorted(folder_of("buraco").glob("*.jpg"))[:8]]
     cases = {
-        "24 standard hands": ("standard", hands("standard-hands", 24)),
-        "10 Skyjo grids": ("skyjo", hands("skyjo-composed", 10)),
-        "10 Cabo hands": ("cabo", cabo := hands("cabo-composed", 10)),
-        "8 Buraco tables": ("standard", buraco),
+        "24 standard hands": (hands("standard-hands", 24), "standard"),
+        "10 Skyjo grids": (hands("skyjo-composed", 10), "skyjo"),
+        "10 Cabo hands": (cabo := hands("cabo-composed", 10), "cabo"),
+        "Skyjo tables of four": (tables_of_four("skyjo"), "skyjo", "table"),
+        "Cabo tables of four": (tables_of_four("cabo"), "cabo", "table"),
+        "8 Buraco sides": (buraco, "standard"),
     }
     with tempfile.TemporaryDirectory() as name:
         folder, sources = Path(name), {"now": ROOT}
@@ -86,4 +88,4 @@ def main(commits: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["59de194"])
+    main(sys.argv[1:] or ["a7b2af0"])

@@ -15,6 +15,7 @@ from PIL import Image
 
 from benchmarks.material import COMMAND, hands
 from benchmarks.sets import folder_of, tables_of_four
+from cardtally.deck import DECKS
 from cardtally.models.runtime import OnnxNetwork, load_networks
 from cardtally.vision.native.photos import PhotoFile
 from cardtally.vision.pipeline import read
@@ -85,7 +86,7 @@ def main() -> None:
     networks = load_networks(threads=1)
 
     def reader(deck: str, table: bool = False) -> Callable[[bytes], object]:
-        return lambda data: read(networks, PhotoFile(io.BytesIO(data)), deck, table=table)
+        return lambda data: read(networks, PhotoFile(io.BytesIO(data)), DECKS[deck], table=table)
 
     buraco = [path.read_bytes() for path in sorted(folder_of("buraco").glob("*.jpg"))[:8]]
     cases = {

@@ -71,6 +71,7 @@ def _corrections(api: httpx.Client, server: psutil.Process) -> None:
         for place, entry in enumerate(content["entries"]):
             entry |= {"label": str((number + place) % 14), "face_up": True}
         content |= {"checked": content["applied"], "empty": not content["entries"]}
+        content["accepted"] = ["same_photo"]
         api.put(f"{path}/hands/0", json={"version": hand["version"], "content": content})
         api.put(f"{path}/hands/1", json={"version": 0, "content": {"sum": 1}})
         stamp = api.patch(path, json={"caller": None}).json()["stamp"]

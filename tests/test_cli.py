@@ -110,15 +110,14 @@ def test_one_round_from_arguments(cli, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("score --rules uno A=1 B=2", "no rules 'uno'"),
+        ("score --rules whist A=1 B=2", "no rules 'whist'"),
         ("score --rules cabo A= B=2", "A: the hand is blank"),
         ("score --rules cabo A=1 A=2", "given twice"),
         ("score --rules cabo A=gone.jpg B=2", "gone.jpg: the file cannot be opened"),
         ("score --rules buraco We.Hand=sum:30 They=sum:2", "whole round score"),
         ("score gone.json", "gone.json: the file cannot be opened"),
         ("score A=1 B=2", "--rules"),
-        ("read x.jpg", "--deck"),
-        ("read --deck uno x.jpg", "no deck 'uno'"),
+        ("read --deck tarot x.jpg", "no deck 'tarot'"),
         ("read --deck cabo --taught mine x.jpg", "no taught deck 'mine'"),
         ("batch gone --rules cabo", "no folder gone"),
         ("evaluate gone", "labels.jsonl"),
@@ -130,7 +129,7 @@ def test_a_refusal_is_one_line(cli, arguments, cause):
 
 
 def test_rules_lists_every_preset(cli):
-    assert len(cli("rules", "--json").json) == 11
+    assert len(cli("rules", "--json").json) == 15
     assert re.search(r"penalty +5 ", cli("rules", "cabo-first").out)
 
 

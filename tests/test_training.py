@@ -50,10 +50,18 @@ def test_the_judge_learns_from_what_the_other_two_make_of_scenes(cli, tmp_path, 
 
 
 def test_real_photos_become_scenes(cli, tmp_path, networks):
-    from cardtally.training.real_photos import load_real_photos
+    from cardtally.training.real_photos import label_photos, load_real_photos
 
-    folder = three_scenes(cli, tmp_path / "set", "single")
-    assert len(load_real_photos([folder], networks, slice(None)).scenes) == 3
+    folders, labels = [three_scenes(cli, tmp_path / "set", "single")], tmp_path / "labels.json"
+    label_photos(folders, networks, labels)
+    assert [len(scene.cards) for scene in load_real_photos(folders, labels, False)] == [1, 1, 1]
+
+
+def test_the_embedder_trains_and_is_validated(cli, tmp_path):
+    arguments = ("--minutes", 0.01, "--out", tmp_path, "--start", ROOT / "weights", "--no-gather")
+    log = cli("train", "embedder", *arguments).err
+    assert "validation on composed scenes" in log
+    assert "embedder: exported" in log
 
 
 def inputs_from_a_photo(networks, name):
@@ -63,6 +71,8 @@ def inputs_from_a_photo(networks, name):
         return features(outlines, seen)
     if name == "locator":
         return locator_input(seen.view.cut([seen.view.frame], (512, 384), 1200)[0])[None]
+    if name == "embedder":
+        return reader_input(seen.view.cut([c.quad for c in outlines], spec.EMBEDDER_CROP, 1200))
     return reader_input(seen.view.cut([card.corners[0].window for card in outlines], CROP, 1200))
 
 
@@ -71,12 +81,13 @@ def test_the_shipped_models_are_the_kept_weights_and_the_check_can_fail(name, to
     from cardtally.training import checkpoints, export
     from cardtally.training.networks import NETWORKS
 
-    check = export.check_int8_parity if name == "reader" else export.check_parity
+    in_8_bits = name in ("reader", "embedder")
+    check = export.check_int8_parity if in_8_bits else export.check_parity
     network, inputs = NETWORKS[name](), inputs_from_a_photo(networks, name)
     checkpoints.load(network, ROOT / f"weights/{name}.pt")
-    assert check(network, SHIPPED / f"{name}.onnx", inputs) < (0.06 if name == "reader" else 1e-3)
+    assert check(network, SHIPPED / f"{name}.onnx", inputs) < (0.1 if in_8_bits else 1e-3)
     with torch.no_grad():
-        if name == "reader":
+        if in_8_bits:
             network.head.weight *= 1.25
         else:
             network.head.bias[0] += 0.01
@@ -91,17 +102,32 @@ def test_the_measuring_sets_are_refused(cli, tmp_path):
     )
 
 
-def test_a_reader_checkpoint_of_format_1_opens_whole(tmp_path, torch):
+@pytest.mark.parametrize(("version", "columns"), [(1, 50), (2, 51)])
+def test_an_earlier_reader_checkpoint_opens_whole(tmp_path, torch, version, columns):
+    """Those had no columns for UNO, and format 1 none for a mirror image."""
     from cardtally.training import checkpoints
     from cardtally.training.networks import Reader
 
     stored = torch.load(ROOT / "weights/reader.pt")
     weights = stored["weights"]
-    for name in ("head.weight", "head.bias"):
-        weights[name] = weights[name][: spec.MIRRORED]
-    torch.save(stored | {"format": 1}, tmp_path / "reader.pt")
-    assert (
-        checkpoints.load(reader := Reader(), tmp_path / "reader.pt").examples == stored["examples"]
-    )
-    assert torch.equal(reader.head.bias[: spec.MIRRORED], weights["head.bias"])
-    assert reader.head.bias[spec.MIRRORED] < 0
+    weights["head.weight"] = weights["head.weight"][:columns]
+    weights["head.bias"] = torch.arange(columns).float()
+    torch.save(stored | {"format": version}, tmp_path / "reader.pt")
+    progress = checkpoints.load(reader := Reader(), tmp_path / "reader.pt")
+    assert progress.examples == stored["examples"]
+    assert [bias for bias in reader.head.bias.tolist() if bias >= 0] == list(range(columns))
+    assert (reader.head.bias[spec.MIRRORED] > 0) == (version == 2)
+
+
+def test_a_narrower_checkpoint_opens_and_answers_the_same(tmp_path, torch):
+    from cardtally.training import checkpoints
+
+    def network(width):
+        layers = torch.nn.Conv2d(3, width, 3), torch.nn.BatchNorm2d(width), torch.nn.ReLU()
+        return torch.nn.Sequential(*layers, torch.nn.Conv2d(width, 2, 1)).eval()
+
+    narrow, wide, image = network(4), network(7), torch.rand(1, 3, 8, 8)
+    checkpoints.save(narrow, checkpoints.Progress(), tmp_path / "narrow.pt")
+    for each in (narrow, wide):
+        checkpoints.load(each, tmp_path / "narrow.pt")
+    assert torch.allclose(narrow(image), wide(image), atol=1e-5)

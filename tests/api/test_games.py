@@ -113,7 +113,7 @@ def test_later_totals_follow_an_edit_and_the_game_file_keeps_all(api):
     )
     file = api.get(f"{table.path}/export.json").content
     assert score_game(json.loads(file)).totals == score["totals"]
-    assert api.post("/games/import", content=file).json()["score"] == score
+    assert api.post("/games/import?again=true", content=file).json()["score"] == score
     assert '"\'=1+1"' in api.get(f"{table.path}/export.csv").text
     assert api.delete(first).json()["score"]["totals"] == {"=1+1": 60, "Léa": 2}
 

@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import threading
 
 import httpx
@@ -10,7 +11,7 @@ def test_a_killed_server_loses_nothing_it_acknowledged(server):
     """Three phones play as fast as they can, and the server is killed under them three times."""
     tables = [Table(server.api, "cambio", options={"rounds": 999}) for _ in range(3)]
     photos, edits, confirmed = [], [], []
-    jpeg = photo("AS 2H")
+    seeds = itertools.count()  # the photo of an earlier round would be asked about
 
     def play(table):
         with contextlib.suppress(httpx.TransportError):
@@ -20,7 +21,7 @@ def test_a_killed_server_loses_nothing_it_acknowledged(server):
                     photos.append(
                         (
                             table.round_path,
-                            table.upload(0, jpeg)
+                            table.upload(0, photo("AS 2H", seed=next(seeds)))
                             .raise_for_status()
                             .json()["hands"][0]["photos"][0]["id"],
                         )

@@ -81,11 +81,11 @@ def test_corrections_are_applied_by_the_next_run_and_kept(folder, batch, tmp_pat
 
 
 def test_ok_does_not_pass_to_a_new_reading(folder, batch, tmp_path):
-    folder({"Ana.jpg": photo("1 2", "drawn")})
+    folder({"Ana.caller.jpg": photo("1 2", "drawn")})
     assert batch(rules="cabo").json["needs_review"]
     answer(tmp_path, "Ana", correct="OK")
     assert not batch(rules="cabo").json["needs_review"]
-    folder({"Ana.jpg": photo("3 4 5", "drawn")})
+    folder({"Ana.caller.jpg": photo("3 4 5", "drawn")})
     assert batch(rules="cabo").json["needs_review"]
 
 
@@ -168,7 +168,7 @@ def test_a_batch_opens_in_the_page(folder, batch, home, monkeypatch):
             "1/Ana.caller.jpg": "AS",
             "1/Ben.jpg": "2H",
             "2/Ana.caller.jpg": "AS BACK",
-            "2/Ben.jpg": "2H",
+            "2/Ben.jpg": "3H",
         }
     )
     monkeypatch.setattr(command, "serve", lambda port: None)

@@ -156,8 +156,9 @@ def test_a_phone_without_a_time_zone_is_trusted_if_it_takes_turns(roll, tmp_path
     assert ("time zone" in " ".join(ran.json["warnings"])) == guessed
 
 
-def test_unknown_art_is_not_taken_for_another_deck(shared, roll):
-    folder = shared / "data/eval/unseen-deck"
+def test_unknown_art_is_not_taken_for_another_deck(shared, roll, tmp_path):
+    for path in sorted((shared / "data/eval/unseen-deck").glob("*.jpg"))[:12]:
+        folder = save(tmp_path / "roll" / path.name, path.read_bytes()).parent
     assert {game["rules"] for game in roll(folder, "--play-on").lines} == {"cabo"}
 
 

@@ -20,10 +20,9 @@ def games(draw):
     rules = PRESETS[
         draw(st.sampled_from([name for name, each in PRESETS.items() if not each.hand.side]))
     ]
-    cards = st.lists(st.sampled_from(rules.to_json()["labels"]), max_size=6).map(
-        lambda held: {"cards": held}
-    )
-    hand = cards | st.sampled_from([0, 10, 25, 50]).map(lambda value: {"sum": value})
+    hand = st.sampled_from([0, 10, 25, 50]).map(lambda value: {"sum": value})
+    if labels := rules.to_json()["labels"]:
+        hand |= st.lists(st.sampled_from(labels), max_size=6).map(lambda held: {"cards": held})
     played = st.fixed_dictionaries(
         {
             "caller": st.sampled_from([*PLAYERS, None]),
@@ -43,14 +42,16 @@ def games(draw):
 def test_totals_are_the_points_less_the_drops(game):
     scored = score_game(game)
     for name in PLAYERS:
-        drops = sum(
-            reason.code == "dropped" for played in scored.rounds for reason in played.reasons[name]
+        drops = (
+            reason.values["total"] - reason.values["to"]
+            for played in scored.rounds
+            for reason in played.reasons[name]
+            if reason.code == "dropped"
         )
-        assert (
-            scored.totals[name] == sum(played.points[name] for played in scored.rounds) - 50 * drops
-        )
-    assert scored.winners
-    assert {scored.totals[name] for name in scored.winners} == {min(scored.totals.values())}
+        points = sum(played.points[name] for played in scored.rounds)
+        assert scored.totals[name] == points - sum(drops)
+    best = max if PRESETS[game["rules"]].highest_wins else min
+    assert {scored.totals[name] for name in scored.winners} == {best(scored.totals.values())}
 
 
 @given(games(), st.permutations(PLAYERS))

@@ -6,7 +6,15 @@
 import { button, h, redraw } from "../dom.js";
 import { cardText, signed, t } from "../i18n.js";
 import { howScored, valuesOf } from "../rules.js";
-import { choiceText, described, firstValues, optionText, pointsOf, RANKS } from "./options.js";
+import {
+  choiceText,
+  described,
+  deviations,
+  firstValues,
+  optionText,
+  pointsOf,
+  RANKS,
+} from "./options.js";
 
 /** @typedef {{row: HTMLElement, show: (settings: Settings) => void}} Field */
 
@@ -81,6 +89,8 @@ function valueFields(cards, values, change) {
 export class HouseRules {
   /** @type {Field[]} */
   #fields = [];
+  /** The options that somebody has set. @type {Set<string>} */
+  #typed;
   #basics = h("div.stack", null);
   #others = h("div.stack", null);
   #changed = h("div.stack", null);
@@ -96,6 +106,8 @@ export class HouseRules {
     this.decks = decks;
     this.deckChanged = deckChanged;
     this.settings = structuredClone(settings);
+    const own = Object.keys(deviations(settings, preset));
+    this.#typed = new Set(own.filter((name) => settings[name] !== null));
     /** It has no usual rules, so nothing is a house rule. */
     this.isOwn = !preset.deck;
     this.explained = howScored(preset, settings);
@@ -136,6 +148,7 @@ export class HouseRules {
     /** @param {unknown} value */
     const set = (value) => {
       this.settings[name] = value;
+      this.#displace(name);
       this.#show();
     };
     const values = () => /** @type {CardValues} */ (this.settings[name]);
@@ -165,6 +178,15 @@ export class HouseRules {
     return [list(label, options, (settings) => settings[name], set)];
   }
 
+  /** A typed way to end the game takes the place of the preset's own, but not of another typed one. @param {string} name */
+  #displace(name) {
+    const other = { rounds: "target", target: "rounds" }[name];
+    const usual = valuesOf(this.preset);
+    this.#typed.add(name);
+    if (other && usual[name] === null && !this.#typed.has(other))
+      this.settings[other] = this.settings[name] === null ? usual[other] : null;
+  }
+
   /** @param {string | null} deck */
   #chooseDeck(deck) {
     Object.assign(this.settings, { deck, values: firstValues(this.decks.get(deck ?? "") ?? []) });
@@ -178,6 +200,7 @@ export class HouseRules {
     const lines = this.isOwn ? [] : described(this.settings, this.preset);
     const reset = () => {
       this.settings = valuesOf(this.preset);
+      this.#typed.clear();
       this.#show();
     };
     redraw(
