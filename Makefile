@@ -5,7 +5,7 @@ NODE := node_modules/.package-lock.json
 # These are older than the JavaScript checks. biome.json lists them too.
 UNCHECKED := cards|chart|dom|fixing|frame|hand|i18n|main|photo|review|rules
 
-.PHONY: run site sample test test-training test-lowest lint train benchmark
+.PHONY: run site sample test test-slow test-training test-lowest lint train benchmark
 
 run: .venv/has-base
 	$(BIN)/cardtally serve $(ARGS)
@@ -16,8 +16,11 @@ site: .venv/has-base $(NODE)
 sample: .venv/has-base
 	$(BIN)/cardtally sample $(ARGS)
 
-test: .venv/has-dev $(if $(shell command -v npm),$(NODE))
-	$(BIN)/pytest -m "not training" $(ARGS)
+test: .venv/has-dev
+	$(BIN)/pytest -n auto -m "not training and not slow" $(ARGS)
+
+test-slow: .venv/has-dev $(if $(shell command -v npm),$(NODE))
+	$(BIN)/pytest -n auto -m slow $(ARGS)
 
 test-training: .venv/has-dev .venv/has-train
 	$(BIN)/pytest -m training $(ARGS)

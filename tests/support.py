@@ -46,11 +46,13 @@ def wait_for(condition, seconds=60):
 
 @cache
 def deck_of(name):
-    """`skyjo` and `cabo` need ../shared; `drawn` is a number deck that the reader never saw."""
+    """`drawn` is a number deck that the reader never saw. It and `standard` need no ../shared."""
     if name == "standard":
         return plain_deck()
     if name == "drawn":
         return draw_number_deck(number_style(11, [BUILT_IN]), DECKS["cabo"].labels)
+    if name == "uno":
+        return load_printing(SHARED / "data/other-decks/uno", Kind.UNO)
     printing = {"skyjo": "scan", "cabo": "bezier"}[name]
     return load_printing(SHARED / "data/faces" / name / printing, Kind[name.upper()])
 

@@ -21,6 +21,7 @@ from cardtally.datasets.labelled import load_set
 from cardtally.deck import CABO, SKYJO, STANDARD
 from cardtally.vision.pipeline import read
 
+pytestmark = pytest.mark.slow
 SEED = 201
 """Nothing was tuned on it, and the figures use others."""
 # Each set, with how many of its scenes if it is composed here. Then the least share of exact

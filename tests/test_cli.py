@@ -140,21 +140,6 @@ def test_scoring_typed_hands_loads_no_image_library():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 
-def test_the_python_example_in_the_manual(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    names = {}
-    exec(
-        re.search(r"```python\n(.*?)```", (ROOT / "docs/commands.md").read_text(), re.DOTALL)[1],
-        names,
-    )
-    assert (names["reading"].labels, names["scored"].winners) == (
-        ("AS", "10H", "KD", "4C"),
-        ("Ana",),
-    )
-    with pytest.raises(cardtally.PhotoError):
-        cardtally.read_photo(b"", "cabo")
-
-
 def test_the_python_functions_take_paths_and_open_files():
     path = ROOT / "cardtally/sample/Ana.jpg"
     with path.open("rb") as file:

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import ROOT, Server, absent, photo, save
 
-pytestmark = pytest.mark.install
+pytestmark = pytest.mark.slow
 
 
 def run(*command, cwd):
