@@ -128,7 +128,9 @@ def score_round(rules: Rules, players: Sequence[str], played: Round) -> RoundPoi
         doubts += (replace(doubt, player=name) for doubt in played.hands[name].doubts)
     doubts += seen_twice(played.hands)
     hands = list(played.hands.values())
-    surplus = _surplus_copies(rules, hands)
+    # One hand in two photos explains its surplus cards.
+    twice = any(doubt.code == "same_hand" for doubt in doubts)
+    surplus = [] if twice else _surplus_copies(rules, hands)
     warnings = [*doubts, *surplus, *rules.check(played)]
     points = _settled(rules, played, values) if len(values) == len(players) else None
     for name, scored in (points or values).items():

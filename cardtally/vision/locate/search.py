@@ -28,7 +28,7 @@ from cardtally.vision.locate.corners import (
 _HAND_ZOOM, _TABLE_ZOOM, _CLOSE_UP_ZOOM, _DISTANT_ZOOM = 416, 608, 192, 960
 _HAND_DECODE, _TABLE_DECODE = 960, 1900
 """What most photos end up needing. Decoding twice costs more."""
-_MIN_SCOUT_CLARITY = 0.5
+_CLOSE_UP_CLARITY, _PLAIN_CLARITY = 0.5, 0.25
 _MIN_SCOUT_PIXELS = 20
 _CARD_PIXELS = {0.2: (90, 104), 0.45: (60, 72), math.inf: (44, 56)}
 """By the distance between neighbouring corners in card widths: the least pixels across a card
@@ -63,7 +63,7 @@ def scout(locator: Network, view: View, table: bool | None) -> Survey:
     """Where the cards are and how large. Very large or small ones need another scale."""
     view.photo.picture(_TABLE_DECODE if table else _HAND_DECODE)
     seen = detect(locator, view, _TABLE_ZOOM if table else _HAND_ZOOM)
-    if clarity(seen.corners) < _MIN_SCOUT_CLARITY and not table:
+    if clarity(seen.corners) < _CLOSE_UP_CLARITY and not table:
         seen = max(seen, detect(locator, view, _CLOSE_UP_ZOOM), key=lambda s: clarity(s.corners))
     if (seen.card_width or 0) * spec.STRIDE / seen.cell < _MIN_SCOUT_PIXELS:
         seen = detect(locator, view, _DISTANT_ZOOM)
@@ -105,7 +105,7 @@ def locate(locator: Network, view: View, table: bool | None) -> Survey:
     corners = []
     for patch in _patches(seen, seen.card_width):
         own = [c for c, inside in zip(seen.corners, _inside(seen.corners, patch)) if inside]  # noqa: B905
-        plain = clarity(own) > _MIN_SCOUT_CLARITY / 2
+        plain = clarity(own) > _PLAIN_CLARITY
         width = (plain and typical_width(own)) or seen.card_width
         least, best = _card_pixels(own)
         if not least <= width * spec.STRIDE / seen.cell <= _MAX_CARD_PIXELS:

@@ -119,6 +119,8 @@ function handPanel({ reading }, hand, place) {
   };
   const causes = [...doubts, ...(score?.notes ?? [])].map(noteText);
   if (failure instanceof Refusal) causes.push(causeText(failure));
+  const groups = rules.hand.group_size ? new Set(hand.cards.map(({ group }) => group)) : [];
+  const columns = [...groups].map((own) => hand.cards.filter(({ group }) => group === own));
   const add = { type: "button", "aria-label": t("add"), onclick: () => fix(rules, hand) };
   return h(
     "div.stack",
@@ -127,7 +129,14 @@ function handPanel({ reading }, hand, place) {
       "div.row",
       null,
       reading.hands && h("b.soft", null, `#${place + 1}`),
-      h("div.cards.grow", null, hand.cards.map(chip), h("button.card.add", add, "+")),
+      h(
+        columns.length > 1 ? "div.columns.grow" : "div.cards.grow",
+        null,
+        columns.length > 1
+          ? columns.map((column) => h("div.cards", null, column.map(chip)))
+          : hand.cards.map(chip),
+        h("button.card.add", add, "+"),
+      ),
       h(
         "output.number.large",
         { class: [doubts.length > 0 && "unsure"], "aria-label": t("points") },

@@ -183,6 +183,9 @@ export class HouseRules {
     const other = { rounds: "target", target: "rounds" }[name];
     const usual = valuesOf(this.preset);
     this.#typed.add(name);
+    // Whoever takes the others' cards wants many points.
+    if (name === "scoring" && this.isOwn && !this.#typed.has("best"))
+      this.settings.best = this.settings.scoring === "winner" ? "highest" : usual.best;
     if (other && usual[name] === null && !this.#typed.has(other))
       this.settings[other] = this.settings[name] === null ? usual[other] : null;
   }

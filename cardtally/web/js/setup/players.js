@@ -89,7 +89,11 @@ export class Players {
   panel(rules, known) {
     const { seats } = this;
     const room = seats.length < mostPlayers(rules);
-    const offered = known.filter((name) => seats.every((seat) => seat.name !== name));
+    const unnamed = (/** @type {string} */ name) =>
+      name === t("player", { number: name.match(/\d+/)?.[0] });
+    const offered = known.filter(
+      (name) => !unnamed(name) && seats.every((seat) => seat.name !== name),
+    );
     /** @param {string} name */
     const seat = (name) => () => {
       const free = seats.find((each) => !each.name);
