@@ -6,13 +6,14 @@ from statistics import fmean
 from typing import Any
 
 from cardtally.errors import InputError
-from cardtally.labels import BACK, UNREAD, shown
+from cardtally.labels import BACK, UNREAD, is_name, name_key, shown
 from cardtally.notes import Note, note
 from cardtally.scoring.handfile import MOST_CARDS, parse_hand
 from cardtally.scoring.hands import Hand, Role, Sighting
 from cardtally.scoring.rounds import HandScore, score_alone
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import SURE, Card, Reading, TableHand
+from cardtally.vision.viewpoint import same_side
 
 _NEARER = 0.06
 """The share of a photo's height by which the first hand must lie lower than any other."""
@@ -138,8 +139,9 @@ def parse_reading(source: object, rules: Rules) -> Reading:
     except (LookupError, TypeError, ValueError, AttributeError):
         raise InputError(f"a reading must be a line of `read`, not {shown(source)}") from None
     unsure = any(card.confidence < SURE for card in reading.cards)
-    if reading.deck not in (None, rules.deck.name) and rules.deck.art:
-        return Reading((), (), warnings=(note("wrong_deck", deck=str(reading.deck)),))
+    if reading.deck is not None and name_key(str(reading.deck)) != name_key(rules.deck.name):
+        deck = str(reading.deck) if is_name(str(reading.deck)) else "?"
+        return Reading((), (), warnings=(note("wrong_deck", deck=deck),))
     cards = tuple(
         replace(
             card,
@@ -156,6 +158,9 @@ def parse_reading(source: object, rules: Rules) -> Reading:
 
 class Readings:
     """The sources of a game file that holds readings, but may name no photo."""
+
+    _side: str | None = None
+    """What lies round the first table."""
 
     def read(self, name: str, rules: Rules, table: bool) -> Reading:
         raise InputError(note("no_photos_here"))
@@ -174,10 +179,15 @@ class Readings:
         return hand_from(*self._reading(source, rules, False), rules, role)
 
     def table(
-        self, source: object, rules: Rules, seats: Sequence[str | None], out: str | None = None
+        self, source: object, rules: Rules, seats: Sequence[str | None], out: str | None, said: bool
     ) -> dict[str, Hand]:
+        """The players' order holds for a game's first table, and for photos from that side."""
         check_table(rules)
         table, name = self._reading(source, rules, True)
+        if self._side is None:
+            self._side = "" if said else table.surroundings
+        elif not (said or same_side(table.surroundings, self._side)):
+            table = replace(table, warnings=(*table.warnings, note("check_seats")))
         readings = seated(table, rules, seats, out)
         return {player: hand_from(each, name, rules, "table") for player, each in readings.items()}
 

@@ -5,11 +5,14 @@ import os
 import shutil
 import zipfile
 import zlib
+from collections import Counter
+from operator import itemgetter
 from pathlib import Path
 
 from cardtally.errors import InputError
 from cardtally.files.photo_names import is_hidden
 from cardtally.files.saving import make_folder
+from cardtally.labels import shown
 
 MOST_FILES, MOST_GROWTH = 100_000, 20
 """Photos hardly pack at all, so an archive that grows more than this holds something else."""
@@ -27,6 +30,9 @@ def _extract(path: Path, folder: Path) -> None:
             )
         if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
             raise InputError(f"{path} is packed in an unusual way; unpack it first")
+        name, count = max(Counter(archive.namelist()).items(), key=itemgetter(1), default=("", 0))
+        if count > 1:
+            raise InputError(f"{path} holds {shown(name)} twice; unpack it first, and keep both")
         archive.extractall(folder)
 
 
@@ -39,7 +45,7 @@ def unpacked(path: Path, cache: Path) -> Path:
         make_folder(folder, 0o700)
         try:
             _extract(path, folder)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, UnicodeError) as error:
             raise InputError(f"{path} cannot be unpacked ({error})") from None
         done.touch()
     inside = [each for each in folder.iterdir() if not is_hidden(each)]

@@ -145,20 +145,34 @@ class _RoundScorer:
             hands = seated(result.reading, self._rules, seats, out)
         except InputError as error:
             return {name: str(error) for name in seats if name}
-        first = next(iter(hands))
-        answered = played.seats.get(first, PlannedHand())
-        checked = played.table_seats or played.dealt_to or answered.accepted or answered.reviewed
-        settled = checked or same_side(result.reading.surroundings, self.side)
-        self.side = (
-            result.reading.surroundings
-            if settled and not (played.table_seats or played.dealt_to)
-            else ""
-        )
-        if not settled and hands[first].cards:
-            hands[first] = replace(
-                hands[first], warnings=(*hands[first].warnings, note("check_seats"))
-            )
+        self._check_seats(hands, result.reading.surroundings)
+        self._check_typed_hands(hands)
         return dict(hands)
+
+    def _check_seats(self, hands: dict[str, Reading], surroundings: str) -> None:
+        """The question stands in the first hand's row. Mending that hand does not answer it."""
+        played, first = self._played, next(iter(hands))
+        seat, moved = played.seats.get(first, PlannedHand()), played.table_seats or played.dealt_to
+        mended = seat.swaps or seat.typed or seat.given
+        checked = moved or seat.reviewed or (seat.accepted and not mended)
+        settled = checked or same_side(surroundings, self.side)
+        self.side = surroundings if settled and not moved else ""
+        if not settled and mended:
+            self._plan.remarks.append(f"{played.title}: {note('check_seats')}, and give seats")
+        elif not settled and hands[first].cards:
+            warnings = (*hands[first].warnings, note("check_seats"))
+            hands[first] = replace(hands[first], warnings=warnings)
+
+    def _check_typed_hands(self, hands: dict[str, Reading]) -> None:
+        """New seats may give the cards that somebody typed over to another player."""
+        reads = {n: format_cards(in_game(each, self._rules, "table")) for n, each in hands.items()}
+        for player, seat in self._played.seats.items():
+            owners = [name for name, read in reads.items() if read and read == seat.typed_over]
+            if owners and player not in owners:
+                self._plan.remarks.append(
+                    f"{self._played.title}: {player}'s correction was typed for the hand that is "
+                    f"now {owners[0]}'s; move it in corrections.csv, or empty its read cell"
+                )
 
     def _read(self, player: str, path: Path) -> Reading | str:
         if path == self._played.table:

@@ -40,6 +40,8 @@ class PlannedHand:
     """Cards that stand in for a part's photos."""
     accepted: dict[Part, str] = field(default_factory=dict)
     """The reading that somebody marked as right."""
+    typed_over: str = ""
+    """The reading that stood in the row where cards or a sum were typed."""
     outdated: bool = False
     """A photo was replaced after its correction was typed."""
     swaps: dict[Part, str] = field(default_factory=dict)

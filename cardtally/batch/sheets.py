@@ -157,6 +157,7 @@ class Sheet:
         else:
             before = seat.typed.get(part, []) if earlier != row.line else []
             seat.typed[part], seat.given = before + _cards(text, game.rules.deck), None
+        seat.typed_over = "" if ">" in text else row["read"]
         photos = seat.photos.get(part, [played.table] if played.table else [])
         if row["file"] and row["file"] != files_stamp(photos):
             seat.outdated = True

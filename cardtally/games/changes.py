@@ -34,6 +34,7 @@ class Change:
         self.before = self.game
         self.rounds: dict[str, tuple[StoredRound, StoredRound]] = {}
         """Those that were touched: each as it was, and as it is."""
+        self._undone = False
         records.undoable = sender.change is not None
 
     def editor(self, key: str, deleted_too: bool = False) -> RoundEditor:
@@ -52,6 +53,8 @@ class Change:
         return [editor for editor in editors if not editor.stored.deleted]
 
     def apply(self, operation: Operation) -> None:
+        if not all(str(operation.get(key)).isascii() for key in ("round", "change")):
+            raise InputError("the id of a round or a change has only ASCII letters and digits")
         if operation["kind"] == "undo":
             self._undo(operation["change"])
         elif operation["kind"] == "update_from_link":
@@ -113,9 +116,13 @@ class Change:
             if editor.stored.deleted and "exists" not in facts:
                 raise ConflictError(note("cannot_undo"))
             inverse.restore_round(editor.stored, facts, self._sender.device)
-            editor.check_caller()
         if of_game:
             self.set_game(restored, undoing=True)
+        for editor in map(self.editor, altered):  # a player may have left since
+            for state in filter(None, (editor.draft, editor.stored.confirmed)):
+                _unseat(state, len(self.game.setup.players), undoing=True)
+            editor.check_caller()
+        self._undone = True
         rounds = [editor.stored for editor in self.editors()] if altered else []
         for place, stored in enumerate(rounds):
             if (
@@ -141,8 +148,8 @@ class Change:
         for key, (_, stored) in self.rounds.items():
             if key in altered:
                 records.save_round(self.game.id, stored)
-        if inverse.GAME in altered:
-            Sheet.load(records, self.game.id).scored  # noqa: B018  (a confirmed hand may break them)
+        if inverse.GAME in altered or self._undone:
+            Sheet.load(records, self.game.id).check()
         records.keep_a_round_open(self.game)
         if self._sender.change:
             records.remember(self._sender.change, self.game.id, altered)

@@ -59,7 +59,12 @@ def parse(sent: Json) -> HandContent:
         texts = (*content.applied, *content.checked, *content.accepted)
         numbers = [*content.dirty, *(n or 0 for e in content.entries for n in (e.group, e.place))]
         short = all(len(text) <= 64 and text.isascii() for text in texts)
-        if short and all(type(number) is int and number >= 0 for number in numbers):
+        switches = [
+            *(content.absent, content.entering, content.empty, content.no_melds, content.kamikaze),
+            *(switch for entry in content.entries for switch in (entry.ignored, entry.face_up)),
+        ]
+        plain = all(type(switch) is bool for switch in switches)
+        if short and plain and all(type(number) is int and number >= 0 for number in numbers):
             return content
     raise InputError(f"this is not the content of a hand: {shown(sent)}")
 

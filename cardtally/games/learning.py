@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from cardtally.decks.archive import Example, TaughtDeck, deck_id
 from cardtally.decks.library import DeckLibrary
 from cardtally.decks.store import DeckStore, corrections_name
-from cardtally.errors import InputError
+from cardtally.errors import InputError, NotFoundError
 from cardtally.games import contents
 from cardtally.games.database import Database
 from cardtally.games.records import Records
@@ -108,6 +108,8 @@ class Learner:
                 self._learn(*self._waiting.popleft())
             except IndexError:
                 return
+            except NotFoundError:  # the game was deleted meanwhile
+                continue
             except InputError:  # the round counts all the same
                 logging.getLogger(__name__).exception("the corrections could not be kept")
 

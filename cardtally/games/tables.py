@@ -123,7 +123,13 @@ class TableEditor:
         for part, (_, player) in zip(parts, wanted, strict=True):
             if player is not None:
                 owners[player] = part.hand
+        dealt = {at: key for at, key in enumerate(draft.owners) if key in on_table}
         draft.move_hands(owners)
+        for player, key in dealt.items():  # an absence is the player's, not the cards'
+            if (hand := draft.hand(key)).content.absent and owners[player] != key:
+                hand.content = replace(hand.content, absent=False)
+                if owners[player] not in on_table:
+                    draft.hand(owners[player]).content = HandContent(absent=True)
         draft.table = TablePhoto(table.photo, parts, bool(change["settled"]), new_id())
         draft.changed_by(editor.device)
         editor.check_caller()

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cardtally.errors import ConflictError
@@ -34,11 +34,11 @@ def fill_round(editor: RoundEditor, played: Round) -> None:
     """It is confirmed if nothing in it needs a look."""
     draft, players = editor.draft, editor.game.setup.players
     for hand, player in zip(draft.seats, players, strict=True):
-        hand.content = contents.from_hand(played.hands[player])
+        given = played.hands[player]
+        hand.content = replace(contents.from_hand(given), entering=bool(given.doubts))
     draft.caller = None if played.caller is None else players.index(played.caller)
     draft.called, draft.dead_pile_gone, draft.doubled = True, played.dead_pile_gone, played.doubled
-    doubted = any(hand.doubts for hand in played.hands.values())
-    if (state := editor.state()).obstacle is None and not doubted:
+    if (state := editor.state()).obstacle is None:
         editor.settle(state)
 
 

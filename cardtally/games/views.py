@@ -8,7 +8,9 @@ from cardtally.games import contents
 from cardtally.games.readiness import OPEN, HandState, RoundState, as_round
 from cardtally.games.records import Records, derived_id
 from cardtally.games.state import Json, StoredGame, StoredPhoto, StoredRound
+from cardtally.hands import Readings
 from cardtally.notes import Note
+from cardtally.scoring.gamefile import game_to_json, parse_game
 from cardtally.scoring.games import Game, GameScore, score
 from cardtally.scoring.hands import Round
 from cardtally.scoring.rules import Rules
@@ -47,6 +49,13 @@ class Sheet:
     @cached_property
     def scored(self) -> GameScore:
         return score(self.played, keep_late=True)
+
+    def check(self) -> None:
+        """Refuse rules or players that a confirmed round does not fit."""
+        confirmed = (each for each in self.played.rounds if OPEN not in each.hands.values())
+        game = replace(self.played, rounds=tuple(confirmed))
+        score(self.played, keep_late=True)
+        parse_game(game_to_json(game, len(game.rounds)), Readings())
 
     def _waiting(self, records: Records) -> list[Json]:
         """The rounds that were begun and do not count yet, and why."""

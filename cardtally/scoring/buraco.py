@@ -132,8 +132,10 @@ class Buraco(Rules):
             for code, value in parts.items()
             if value or code == "melded"
         )
-        twice = hand.dead_pile == "unused" and not free and len(hand.cards) >= _DEAD_PILE_CARDS
-        return Worth(sum(parts.values()), tuple(reasons), doubts=(note("pile_in_hand"),) * twice)
+        # An unused pile would be charged twice, or not at all.
+        amiss = hand.dead_pile == "unused" and free != (len(hand.cards) >= _DEAD_PILE_CARDS)
+        doubt = note("pile_not_in_hand" if free else "pile_in_hand")
+        return Worth(sum(parts.values()), tuple(reasons), doubts=(doubt,) * amiss)
 
     def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         points = dict(values)

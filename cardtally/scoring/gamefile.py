@@ -73,7 +73,8 @@ def _round(data: object, game: Game, sources: Sources) -> Round:
     if "table" in fields:
         seated = [n for n in players if n not in out and not hands.get(n, Hand()).absent]
         seats = parse_seats(fields.get("seats", seated), players)
-        hands = sources.table(fields["table"], rules, seats, *out) | hands
+        said, gone = "seats" in fields, caller if out else None
+        hands = sources.table(fields["table"], rules, seats, gone, said) | hands
     elif "seats" in fields:
         raise InputError("seats says whose the hands in a table photo are; give table too")
     if len(hands) == len(players) and all(hand.absent for hand in hands.values()):

@@ -1,5 +1,6 @@
 """From rounds to totals, the end of the game and its winners."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -117,13 +118,26 @@ class _Tally:
         return winners, note("tie_shared") if undecided else reason
 
 
+def _photos_used_again(game: Game) -> dict[int, list[Note]]:
+    """By round, a note for each player whose photo an earlier round has too."""
+    firsts: dict[int, int] = {}
+    notes = defaultdict[int, list[Note]](list)
+    for number, played in enumerate(game.rounds, 1):
+        for name, hand in played.hands.items():
+            marks = (each.mark for each in hand.sightings if any(each.groups))
+            first = min((firsts.setdefault(m, number) for m in marks if m), default=number)
+            notes[number] += [Note("same_photo", {"number": first}, player=name)] * (first < number)
+    return notes
+
+
 def score(game: Game, keep_late: bool = False) -> GameScore:
     """Derive every total from the rounds.
 
     A round after the end is refused, or with `keep_late` shown but not counted.
     """
     tally, rounds, warnings = _Tally(game), [], []
-    needs_review = stalled = False
+    used_again = _photos_used_again(game)
+    needs_review, stalled = any(used_again.values()), False
     if not 2 <= len(game.players) <= game.rules.most_players:
         warnings.append(
             note("player_count", least=2, most=game.rules.most_players, count=len(game.players))
@@ -136,7 +150,8 @@ def score(game: Game, keep_late: bool = False) -> GameScore:
             result = score_round(game.rules, game.players, played)
         except RuleError as error:
             raise RuleError(replace(error.cause, round=number)) from None
-        notes = (*result.warnings, *(note("after_end", last=tally.counted),) * late)
+        after_end = (note("after_end", last=tally.counted),) * late
+        notes = (*result.warnings, *used_again[number], *after_end)
         warnings += (replace(warning, round=number) for warning in notes)
         needs_review |= result.needs_review
         stalled |= result.points is None and not late

@@ -26,9 +26,9 @@ class Sources(Protocol):
     def hand(self, source: object, rules: Rules, role: Role) -> Hand: ...
 
     def table(
-        self, source: object, rules: Rules, seats: Sequence[str | None], out: str | None = None
+        self, source: object, rules: Rules, seats: Sequence[str | None], out: str | None, said: bool
     ) -> dict[str, Hand]:
-        """`out` went out, and so may have no hand on the table."""
+        """`out` went out, and so may have no hand. `seats` are `said`, or the players' order."""
 
 
 def parse_dead_pile(typed: object) -> DeadPile:

@@ -51,7 +51,8 @@ class Skyjo(Rules):
         broken = len(hand.all_cards) > 12 or any(
             len(column) not in (0, 3) for column in hand.groups
         )
-        triples = [card for card, count in Counter(hand.cards).items() if count >= 3]
+        loose = [*hand.cards, *(c for group in hand.groups if len(group) != 3 for c in group)]
+        triples = [card for card, count in Counter(loose).items() if count >= 3]
         return Worth(
             value,
             (note("hand", value=value), *left),

@@ -204,3 +204,59 @@ def test_a_face_down_card_is_no_longer_asked_about_once_it_has_a_value(api):
     hand = evening.shoot(0, photo("AS BACK"))
     evening.edit(0, fixed(hand, "BACK", "4H"))
     assert (evening.hand(0)["status"], evening.hand(0)["doubts"]) == ("ready", [])
+
+
+def test_an_absence_stays_with_the_player_when_the_hands_move(api):
+    evening = Evening(api, players=("Ana", "Ben", "Cy", "Di"))
+    hands = evening.table(table_photo(HANDS))["hands"]
+    evening.edit(0, {"absent": True}).raise_for_status()
+    evening.assign([hand | {"player": hand["player"] + 1} for hand in hands]).raise_for_status()
+    assert [hand["content"]["absent"] for hand in evening.round()["hands"]] == [True, *[False] * 3]
+    assert evening.values()[1:] == [6, 15, 24]
+
+
+def change_game(evening, kind, **fields):
+    return evening.api.post(
+        f"{evening.path}/changes", json={"operations": [{"kind": kind, **fields}]}
+    )
+
+
+@pytest.mark.parametrize("undone", ["delete_round", "set_caller"])
+def test_an_undo_that_needs_a_player_who_has_left_is_refused(api, undone):
+    evening = Evening(api)
+    evening.send("set_caller", player=2)
+    if undone == "delete_round":
+        for player in range(3):
+            evening.put(player, {"sum": player})
+        evening.count()
+        evening.round_path = f"{evening.path}/rounds/{evening.game()['rounds'][0]['id']}"
+    change = evening.send(undone, **({"player": 0} if undone == "set_caller" else {}))
+    change_game(evening, "remove_player", name="Cy").raise_for_status()
+    assert evening.undo(change).status_code == 409
+    assert api.get("/games").status_code == api.get("/standings").status_code == 200
+
+
+def test_an_undo_that_the_new_rules_cannot_score_is_refused(api):
+    evening = Evening(api, "cambio-english", ("Ana", "Ben"))
+    evening.put(0, {"entries": [{"label": "JOKER"}]})
+    evening.put(1, {"sum": 3})
+    evening.confirm().raise_for_status()
+    deleted = evening.send("delete_round")
+    change_game(evening, "set_option", option="jokers", value=0).raise_for_status()
+    assert evening.undo(deleted).status_code == 422
+    assert api.get("/games").status_code == 200
+
+
+def test_no_change_leaves_a_game_that_cannot_be_imported(api):
+    evening = Evening(api)
+    for player, content in enumerate(({"absent": True}, {"absent": True}, {"sum": 3})):
+        evening.put(player, content)
+    evening.confirm().raise_for_status()
+    assert change_game(evening, "remove_player", name="Cy").json()["note"]["code"] == "all_absent"
+
+
+@pytest.mark.parametrize("content", [{"sum": 3, "empty": "x"}, {"absent": "no"}])
+def test_content_of_the_wrong_type_is_refused(api, content):
+    evening = Evening(api)
+    assert evening.edit(0, content).status_code == 422
+    assert evening.values() == [None] * 3

@@ -278,3 +278,34 @@ def test_whoever_went_out_is_dealt_no_photo(roll, tmp_path):
     save(tmp_path / "roll/rounds.csv", "round,caller,doubled\n1,Ana,\n2,Ben,yes")
     ran = roll(tmp_path / "roll", rules="rummy")
     assert (ran.json["totals"], ran.json["needs_review"]) == ({"Ana": 12, "Ben": 14}, False)
+
+
+def table_of_two(roll, tmp_path):
+    save(tmp_path / "roll/IMG_20260502_200000.jpg", table_photo(("AS 2H 3C", "4D 5S 6H")))
+    save(tmp_path / "roll/rounds.csv", "round,caller\n1,nobody")
+    return roll(tmp_path / "roll", "--table", rules="cambio").json
+
+
+@pytest.mark.parametrize("correct", ["2H>4H", "sum:8", "AS 4H 3C"])
+def test_mending_a_hand_does_not_settle_the_seats(roll, tmp_path, correct):
+    table_of_two(roll, tmp_path)
+    answer(tmp_path, {"player": "Ana"}, correct=correct)
+    assert "another side" in table_of_two(roll, tmp_path)["warnings"][0]
+    answer(tmp_path, {"player": "Ana"}, seats="Ana,Ben")
+    scored = table_of_two(roll, tmp_path)
+    assert (scored["totals"], scored["needs_review"]) == ({"Ana": 8, "Ben": 15}, False)
+
+
+def test_typed_cards_are_asked_about_when_new_seats_move_their_hand(roll, tmp_path):
+    table_of_two(roll, tmp_path)
+    answer(tmp_path, {"player": "Ana"}, correct="AS 4H 3C", seats="Ben,Ana")
+    scored = table_of_two(roll, tmp_path)
+    assert (scored["needs_review"], "now Ben's" in scored["warnings"][-1]) == (True, True)
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_a_zip_with_one_name_twice_is_refused(roll, tmp_path):
+    with zipfile.ZipFile(tmp_path / "roll.zip", "w") as archive:
+        for cards in ("2H", "3H"):
+            archive.writestr("a.jpg", photo(cards))
+    assert "twice" in roll(tmp_path / "roll.zip").refusal

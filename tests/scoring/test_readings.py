@@ -106,3 +106,37 @@ def test_images_and_arrays_are_read_and_annotated(tmp_path):
     assert np.ptp(np.asarray(cardtally.annotate(image, reading), int) - np.asarray(image)) > 100
     with pytest.raises(cardtally.PhotoError, match="float"):
         cardtally.read_photo(np.zeros((99, 99, 3)))
+
+
+def test_a_grid_given_as_rows_or_as_one_group_is_asked_about(grid):
+    rows = [list(row) for row in zip(*np.reshape(grid.labels, (-1, 3)).tolist(), strict=True)]
+    for groups in (rows, [list(grid.labels)]):
+        assert score_game(game("skyjo", {"groups": groups}, 50, caller="Ana")).needs_review
+
+
+def test_a_reading_of_another_deck_has_no_value_in_a_game_of_ones_own(grid):
+    own = game("custom", {"reading": grid}, 50) | {"options": {"deck": "zoo"}}
+    assert score_game(own).rounds[0].points["Ana"] is None
+
+
+def test_one_photo_in_two_rounds_is_asked_about(grid):
+    twice = game("skyjo", {"reading": grid}, 5, caller="Ana")
+    scored = score_game(twice | {"rounds": twice["rounds"] * 2})
+    assert (scored.needs_review, codes(scored)) == (True, ["same_photo"])
+
+
+def test_a_later_table_from_another_side_is_asked_about_unless_seats_are_given(shared):
+    first, _, third = sorted((shared / "faults/tables").glob("*.jpg"))
+    tables = [cardtally.read_photo(path, "skyjo", table=True) for path in (first, third)]
+    file = {"rules": "skyjo", "players": ["Ana", "Ben", "Cy", "Di"]}
+    file["rounds"] = [{"table": table, "caller": "Ben"} for table in tables]
+    asked = {each.round for each in score_game(file).warnings if "another side" in str(each)}
+    assert asked == {2}
+    file["rounds"][1]["seats"] = ["Ben", "Cy", "Di", "Ana"]
+    assert list(score_game(file).rounds[1].points.values()) == [35, 56, 17, 21]
+    assert "another side" not in " ".join(map(str, score_game(file).warnings))
+
+
+def test_an_unused_pile_that_costs_its_cards_is_asked_about_without_them():
+    hand = side("3H 4H 5H", dead_pile="unused")
+    assert codes(score_hand(hand, "burraco")) == ["pile_not_in_hand"]
