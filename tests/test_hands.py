@@ -1,6 +1,10 @@
+import pytest
+
 from cardtally import Card, Reading
 from cardtally.hands import hand_from, in_game
+from cardtally.scoring.hands import Hand, Sighting
 from cardtally.scoring.presets import PRESETS
+from cardtally.scoring.rounds import seen_twice
 
 
 def meld(middle, confidence):
@@ -21,3 +25,22 @@ def test_a_clear_reading_is_flagged_but_never_overruled():
 def test_a_doubtful_joker_gives_way_where_the_deck_has_none():
     assert in_game(meld("JOKER", 0.5), PRESETS["cambio"], "table").labels[1] == "5H"
     assert in_game(meld("JOKER", 0.5), PRESETS["cambio-english"], "table").labels[1] == "JOKER"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "asked"),
+    [
+        ("1 2 3 0 -1 4 7 8 9", "1 2 3 0 -1 4 7 8 9 10 11 12", True),
+        ("3S 4H 9D", "3S 4H 9D KC QH", True),
+        ("KS 4H", "KS 4H", True),
+        ("KS 4H", "KS 7D", False),
+        ("1 2", "1 2", False),
+        ("1 2 3", "1 2 3 0 -1 4 7 8 9", False),
+    ],
+)
+def test_one_players_cards_within_anothers_are_asked_about(first, second, asked):
+    hands = {
+        name: Hand(sightings=(Sighting(name, (tuple(cards.split()),)),))
+        for name, cards in (("Ana", first), ("Ben", second))
+    }
+    assert bool(seen_twice(hands)) == asked

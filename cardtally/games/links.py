@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from cardtally.errors import ConflictError, InputError
 from cardtally.games import transfer
 from cardtally.games.records import check_id
-from cardtally.games.setups import parse_created
+from cardtally.games.setups import continues, parse_created
 from cardtally.games.state import Json
 from cardtally.games.views import Sheet
 from cardtally.hands import Readings
@@ -129,9 +129,9 @@ def decode(link: str) -> Shared:
         raise InputError(note("newer_link" if newer else "bad_link")) from None
 
 
-def standing(sheet: Sheet, shared: Shared) -> tuple[int, str]:
+def standing(sheet: Sheet, other: Game) -> tuple[int, str]:
     """How many rounds a stored game has in common with a link, and how the link compares."""
-    own, other = sheet.played, shared.game
+    own = sheet.played
     confirmed = len(list(itertools.takewhile(lambda stored: stored.confirmed, sheet.rounds)))
     ours, theirs = _rows(replace(own, rounds=own.rounds[:confirmed])), _rows(other)
     # A guest whom only one copy knows sat out the rounds that both have.
@@ -144,6 +144,8 @@ def standing(sheet: Sheet, shared: Shared) -> tuple[int, str]:
     further |= len(own.players) > len(other.players)
     if further:
         return common, "older" if common == len(theirs) else "different"
+    if not continues(own, other):
+        return common, "different"
     unchanged = common == len(theirs) and replace(other, rounds=()) == sheet.game.setup
     return common, "same" if unchanged else "newer"
 
@@ -151,7 +153,7 @@ def standing(sheet: Sheet, shared: Shared) -> tuple[int, str]:
 def update(change: "Change", shared: Shared, overwrite: bool) -> None:
     """Rounds that the two have in common keep their cards and photos."""
     sheet = Sheet.load(change.records, change.game.id)
-    common, compared = standing(sheet, shared)
+    common, compared = standing(sheet, shared.game)
     own, setup = sheet.game.setup, replace(shared.game, rounds=())
     if shared.id != sheet.game.id or name_key(own.rules.name) != name_key(setup.rules.name):
         raise InputError(note("bad_link"))

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from cardtally.games import transfer
+from cardtally.games import links, transfer
 from cardtally.games.records import Records, derived_id
+from cardtally.games.setups import continues
 from cardtally.games.state import StoredRound
 from cardtally.games.views import Sheet
 from cardtally.scoring.presets import rules_for
@@ -72,18 +73,23 @@ def _merge_game(source: Records, target: Records, theirs: Sheet, keep_both: bool
         default=0,
     )
     whole = all(each.id in here for each in theirs.rounds[:last_shared])
-    if behind and whole and len(ours.played.players) <= len(theirs.played.players):
-        target.save_game(replace(theirs.game, extras=ours.game.extras))
+    if behind and whole and continues(ours.game.setup, theirs.game.setup):
+        name, taught = ours.game.name or theirs.game.name, ours.game.taught or theirs.game.taught
+        target.save_game(replace(theirs.game, name=name, taught=taught, extras=ours.game.extras))
         done = {each.id for each in ours.rounds if each.confirmed}
         for stored in (each for each in ours.rounds if not each.confirmed):
             target.db.execute("DELETE FROM rounds WHERE id = ?", (stored.id,))
         for stored in (each for each in theirs.rounds if each.id not in done):
             _copy_round(source, target, key, stored)
         return "extended"
-    if target.has_game(copy := derived_id("copy", key, theirs.played)):
+    confirmed = Sheet(theirs.game, [each for each in theirs.rounds if each.confirmed])
+    # A copy that came by link has the same scores in rounds with other ids.
+    by_link = all(each.confirmed or each.draft.blank for each in theirs.rounds) and (
+        links.standing(ours, confirmed.played)[1] in ("same", "older")
+    )
+    if target.has_game(copy := derived_id("copy", key, theirs.played)) or by_link:
         return "skipped"
     if keep_both:
-        confirmed = Sheet(theirs.game, [each for each in theirs.rounds if each.confirmed])
         transfer.import_game(target, copy, transfer.game_file(confirmed), again=True)
     return "added" if keep_both else "differing"
 

@@ -164,7 +164,7 @@ def open_link(queue: Queue, body: Json) -> Json:
         "start": dict(shared.game.start),
         "rules": shared.game.rules.to_json(),
         "score": score(shared.game, keep_late=True).to_json(),
-        "compared": links.standing(own, shared)[1] if own else "new",
+        "compared": links.standing(own, shared.game)[1] if own else "new",
     }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from cardtally.deck import STANDARD
 from cardtally.errors import RuleError
 from cardtally.notes import Note, note
 
@@ -68,9 +69,11 @@ class Sighting:
         return None
 
     def same_cards(self, other: "Sighting") -> bool:
-        own, theirs = (sorted(sum(each.groups, ())) for each in (self, other))
-        same_picture = self.mark is not None and self.mark == other.mark
-        return bool(own) and (same_picture or (own == theirs and len(own) >= _NO_COINCIDENCE))
+        """One photo may show only a part of the hand. Cards with suits seldom agree by chance."""
+        fewer, more = sorted((Counter(sum(s.groups, ())) for s in (self, other)), key=Counter.total)
+        least = _NO_COINCIDENCE - all(card in STANDARD.labels for card in fewer)
+        contained = fewer <= more and fewer.total() >= max(least, more.total() / 2)
+        return contained or (bool(fewer) and self.mark is not None and self.mark == other.mark)
 
 
 @dataclass(frozen=True)

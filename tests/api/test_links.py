@@ -79,3 +79,12 @@ def test_a_bad_link_is_refused_and_stores_nothing(api, link):
     for route in ("open", "take"):
         assert api.post(f"/links/{route}", json={"link": link}).json()["note"]["code"] == "bad_link"
     assert api.get("/games").json() == []
+
+
+def test_an_old_link_does_not_pass_for_newer_after_a_change_of_settings(api):
+    table = Table(api, "skyjo")
+    table.play(1, 2)
+    old = link_of(table)
+    start = {"kind": "set_start", "player": 0, "total": 30}
+    api.post(f"{table.path}/changes", json={"operations": [start]}).raise_for_status()
+    assert api.post("/links/open", json=old).json()["compared"] == "different"

@@ -64,7 +64,7 @@ def test_a_link_brings_a_copy_up_to_date_and_never_overwrites_unasked(app, phone
         each.enter_round(3)
         each.play(Ana=number, Ben=0)
     passed_on(app, phone)
-    phone.sees("other rounds than this link")
+    phone.sees("other rounds or settings than this link")
     phone.look("shared-different")
     phone.tap("Keep both")
     phone.totals(25, 9)

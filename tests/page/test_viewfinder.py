@@ -220,3 +220,17 @@ def test_a_photo_with_no_cards_counts_nothing(phone):
     phone.give("Count cards", black_photo())
     phone.sees("no card was found")
     expect(phone.control("Start a game")).to_have_count(0)
+
+
+def test_a_reload_does_not_give_the_last_cards_to_the_next_player(filmer):
+    filmer.start("Cambio", PLAYERS[:3])
+    show(filmer, photo("KS 4H"))
+    filmer.tap("Scan the cards")
+    title(filmer, "Photograph: Ben")
+    filmer.tap("Close", filmer.dialog)
+    filmer.page.reload()
+    show(filmer, photo("KS 4H"))
+    filmer.tap("Photograph: Ben")
+    filmer.sees("These look like the last cards")
+    frames_read(filmer, 7)
+    title(filmer, "Photograph: Ben")

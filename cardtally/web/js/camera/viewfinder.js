@@ -14,8 +14,9 @@ const FRAME_MILLISECONDS = 200;
 /** With no tap and no photo for so long, nobody is taken to be looking. */
 const IDLE_MILLISECONDS = 60_000;
 const OVERLAY_SIDE = 1000;
-/** The cards that were taken last, so that opening the camera again does not take them twice. @type {string | undefined} */
-let lastTaken;
+const TAKEN_MILLISECONDS = 4000;
+/** Keeps the cards that were taken last, so that opening the camera again does not take them twice. */
+const LAST_TAKEN = "cardtally-taken-1";
 
 export class Viewfinder {
   #video = /** @type {HTMLVideoElement} */ (h("video", { playsinline: true }));
@@ -30,6 +31,7 @@ export class Viewfinder {
   #table;
   #state = { open: true, paused: false, taking: false, torch: false, lenses: 1 };
   #active = performance.now();
+  #takenAt = -Infinity;
 
   /**
    * @param {MediaStreamTrack} track
@@ -41,7 +43,8 @@ export class Viewfinder {
     this.track = track;
     this.aim = aim;
     this.close = close;
-    this.#frames = new Frames(this.#video, aim.again ? undefined : lastTaken);
+    const taken = (!aim.again && sessionStorage.getItem(LAST_TAKEN)) || undefined;
+    this.#frames = new Frames(this.#video, taken);
     const onpointerdown = () => {
       this.#active = performance.now();
     };
@@ -114,7 +117,9 @@ export class Viewfinder {
     const advice = frame.advice &&
       frame.advice !== "no_cards" && { code: frame.advice, values: {} };
     let hint = aim.byItself ? t("camera.hold") : "";
-    if (!frame.new && frame.reading.cards.length) hint = t("camera.next");
+    const justTaken = performance.now() - this.#takenAt < TAKEN_MILLISECONDS;
+    if (!frame.new && frame.reading.cards.length)
+      hint = t(justTaken ? "camera.next" : "camera.same");
     else if (tooFew) hint = noteText({ code: "hand_count", values: { hands, players } });
     else if (advice) hint = noteText(advice);
     this.#show(frame, frame.reading.cards.length || advice ? hint : t("camera.point"));
@@ -146,7 +151,8 @@ export class Viewfinder {
     const table = this.#isTable;
     const told = this.aim.table ?? this.#table ?? (this.#frame && table);
     const { photo, frames } = await this.#frames.take(now);
-    lastTaken = this.#frames.taken;
+    sessionStorage.setItem(LAST_TAKEN, this.#frames.taken ?? "");
+    this.#takenAt = performance.now();
     navigator.vibrate?.(40);
     this.#video.animate({ opacity: [0, 1] }, 300);
     if (this.#state.open) this.#goOn(this.aim.take(photo, { table: told, frames }));

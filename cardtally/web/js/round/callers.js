@@ -12,7 +12,7 @@ export const callerQuestion = ({ game, hand }) =>
 
 /** Whoever went out has no hand in a table photo, so the names after theirs move on. @param {LiveRound} live @param {number | null} caller */
 function seatsWithout({ round: { table, hands }, rules }, caller) {
-  if (!table || table.settled || !rules.hand.out_is_empty || caller === null) return undefined;
+  if (!table || !rules.hand.out_is_empty || caller === null) return undefined;
   const others = hands.flatMap(({ content }, at) => (content.absent || at === caller ? [] : [at]));
   const owned = table.hands.filter(({ player }) => player !== null);
   if (owned.length !== others.length || owned.every(({ player }) => player !== caller))

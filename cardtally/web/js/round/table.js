@@ -209,7 +209,10 @@ function miscount(live) {
   const found = table.hands.filter((hand) => !isPile(table, hand)).length;
   const players = hands.filter(({ content }) => !content.absent).length;
   const values = { hands: found, players };
-  return found !== players && h("p.doubt", null, noteText({ code: "hand_count", values }));
+  const oneIsOut = live.rules.hand.out_is_empty && found === players - 1;
+  return (
+    found !== players && !oneIsOut && h("p.doubt", null, noteText({ code: "hand_count", values }))
+  );
 }
 
 /** @param {LiveRound} live @param {Table} table */
