@@ -22,8 +22,8 @@ from cardtally.vision.reading import Reading
 MOST_WAITING = 64
 HAND_SIDES, TABLE_SIDES = (2000, 3000), (2700, 4096)
 """The least and the most that the longer side of a photo is reduced to until it is read."""
-KEPT_QUALITY = 72
-_KEPT_CARD_PIXELS, _KEPT_SIDES = 140, (960, 2000)
+KEPT_QUALITY = 65
+_KEPT_CARD_PIXELS, _KEPT_SIDES = 120, (960, 2000)
 """From then on, review and learning need this many pixels across a card."""
 
 
