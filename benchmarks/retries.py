@@ -24,8 +24,9 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
     "nothing": {},
     "scouting at another scale": {
         "locate.search._CLOSE_UP_CLARITY": -1,
-        "locate.search._MIN_SCOUT_PIXELS": -1,
+        "locate.search._MIN_SCOUT_PIXELS": (0, 0),
     },
+    "looking at faint cards": {"locate.search._MAX_FAINT_CARDS": 0},
     "the sideways try": {"classify.examine._UPRIGHT_REAL": -1},
     "reading a hard crop again": {"classify.examine._MIN_REREAD_WEIGHT": 2},
     "the second look": {"judge.verdicts.Findings.doubtful_places": []},

@@ -111,7 +111,7 @@ def annotate(photo: PhotoSource, reading: Reading) -> "Image":
         return fromarray(draw(opened.picture(1400).image, reading))
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Photos(Readings):
     """The photos of a game file."""
 

@@ -12,17 +12,19 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import cv2
 import httpx
 import numpy as np
 import pytest
 from PIL import Image
 
 from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
-from cardtally.datasets.faces import load_printing
+from cardtally.datasets.faces import HEIGHT, WIDTH, load_printing
 from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.layouts import moved
 from cardtally.datasets.staging import GOOD_SHOT, in_a_row, in_columns, plain_deck, stage
 from cardtally.deck import DECKS
+from cardtally.decks.archive import unpack
 from cardtally.models.spec import Kind
 from cardtally.vision import pipeline
 from cardtally.vision.native.photos import PhotoFile, to_jpeg
@@ -46,11 +48,19 @@ def wait_for(condition, seconds=60):
 
 @cache
 def deck_of(name):
-    """`drawn` is a number deck that the reader never saw. It and `standard` need no ../shared."""
+    """`drawn` is a number deck that the reader never saw. It and `standard` need no ../shared.
+
+    `stored` is the deck that an earlier release was taught.
+    """
     if name == "standard":
         return plain_deck()
     if name == "drawn":
         return draw_number_deck(number_style(11, [BUILT_IN]), DECKS["cabo"].labels)
+    if name == "stored":
+        examples = unpack((ROOT / "tests/released/deck-1.zip").read_bytes()).examples
+        faces = {each.label: np.asarray(Image.open(io.BytesIO(each.jpeg))) for each in examples}
+        sized = {label: cv2.resize(face, (WIDTH, HEIGHT)) for label, face in faces.items()}
+        return replace(deck_of("drawn"), labels=tuple(sized), paint=sized.get, _painted={})
     if name == "uno":
         return load_printing(SHARED / "data/other-decks/uno", Kind.UNO)
     printing = {"skyjo": "scan", "cabo": "bezier"}[name]

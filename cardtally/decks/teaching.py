@@ -16,10 +16,12 @@ from cardtally.files.photo_names import is_photo
 from cardtally.labels import BACK, UNREAD
 from cardtally.models import spec
 from cardtally.models.network import Networks
+from cardtally.vision.classify.examine import CropReader, examine
 from cardtally.vision.geometry import card_width, overlap
 from cardtally.vision.imaging import Codec, Photo, View
+from cardtally.vision.judge.selection import judge
 from cardtally.vision.locate.search import locate
-from cardtally.vision.pipeline import find_cards, read
+from cardtally.vision.pipeline import read
 from cardtally.vision.reading import SURE, Reading
 from cardtally.vision.taught import framing
 from cardtally.vision.taught.framing import standing, upright
@@ -75,11 +77,13 @@ class Teacher:
         return self._face(view, quads, place, label)
 
     def _outlines(self, view: View, deck: Deck) -> list[Points]:
-        found = find_cards(
-            self.networks, locate(self.networks.locator, view, False), deck, None, False
-        )
-        likely = sorted(found.cards, key=lambda card: -card.counts)
-        return [card.quad for place, card in enumerate(likely) if card.counts >= SURE or not place]
+        survey = locate(self.networks.locator, view, False)
+        outlines = examine(CropReader(self.networks.reader, survey, deck), survey.corners)
+        likely = sorted(judge(self.networks.judge, outlines, survey), key=lambda c: -c.counts)
+        found = [c for c in likely if c.counts >= SURE] or [c for c in likely[:1] if c.kept]
+        if not found and framing.from_a_camera(view.extent):  # the user says that a card is there
+            found = [card for card in likely if len(card.evidence.outline.found) == 4]
+        return [card.quad for card in found]
 
     def faces_in(
         self, photo: Photo, deck: Deck, file_name: str = "", region: Points | None = None

@@ -40,7 +40,7 @@ def test_corrections_flow_back_and_outlast_a_second_review(folder, review, serve
 
 
 def test_a_deck_taught_since_reaches_the_page(folder, review, server, cli):
-    folder({"Ana.caller.jpg": photo("1 2", "drawn"), "Ben.jpg": photo("3", "drawn")})
+    folder({"Ana.caller.jpg": photo("1 2", "stored"), "Ben.jpg": photo("3", "stored")})
     review(rules="cabo")
     assert stored(server)[1]["waiting"] != []
     cli("decks", "import", ROOT / "tests/released/deck-1.zip")

@@ -92,7 +92,7 @@ def test_a_card_that_was_not_taught_is_flagged(cli, read):
 
 def test_a_deck_of_version_1_opens_and_travels(cli, read, tmp_path):
     cli("decks", "import", STORED)
-    assert read(photo("3 1 2", "drawn"), "OURS") == (["1", "2", "3"], False)
+    assert read(photo("3 1 2", "stored"), "OURS") == (["1", "2", "3"], False)
     cli("decks", "export", "ours", tmp_path / "copy.zip")
     cli("decks", "delete", "ours")
     cli("decks", "import", tmp_path / "copy.zip", "--name", "../Léa's")
@@ -109,7 +109,7 @@ def test_a_deck_of_version_1_opens_and_travels(cli, read, tmp_path):
 
 def test_a_taught_deck_serves_score_and_batch(cli, tmp_path):
     cli("decks", "import", STORED)
-    hand = save(tmp_path / "round/Ana.jpg", photo("3 3 2", "drawn"))
+    hand = save(tmp_path / "round/Ana.jpg", photo("3 3 2", "stored"))
     for arguments in (("score", f"Ana={hand}"), ("batch", hand.parent)):
         scored = cli(*arguments, "--rules", "cabo", "--taught", "Ours", "--json").json
         assert (scored["totals"], scored["needs_review"]) == ({"Ana": 8}, False)

@@ -80,7 +80,7 @@ def test_a_round_says_that_its_deck_is_gone_and_is_read_again_when_it_is_back(se
     deck = api.post("/decks/import", content=file).json()
     table = Table(api, "cabo", taught="Ours")
     api.delete(f"/decks/{deck['id']}")
-    assert [doubt["code"] for doubt in table.shoot(0, photo("1 2 3", "drawn"))["doubts"]] == [
+    assert [doubt["code"] for doubt in table.shoot(0, photo("1 2 3", "stored"))["doubts"]] == [
         "deck_gone"
     ]
     api.post("/decks/import", content=file)
@@ -173,7 +173,7 @@ def upright(jpeg, label):
 
 def test_choosing_a_deck_reads_the_open_photos_again(server):
     table = Table(server.api, "cabo")
-    assert table.shoot(0, photo("1 2 3", "drawn"))["status"] != "ready"
+    assert table.shoot(0, photo("1 2 3", "stored"))["status"] != "ready"
     server.api.post("/decks/import", content=(ROOT / "tests/released/deck-1.zip").read_bytes())
     server.api.patch(table.path, json={"taught": "Ours"}).raise_for_status()
     wait_for(lambda: table.hand(0)["status"] == "ready")

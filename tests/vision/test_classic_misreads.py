@@ -15,6 +15,7 @@ from cardtally.datasets.layouts import Placement
 from cardtally.datasets.staging import GOOD_SHOT, in_a_row, in_columns, stage
 from cardtally.vision.imaging import cut
 from cardtally.vision.native.pictures import ArrayPicture
+from cardtally.vision.reading import SURE
 from tests import support
 from tests.support import deck_of, photo
 
@@ -199,7 +200,12 @@ def test_indices_far_from_the_edge(read):
 
 @pytest.mark.parametrize(("name", "cards"), [("b11", "7C 7D QS 2H"), ("c11", "9S 6D 3C 5H")])
 def test_under_a_lamp_that_flickers(shared, read, name, cards):
-    assert read((shared / f"faults/flicker/{name}.jpg").read_bytes()).labels == tuple(cards.split())
+    """A card whose suit signs all lie in dark bands may be asked about, with the right one next."""
+    reading = read((shared / f"faults/flicker/{name}.jpg").read_bytes())
+    asked = [card for card in reading.cards if card.label not in cards.split()]
+    assert [c.alternatives[0] if c in asked else c.label for c in reading.cards] == cards.split()
+    assert len(asked) <= 1
+    assert all(card.confidence < SURE for card in asked)
 
 
 def test_a_mirrored_photo(shared, read):

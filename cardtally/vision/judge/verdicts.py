@@ -9,7 +9,7 @@ from statistics import fmean
 import numpy as np
 
 from cardtally.arrays import Points
-from cardtally.labels import BACK, UNREAD
+from cardtally.labels import BACK, JOKER, UNREAD
 from cardtally.models import spec
 from cardtally.models.spec import Kind
 from cardtally.vision.geometry import as_complex, depths
@@ -100,7 +100,9 @@ def _from_reader(card: Candidate) -> Verdict:
     )
     # The judge overrates a half-covered index, so the reader's own doubt is a ceiling.
     confidence = min(card.counts * card.right, float(read.labels[read.best]))
-    if not familiar:
+    if label == JOKER and confidence > _DOUBTFUL and not familiar:  # some have no index at all
+        confidence, familiar = _DOUBTFUL, True
+    elif not familiar:
         confidence = min(card.counts * read.strength * (label == read.label), _DOUBTFUL)
     if confidence < _MIN_CONFIDENCE or read.legible < _MIN_LEGIBLE:
         label, others, confidence = UNREAD, [label, *others[:-1]] * (label != UNREAD), 0.0
@@ -114,7 +116,8 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
 
     The card is sure only if the examples and the reader together clearly back that label.
     """
-    read, numeral, strength = _from_reader(card), card.evidence.label, card.evidence.strength
+    read, numeral = _from_reader(card), card.evidence.label
+    strength = 0 if match.sideways else card.evidence.strength
     corrections = [example.label for example in match.examples if example.corrected]
     clear = read.confidence >= SURE and read.label != BACK
     label = corrections[0] if corrections else read.label if clear else match.examples[0].label
@@ -127,9 +130,8 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
         votes[label] += 1
     rivals = sorted(votes.keys() - {label}, key=lambda other: (-votes[other], other))
     lead = votes[label] - max((votes[other] for other in rivals), default=0)
-    sure = lead >= _MIN_VOTE_LEAD and (
-        match.clear or (numeral == label and strength >= CLEAR_NUMERAL)
-    )
+    backed = numeral == label and strength >= _MIN_SECOND_SCORE
+    sure = lead >= _MIN_VOTE_LEAD and (match.clear or backed) and card.counts >= SURE
     others = dict.fromkeys((*rivals, *match.runners_up, read.label, *read.alternatives))
     known = (BACK, *card.evidence.deck.labels)
     return replace(

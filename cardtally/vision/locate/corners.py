@@ -15,8 +15,8 @@ from cardtally.vision.filters import sigmoid
 from cardtally.vision.geometry import as_complex, box
 from cardtally.vision.imaging import View
 
-MIN_HEAT, FIRM_HEAT = 0.25, 0.5
-"""A corner with more than firm heat is seldom a false one."""
+FAINT_HEAT, MIN_HEAT, FIRM_HEAT = 0.12, 0.25, 0.5
+"""A faint corner is only a hint. One with more than firm heat is seldom a false one."""
 MAX_CORNERS = 800
 """Eight Skyjo grids have 384."""
 _CLEAR_HEAT = 0.58
@@ -71,6 +71,8 @@ class Survey:
     cover: Floats
     """For each cell of the region that was looked at, the probability that a card lies there."""
     cell: float
+    weak: Sequence[Corner] = ()
+    """Those below firm heat, with the faint ones that `corners` leaves out."""
 
     @cached_property
     def card_width(self) -> float | None:
@@ -115,7 +117,7 @@ def suppress_duplicates(corners: Sequence[Corner]) -> list[Corner]:
 
 
 def _peaks(logits: Floats) -> tuple[Floats, Floats]:
-    rows, columns = np.nonzero(logits > math.log(MIN_HEAT / (1 - MIN_HEAT)))
+    rows, columns = np.nonzero(logits > math.log(FAINT_HEAT / (1 - FAINT_HEAT)))
     padded = np.pad(logits, 1, mode="edge")
     around = [padded[rows + down, columns + across] for down in range(3) for across in range(3)]
     peaks = logits[rows, columns] >= np.max(around, axis=0)
@@ -156,4 +158,8 @@ def detect(locator: Network, view: View, zoom: float, region: Points | None = No
         for corner in suppress_duplicates(_decode(maps, low, zoom))
         if all(abs(corner.tip - end) > _FRAME_DISTANCE * corner.short for end in frame)
     ]
-    return Survey(view, corners, sigmoid(maps[spec.COVER]), spec.STRIDE / zoom)
+    plain, weak = (
+        [c for c in corners if c.heat > MIN_HEAT],
+        [c for c in corners if c.heat < FIRM_HEAT],
+    )
+    return Survey(view, plain, sigmoid(maps[spec.COVER]), spec.STRIDE / zoom, weak)

@@ -29,14 +29,16 @@ _HAND_ZOOM, _TABLE_ZOOM, _CLOSE_UP_ZOOM, _DISTANT_ZOOM = 416, 608, 192, 960
 _HAND_DECODE, _TABLE_DECODE = 960, 1900
 """What most photos end up needing. Decoding twice costs more."""
 _CLOSE_UP_CLARITY, _PLAIN_CLARITY = 0.5, 0.25
-_MIN_SCOUT_PIXELS = 20
+_MIN_SCOUT_PIXELS = (36, 20)
+"""Across a card, in a hand and on a table. Below the first, a partly covered card goes unseen."""
 _CARD_PIXELS = {0.2: (90, 104), 0.45: (60, 72), math.inf: (44, 56)}
 """By the distance between neighbouring corners in card widths: the least pixels across a card
 that will do, and those of a closer look."""
 _MAX_CARD_PIXELS = 130
 _MAX_LOOK_PIXELS = 1280 * 1024
 _MAX_REGIONS = 24
-_MIN_COVER = 0.35
+_MIN_COVER, _PLAIN_COVER = 0.35, 0.7
+_MAX_FAINT_CARDS, _FAINT_CARD_PIXELS, _MAX_SIZE_ERROR = 3, 90, 0.4
 _BLOCK, _MARGIN, _SECOND_LOOK_REACH, _SAME_CORNER = 0.45, 0.45, 1.2, 0.12
 """In card widths."""
 _SECOND_LOOK_ZOOM = 1.25
@@ -65,8 +67,10 @@ def scout(locator: Network, view: View, table: bool | None) -> Survey:
     seen = detect(locator, view, _TABLE_ZOOM if table else _HAND_ZOOM)
     if clarity(seen.corners) < _CLOSE_UP_CLARITY and not table:
         seen = max(seen, detect(locator, view, _CLOSE_UP_ZOOM), key=lambda s: clarity(s.corners))
-    if (seen.card_width or 0) * spec.STRIDE / seen.cell < _MIN_SCOUT_PIXELS:
-        seen = detect(locator, view, _DISTANT_ZOOM)
+    pixels = (seen.card_width or 0) * spec.STRIDE / seen.cell
+    if pixels < _MIN_SCOUT_PIXELS[bool(table)]:
+        far = pixels < _MIN_SCOUT_PIXELS[True]
+        seen = detect(locator, view, _DISTANT_ZOOM if far else _TABLE_ZOOM)
     return seen
 
 
@@ -90,6 +94,32 @@ def _patches(seen: Survey, width: float) -> list[Points]:
     return [_bounds(points[np.isin(owners, patch)], 0) for patch in patches if len(patch) > 1]
 
 
+def _faint_cards(seen: Survey, width: float) -> list[Points]:
+    """The bounds of weak corners that line up as a card's do, away from the plain cards.
+
+    At the scout's scale a borderless back looks like a plain sheet.
+    """
+    weak = [c for c in seen.weak if abs(math.log(c.short / width)) < _MAX_SIZE_ERROR]
+    if not weak:
+        return []
+    tip, ahead, behind = np.array([(c.tip, c.ahead, c.behind) for c in weak]).T
+    inner = tip + (ahead + behind) * width * 0.3
+    bare = seen.covers(np.stack([inner.real, inner.imag], axis=1)) < _PLAIN_COVER
+    steps = (tip - tip[:, None]) / ahead[:, None] / width
+    in_line = (np.abs(steps.imag) < 0.2) & (steps.real > 0.6) & (steps.real < 1.9)
+    facing = (behind / ahead[:, None]).real < -0.9
+    edges = np.argwhere(in_line & facing & np.outer(bare, bare)).tolist()
+    cards = ([weak[at] for at in card] for card in connected(len(weak), edges) if len(card) > 1)
+    likeliest = sorted(cards, key=lambda card: -sum(c.heat for c in card))[:_MAX_FAINT_CARDS]
+    reach = (
+        [c.tip + (c.ahead + c.behind) * width * far for c in card for far in (0, 1)]
+        for card in likeliest
+    )
+    return [
+        _bounds(np.array([(p.real, p.imag) for p in points]), width * _MARGIN) for points in reach
+    ]
+
+
 def _card_pixels(corners: Sequence[Corner]) -> tuple[int, int]:
     """Corners that lie close together, as in a fan, need more pixels."""
     firm = [corner for corner in corners if corner.heat > FIRM_HEAT]
@@ -111,6 +141,8 @@ def locate(locator: Network, view: View, table: bool | None) -> Survey:
         if not least <= width * spec.STRIDE / seen.cell <= _MAX_CARD_PIXELS:
             own = _look(locator, view, _bounds(patch, width * _MARGIN), best / width)
         corners += own
+    for region in _faint_cards(seen, seen.card_width):
+        corners += _look(locator, view, region, _FAINT_CARD_PIXELS / seen.card_width)
     return replace(seen, corners=suppress_duplicates(corners))
 
 

@@ -1,6 +1,9 @@
 """Find the one card in a teaching picture: lying on a table, or cropped to its edges."""
 
+import itertools
 from collections.abc import Sequence
+
+import numpy as np
 
 from cardtally.arrays import Points
 from cardtally.errors import InputError
@@ -12,7 +15,7 @@ _CAMERA_ASPECTS = (3 / 4, 9 / 16, 9 / 20)
 _SAME_ASPECT = 0.06
 _MAX_CARD_AREA, _MAX_CARD_AREA_IF_CROPPED = 0.8, 0.5
 """Shares of the picture. In a cropped card, an outline that is larger is its printed border."""
-_MIN_RIVAL_AREA, _MAX_RIVAL_OVERLAP = 0.5, 0.15
+_MIN_RIVAL_AREA, _MAX_RIVAL_OVERLAP, _MAX_SEAM = 0.5, 0.15, 0.07
 
 
 def from_a_camera(extent: Points) -> bool:
@@ -23,6 +26,15 @@ def card_shaped(extent: Points) -> bool:
     return bool(_CARD_ASPECTS[0] < extent.min() < _CARD_ASPECTS[1])
 
 
+def _joined(first: Points, second: Points) -> Points | None:
+    """A line across a borderless card makes it look like two that share a long edge."""
+    for own, other in itertools.product((1, 3), repeat=2):
+        left, right = turned(first, own), turned(second, other)
+        if np.abs(left[2:] - right[1::-1]).max() < _MAX_SEAM * edge_lengths(first).min():
+            return np.vstack([left[:2], right[2:]])
+    return None
+
+
 def single_card(extent: Points, outlines: Sequence[Points], on_a_table: bool) -> Points:
     """`outlines` are those of the whole cards that were found in the picture."""
     if not on_a_table and card_shaped(extent):
@@ -30,6 +42,8 @@ def single_card(extent: Points, outlines: Sequence[Points], on_a_table: bool) ->
     if not outlines:
         raise InputError(note("no_whole_card"))
     card, *others = sorted(outlines, key=area, reverse=True)
+    if others and (whole := _joined(card, others[0])) is not None:
+        card, others = whole, others[1:]
     if any(
         area(other) > _MIN_RIVAL_AREA * area(card) and overlap(other, card) < _MAX_RIVAL_OVERLAP
         for other in others

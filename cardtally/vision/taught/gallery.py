@@ -20,16 +20,17 @@ from cardtally.vision.filters import sigmoid
 from cardtally.vision.geometry import turned
 from cardtally.vision.imaging import Photo, View
 
-CLEAR_NUMERAL = 0.93
+CLEAR_NUMERAL = 0.88
 MIN_ODDS, CLEAR_ODDS = 0.0, 2.5
 """Log odds of the same print: of a match at all, and of one that needs no review."""
-_MAX_ODDS_BEHIND = 4.0
+_CLEAR_ODDS_IF_INCOMPLETE = (3.5, 9.0)
+_MAX_ODDS_BEHIND = 2.0
 """An example that trails the best one by more than this has no vote."""
 _ROWS, _COLUMNS = spec.EMBEDDER_GRID
 CELLS = ((np.indices((_COLUMNS, _ROWS)).T + 0.5) / (_COLUMNS, _ROWS)).reshape(-1, 2)
 """The middle of each of the embedder's cells, in fractions of the card."""
 _INDEX_CELLS = (CELLS[:, 0] < 0.34) & (CELLS[:, 1] < 0.38)
-_BATCH = 8
+_BATCH, _SAMPLES = 8, 120
 
 
 class Embeddings(NamedTuple):
@@ -83,10 +84,10 @@ class Match:
     runners_up: list[str]
     quad: Points
     """From the top left of the nearest example."""
-
-    @property
-    def clear(self) -> bool:
-        return self.odds >= CLEAR_ODDS
+    clear: bool
+    """No card that was left untaught would match so well."""
+    sideways: bool = False
+    """The reader saw the card a quarter turn off, so its numeral means nothing."""
 
 
 class Gallery:
@@ -115,11 +116,26 @@ class Gallery:
         return list(dict.fromkeys((picture, *alike)))
 
     @cached_property
+    def _complete(self) -> bool:
+        taught = {each.label for each in self.pictures if not each.corrected}
+        return bool(self._deck.art) and set(self._deck.labels) <= taught
+
+    @cached_property
+    def _clear_odds(self) -> float:
+        """Where different cards look alike, one that was left untaught may match as well."""
+        labels, closest = np.array([each.label for each in self.pictures]), [MIN_ODDS]
+        for each in self.pictures[:_SAMPLES]:
+            vectors, weights = each.embedded(self._embedder)
+            odds = self._odds(vectors[0], weights[0])[labels != each.label]
+            closest.append(odds.max(initial=MIN_ODDS))
+        return float(np.clip(np.quantile(closest, 0.9) + 1.5, *_CLEAR_ODDS_IF_INCOMPLETE))
+
+    @cached_property
     def _odd_ones(self) -> set[Picture]:
         """Pictures that share their label with another print, where few do and a value may lack."""
         taught = [each for each in self.pictures if not each.corrected and each.label != BACK]
         counts = Counter(each.label for each in taught)
-        if self._deck.art and set(self._deck.labels) <= counts.keys():
+        if self._complete:
             return set()
         odd = {
             each
@@ -139,7 +155,7 @@ class Gallery:
         # A correction holds wherever it plainly matches, even if a wrong picture matches better.
         corrected = [at for at in order if self.pictures[at].corrected]
         newest = sorted(
-            (at for at in corrected if at in near or odds[at] > CLEAR_ODDS), reverse=True
+            (at for at in corrected if at in near or odds[at] > self._clear_odds), reverse=True
         )
         voters = (self.pictures[at] for at in dict.fromkeys((*newest, *near)))
         return Match(
@@ -150,6 +166,7 @@ class Gallery:
             best,
             list(dict.fromkeys(self.pictures[at].label for at in order[:20])),
             turned(quad, 2 * int(both_ways[order[0]].argmax())),
+            best >= (CLEAR_ODDS if self._complete else self._clear_odds),
         )
 
     def contradictions(self, reader: Network) -> dict[str, Note]:

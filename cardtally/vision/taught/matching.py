@@ -8,13 +8,20 @@ import numpy as np
 from cardtally.arrays import Floats, Points
 from cardtally.models import spec
 from cardtally.models.network import Network
-from cardtally.vision.geometry import as_complex, card_width, depths, on_card, overlaps, turned
+from cardtally.vision.geometry import (
+    as_complex,
+    card_width,
+    depths,
+    on_card,
+    overlaps,
+    turned,
+)
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.selection import Candidate
-from cardtally.vision.taught.gallery import CELLS, Gallery, Match, embed
+from cardtally.vision.taught.gallery import CELLS, CLEAR_ODDS, Gallery, Match, embed
 
-_MIN_COUNTS = 0.03
-_SAME_CARD_OVERLAP = 0.7
+_MIN_COUNTS, _FAINT = 0.03, 0.8
+_SAME_CARD_OVERLAP, _MAX_OVERLAP = 0.7, 0.3
 _MIN_COVERING_OVERLAP = 0.08
 
 
@@ -49,28 +56,29 @@ def match_examples(
 
     matches = matched([at for at, card in enumerate(cards) if card.counts > _MIN_COUNTS], 0)
     # Unfamiliar art gives the locator little clue to which edge is the top.
-    lost = [
-        at
-        for at, match in matches.items()
-        if not match and cards[at].evidence.kind is spec.Kind.OTHER
-    ]
-    matches |= matched(lost, 1)
+    known = spec.kind_of(cards[0].evidence.deck) if cards and cards[0].evidence.deck.art else None
+    odds = {at: match.odds if match else 0 for at, match in matches.items()}
+    lost = [at for at in odds if odds[at] < CLEAR_ODDS and cards[at].evidence.kind is not known]
+    for at, match in matched(lost, 1).items():
+        if match and match.odds > odds[at]:
+            matches[at] = replace(match, sideways=True)
     plain: list[int] = []
     for place, match in sorted(matches.items(), key=lambda each: -each[1].odds if each[1] else 0):
-        whole = len(cards[place].evidence.outline.found) > 2 or not cards[place].kept
-        same = np.minimum(shares[place, plain], shares[plain, place]) > _SAME_CARD_OVERLAP
-        if (
-            match
-            and match.clear
-            and whole
-            and not same.any()
-            and not cards[place].evidence.deck.suited
-        ):
+        card, shared = cards[place], shares[place, plain]
+        same = (np.minimum(shared, shares[plain, place]) > _SAME_CARD_OVERLAP).any()
+        # Unless the judge takes it for a card, it needs a place of its own.
+        fits = len(card.evidence.outline.found) > 2 if card.kept else shared.sum() < _MAX_OVERLAP
+        if match and match.odds >= CLEAR_ODDS and fits and not (same or card.evidence.deck.suited):
             plain.append(place)
+    # A card that lies free shows all its corners. Where those are missed, whole cards may be.
+    free = shares[:, [card.kept for card in cards]].max(axis=1, initial=0) < _MIN_COVERING_OVERLAP
+    counts = np.array([1.0 if at in plain else card.counts for at, card in enumerate(cards)])
+    faint = free & np.array([len(card.evidence.outline.found) < 2 for card in cards], bool)
+    counts[faint] = counts[faint].clip(max=_FAINT)
     # A plain match is a card. What lies within it is its print, or a second outline of it.
     within = shares[:, plain].max(axis=1, initial=0) > _SAME_CARD_OVERLAP
     return [
-        replace(card, match=matches.get(place), counts=1.0 if place in plain else card.counts)
+        replace(card, match=matches.get(place), counts=float(counts[place]))
         for place, card in enumerate(cards)
         if place in plain
         or not within[place]
