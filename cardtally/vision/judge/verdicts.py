@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from cardtally.arrays import Points
 from cardtally.labels import BACK, JOKER, UNREAD
 from cardtally.models import spec
 from cardtally.models.spec import Kind
-from cardtally.vision.geometry import as_complex, depths
+from cardtally.vision.geometry import area, as_complex, depths, overlap
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.reading import SURE
 from cardtally.vision.taught.gallery import CLEAR_NUMERAL, Match
@@ -24,6 +24,7 @@ _MIN_MISS_CHANCE = 0.01
 _MIN_CONFIDENCE, _MIN_LEGIBLE = 0.15, 0.1
 """Below either, a card is unread."""
 _MIN_FAMILIAR = 0.8
+_MIN_BACK_PRESENCE, _BACK_AREAS = 1.5, (0.55, 1.5)
 _DOUBTFUL, _MATCHED = 0.6, 0.98
 _ALTERNATIVES = 4
 _MIN_SECOND_SCORE = 0.6
@@ -144,9 +145,22 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
     )
 
 
+def _miss_chance(card: Candidate, kept: Sequence[Candidate]) -> float:
+    """A standard deck may have any back, so the judge takes some for things of a card's size."""
+    if card.kept:
+        return card.next_to_missed
+    read = card.evidence
+    if read.deck.suited and kept and card.face_down > SURE and len(read.outline.found) > 2:
+        size = area(card.quad) / median(area(other.quad) for other in kept)
+        free = all(overlap(card.quad, other.quad) < 0.5 for other in kept)
+        if free and read.presence > _MIN_BACK_PRESENCE and _BACK_AREAS[0] < size < _BACK_AREAS[1]:
+            return 0.5
+    return min(1.0, card.counts + card.next_to_missed)
+
+
 def decide(candidates: Sequence[Candidate]) -> Findings:
     kept = [card for card in candidates if card.kept]
-    chances = ((c, max(c.next_to_missed, 0 if c.kept else c.counts)) for c in candidates)
+    chances = ((c, _miss_chance(c, kept)) for c in candidates)
     return Findings(
         [_from_examples(card, card.match) if card.match else _from_reader(card) for card in kept],
         [Doubt(c.quad.mean(axis=0), chance) for c, chance in chances if chance > _MIN_MISS_CHANCE],
