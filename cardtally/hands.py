@@ -13,7 +13,6 @@ from cardtally.scoring.hands import Hand, Role, Sighting
 from cardtally.scoring.rounds import HandScore, score_alone
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import SURE, Card, Reading, TableHand
-from cardtally.vision.viewpoint import same_side
 
 _NEARER = 0.06
 """The share of a photo's height by which the first hand must lie lower than any other."""
@@ -182,6 +181,8 @@ class Readings:
         self, source: object, rules: Rules, seats: Sequence[str | None], out: str | None, said: bool
     ) -> dict[str, Hand]:
         """The players' order holds for a game's first table, and for photos from that side."""
+        from cardtally.vision.viewpoint import same_side  # typed hands need no numpy
+
         check_table(rules)
         table, name = self._reading(source, rules, True)
         if self._side is None:

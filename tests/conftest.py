@@ -16,7 +16,7 @@ settings.load_profile("seeded")
 
 
 def pytest_itemcollected(item):
-    if {"playwright", "site"} & set(item.fixturenames):
+    if {"playwright", "site", "either"} & set(item.fixturenames):
         item.add_marker("slow")
 
 

@@ -16,7 +16,7 @@ from cardtally.vision.reading import Reading
 from cardtally.vision.taught.gallery import Gallery
 from cardtally.vision.taught.matching import match_examples
 
-_MIN_MIRRORED_SHARE = 0.3
+_MIN_MIRRORED_SHARE, _MIN_MIRROR_GAIN = 0.3, 0.3
 
 
 def read(
@@ -39,7 +39,7 @@ def read(
     if found.mirrored > _MIN_MIRRORED_SHARE:  # front cameras save a mirror image
         mirror = locate(networks.locator, view.mirrored(), table)
         flipped = find_cards(networks, mirror, deck, gallery, quick)
-        if _legibility(flipped) > _legibility(found):
+        if _legibility(flipped) > _legibility(found) + _MIN_MIRROR_GAIN:
             view, found = mirror.view, flipped
     return assemble(view, found, deck, table)
 

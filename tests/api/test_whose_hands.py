@@ -201,7 +201,7 @@ def test_a_confirmation_that_was_built_on_cannot_be_undone(api, built_on):
 
 def test_a_face_down_card_is_no_longer_asked_about_once_it_has_a_value(api):
     evening = Evening(api)
-    hand = evening.shoot(0, photo("AS BACK"))
+    hand = evening.shoot(0, photo("AS BACK 3D"))
     evening.edit(0, fixed(hand, "BACK", "4H"))
     assert (evening.hand(0)["status"], evening.hand(0)["doubts"]) == ("ready", [])
 

@@ -31,7 +31,7 @@ def read(cli, tmp_path):
 @pytest.mark.parametrize(
     "style",
     [
-        {"art": "full", "border": 0, "badge": "none", "indexed": (3,)},
+        {"art": "full", "border": 0, "badge": "none", "indexed": (3,), "shared_art": 1},
         {"art": "full", "shared_art": 2},
     ],
     ids=["one numeral at the bottom left", "pairs share their art"],
@@ -74,6 +74,7 @@ def test_a_deck_of_ones_own_is_taught_read_told_and_scored(cli, tmp_path):
         assert (line["deck"], labels, line["needs_review"]) == ("Ours", ["57", "SUN", "+2"], False)
     options = {"deck": "Ours", "values": {"sun": 10}}
     rules = save(tmp_path / "ours.json", json.dumps({"name": "Sunny", "options": options}))
+    save(tmp_path / "round/rounds.csv", "round,caller\n1,nobody")
     for arguments in (("score", f"Ana={hand}"), ("batch", hand.parent)):
         assert cli(*arguments, "--rules", rules, "--json").json["totals"] == {"Ana": 69}
 
@@ -110,6 +111,7 @@ def test_a_deck_of_version_1_opens_and_travels(cli, read, tmp_path):
 def test_a_taught_deck_serves_score_and_batch(cli, tmp_path):
     cli("decks", "import", STORED)
     hand = save(tmp_path / "round/Ana.jpg", photo("3 3 2", "stored"))
+    save(tmp_path / "round/rounds.csv", "round,caller\n1,nobody")
     for arguments in (("score", f"Ana={hand}"), ("batch", hand.parent)):
         scored = cli(*arguments, "--rules", "cabo", "--taught", "Ours", "--json").json
         assert (scored["totals"], scored["needs_review"]) == ({"Ana": 8}, False)

@@ -226,3 +226,8 @@ def test_a_joker_in_a_meld_with_or_without_an_index(shared, read, name):
 def test_cards_that_overlap_at_an_angle_are_one_group(read):
     places = [Placement("8D", 0, 0), Placement("KS", 0.62, -0.6, 0.35), Placement("4C", 3, 0)]
     assert groups(read(stage(deck_of("standard"), places))) == [["4C"], ["8D", "KS"]]
+
+
+def test_a_plain_card_is_not_taken_for_a_mirror_image(read):
+    """In a mirror, this 6's index reads as a clear 8."""
+    assert read(photo("6H", seed=4)).labels == ("6H",)

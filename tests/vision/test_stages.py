@@ -162,7 +162,7 @@ def seven(strength, familiar=True):
     kind = Kind.CABO if familiar else Kind.OTHER
     read = {"labels": labels, "best": 7, "label": "7", "strength": strength, "legible": 1}
     return SimpleNamespace(
-        deck=CABO, kind=kind, kinds=np.eye(7)[kind], quad=quad(), mirrored=0, **read
+        deck=CABO, kind=kind, kinds=np.eye(7)[kind], quad=quad(), mirrored=0, face=None, **read
     )
 
 
@@ -173,7 +173,7 @@ def test_a_card_that_only_the_judge_is_sure_of_needs_review():
 def voted(strength, examples, familiar=False, odds=8):
     """The reader says 7. An example is a label, with ! if it is a correction; the newest first."""
     votes = [Vote(e.strip("!"), "!" in e, 0.5 if "!" in e else 1) for e in examples.split()]
-    match = Match(votes, odds, [], quad())
+    match = Match(votes, odds, [], quad(), clear=odds > 2.5)
     (verdict,) = decide([Candidate(seven(strength, familiar), 1, strength, match=match)]).cards
     return verdict.label, verdict.confidence >= SURE
 

@@ -23,7 +23,7 @@ _MIN_MISS_CHANCE = 0.01
 """Smaller chances are not added up: a full table has hundreds of them."""
 _MIN_CONFIDENCE, _MIN_LEGIBLE = 0.15, 0.1
 """Below either, a card is unread."""
-_MIN_FAMILIAR = 0.8
+_MIN_FAMILIAR, _CLEAR_FACE = 0.8, 0.95
 _MIN_BACK_PRESENCE, _BACK_AREAS = 1.5, (0.55, 1.5)
 _DOUBTFUL, _MATCHED = 0.6, 0.98
 _ALTERNATIVES = 4
@@ -101,7 +101,9 @@ def _from_reader(card: Candidate) -> Verdict:
     )
     # The judge overrates a half-covered index, so the reader's own doubt is a ceiling.
     confidence = min(card.counts * card.right, float(read.labels[read.best]))
-    if label == JOKER and confidence > _DOUBTFUL and not familiar:  # some have no index at all
+    if read.face and read.face.clarity > _CLEAR_FACE and read.face.labels.argmax() != read.best:
+        confidence = min(confidence, _DOUBTFUL)
+    if label == JOKER and not familiar and card.counts * card.right > SURE:  # it has no index
         confidence, familiar = _DOUBTFUL, True
     elif not familiar:
         confidence = min(card.counts * read.strength * (label == read.label), _DOUBTFUL)

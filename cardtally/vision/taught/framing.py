@@ -15,7 +15,7 @@ _CAMERA_ASPECTS = (3 / 4, 9 / 16, 9 / 20)
 _SAME_ASPECT = 0.06
 _MAX_CARD_AREA, _MAX_CARD_AREA_IF_CROPPED = 0.8, 0.5
 """Shares of the picture. In a cropped card, an outline that is larger is its printed border."""
-_MIN_RIVAL_AREA, _MAX_RIVAL_OVERLAP, _MAX_SEAM = 0.5, 0.15, 0.07
+_MIN_RIVAL_AREA, _MAX_RIVAL_OVERLAP, _MAX_SEAM = 0.5, 0.15, 0.12
 
 
 def from_a_camera(extent: Points) -> bool:
@@ -29,7 +29,7 @@ def card_shaped(extent: Points) -> bool:
 def _joined(first: Points, second: Points) -> Points | None:
     """A line across a borderless card makes it look like two that share a long edge."""
     for own, other in itertools.product((1, 3), repeat=2):
-        left, right = turned(first, own), turned(second, other)
+        left, right = turned(standing(first), own), turned(standing(second), other)
         if np.abs(left[2:] - right[1::-1]).max() < _MAX_SEAM * edge_lengths(first).min():
             return np.vstack([left[:2], right[2:]])
     return None
