@@ -176,7 +176,8 @@ class Gallery:
             each for each in self.pictures if not each.corrected and each.label != BACK
         ):
             view = View(picture.open())
-            windows = [corner_window(view.frame, 0), *[face_window(view.frame)] * picture.whole]
+            windows = [corner_window(view.frame, corner) for corner in range(1 + picture.whole)]
+            windows += [face_window(view.frame)] * picture.whole
             reads = predict(reader, view, windows, self._deck, 1000)
             numerals = {readable[r.labels.argmax()] for r in reads if r.clarity > CLEAR_NUMERAL}
             rivals = [each.label for each in self._alike(picture) if each.label != picture.label]
