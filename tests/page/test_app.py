@@ -75,6 +75,7 @@ def test_taps_and_photos_are_taken_while_the_engine_starts(apps, host):
     app.type_sum("Ben", 9)
     app.call("Ana")
     app.look("app-starting")
+    app.page.wait_for_timeout(1000)  # a tap shows a moment before the browser has stored it
     app.page.reload()
     app.has("Ben", 9)
     host.released.set()

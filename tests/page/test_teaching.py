@@ -113,8 +113,9 @@ def test_a_stored_deck_is_extended_relabelled_and_deleted(phone, server):
     phone.sees("this looks like a 7")
     phone.tap("7", phone.dialog)
     expect(phone.control("7")).to_be_visible()
-    assert (labels := phone.page.locator(".faces button").all_inner_texts()) == sorted(labels)
     phone.sees_no("These may have the wrong label")
+    # In order, and then the one correction.
+    expect(phone.page.locator(".faces button")).to_have_text(["1", "2", "3", "7", "4"])
     phone.tap("7")
     phone.tap("Forget this example")
     phone.sees("Ours (4)")
