@@ -24,7 +24,8 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
     "nothing": {},
     "scouting at another scale": {
         "locate.search._CLOSE_UP_CLARITY": -1,
-        "locate.search._MIN_SCOUT_PIXELS": (0, 0),
+        "locate.search._MIN_SCOUT_PIXELS": 0,
+        "locate.search._MIN_HAND_PIXELS": 0,
     },
     "looking at faint cards": {"locate.search._MAX_FAINT_CARDS": 0},
     "the sideways try": {"classify.examine._UPRIGHT_REAL": -1},

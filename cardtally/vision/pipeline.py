@@ -35,16 +35,16 @@ def read(
     view = View(photo)
     survey = locate(networks.locator, view, table)
     deck = deck or guess_deck(networks.reader, survey)
-    found = find_cards(networks, survey, deck, gallery, quick)
+    found = _find_cards(networks, survey, deck, gallery, quick)
     if found.mirrored > _MIN_MIRRORED_SHARE:  # front cameras save a mirror image
         mirror = locate(networks.locator, view.mirrored(), table)
-        flipped = find_cards(networks, mirror, deck, gallery, quick)
+        flipped = _find_cards(networks, mirror, deck, gallery, quick)
         if _legibility(flipped) > _legibility(found) + _MIN_MIRROR_GAIN:
             view, found = mirror.view, flipped
     return assemble(view, found, deck, table)
 
 
-def find_cards(
+def _find_cards(
     networks: Networks, survey: Survey, deck: Deck, gallery: Gallery | None, quick: bool
 ) -> Findings:
     crops = CropReader(networks.reader, survey, deck)

@@ -127,13 +127,13 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
     votes = defaultdict[str, float](float)
     for example in match.examples:
         votes[example.label] += example.weight
+    backed = numeral == label and strength >= _MIN_SECOND_SCORE
     if clear or (strength >= CLEAR_NUMERAL and label in spec.readable(card.evidence.deck)):
         votes[numeral] += _CLEAR_READER_VOTES
-    elif strength >= _MIN_SECOND_SCORE and numeral == label:
+    elif backed:
         votes[label] += 1
     rivals = sorted(votes.keys() - {label}, key=lambda other: (-votes[other], other))
     lead = votes[label] - max((votes[other] for other in rivals), default=0)
-    backed = numeral == label and strength >= _MIN_SECOND_SCORE
     sure = lead >= _MIN_VOTE_LEAD and (match.clear or backed) and card.counts >= SURE
     others = dict.fromkeys((*rivals, *match.runners_up, read.label, *read.alternatives))
     known = (BACK, *card.evidence.deck.labels)

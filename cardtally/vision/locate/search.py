@@ -29,8 +29,8 @@ _HAND_ZOOM, _TABLE_ZOOM, _CLOSE_UP_ZOOM, _DISTANT_ZOOM = 416, 608, 192, 960
 _HAND_DECODE, _TABLE_DECODE = 960, 1900
 """What most photos end up needing. Decoding twice costs more."""
 _CLOSE_UP_CLARITY, _PLAIN_CLARITY = 0.5, 0.25
-_MIN_SCOUT_PIXELS = (36, 20)
-"""Across a card, in a hand and on a table. Below the first, a partly covered card goes unseen."""
+_MIN_SCOUT_PIXELS, _MIN_HAND_PIXELS = 20, 36
+"""Across a card. Below the second, a partly covered card goes unseen."""
 _CARD_PIXELS = {0.2: (90, 104), 0.45: (60, 72), math.inf: (44, 56)}
 """By the distance between neighbouring corners in card widths: the least pixels across a card
 that will do, and those of a closer look."""
@@ -68,9 +68,10 @@ def scout(locator: Network, view: View, table: bool | None) -> Survey:
     if clarity(seen.corners) < _CLOSE_UP_CLARITY and not table:
         seen = max(seen, detect(locator, view, _CLOSE_UP_ZOOM), key=lambda s: clarity(s.corners))
     pixels = (seen.card_width or 0) * spec.STRIDE / seen.cell
-    if pixels < _MIN_SCOUT_PIXELS[bool(table)]:
-        far = pixels < _MIN_SCOUT_PIXELS[True]
-        seen = detect(locator, view, _DISTANT_ZOOM if far else _TABLE_ZOOM)
+    if pixels < _MIN_SCOUT_PIXELS:
+        return detect(locator, view, _DISTANT_ZOOM)
+    if pixels < _MIN_HAND_PIXELS and not table:
+        return detect(locator, view, _TABLE_ZOOM)
     return seen
 
 

@@ -8,14 +8,7 @@ import numpy as np
 from cardtally.arrays import Floats, Points
 from cardtally.models import spec
 from cardtally.models.network import Network
-from cardtally.vision.geometry import (
-    as_complex,
-    card_width,
-    depths,
-    on_card,
-    overlaps,
-    turned,
-)
+from cardtally.vision.geometry import as_complex, card_width, depths, on_card, overlaps, turned
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.taught.gallery import CELLS, CLEAR_ODDS, Gallery, Match, embed
