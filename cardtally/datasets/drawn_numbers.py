@@ -13,12 +13,14 @@ from cardtally.datasets.faces import HEIGHT, WIDTH, Printing
 from cardtally.datasets.glyphs import bolder, stamp, text_mask
 from cardtally.datasets.scenery import NO_SCENERY, Scenery
 from cardtally.models.spec import NUMBERS, Kind
+from cardtally.vision.geometry import UNIT
 
 WHITE, BLACK = (250, 250, 248), (15, 15, 18)
 _PATCHES = (
     *(WHITE, BLACK, (210, 30, 30), (245, 215, 30)),
     *((40, 150, 60), (30, 70, 190), (150, 50, 170), (110, 205, 235)),
 )
+_RULED_SHARE, _BANNER_SHARE = 0.3, 0.35
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,31 @@ def _picture(place: int, style: NumberStyle, scenery: Scenery) -> Pixels:
     return face
 
 
+def _draw_rules(face: Pixels, own: Chance, deck: Chance) -> None:
+    """Printed lines that run round the face, whose corners are not the card's."""
+    x, y = deck.randint(6, 26), deck.randint(6, 30)
+    for _ in range(deck.randint(1, 3)):
+        ink = deck.choice((BLACK, WHITE, deck.colour(), own.colour(), own.colour()))
+        line, cut = deck.choice((1, 2, 3, 5, 9)), deck.choice((0, 0, 0, 8, 20))
+        corner = np.array([(x, y + cut), (x + cut, y)])
+        top = np.vstack([corner, corner[::-1] * (-1, 1) + (WIDTH, 0)])
+        cv2.polylines(face, [np.vstack([top, (WIDTH, HEIGHT) - top])], True, ink, line, cv2.LINE_AA)
+        x, y = x + line + deck.randint(2, 12), y + line + deck.randint(2, 16)
+
+
+def _draw_banner(face: Pixels, font: str, own: Chance, deck: Chance) -> None:
+    """A band with a word on it, right across the face, whose edges are no seams between cards."""
+    middle = deck.choice((0.5, 0.5, deck.uniform(0.2, 0.85), deck.uniform(0.7, 0.85)))
+    height, slant = deck.uniform(0.08, 0.3), deck.choice((0, 0, deck.uniform(-0.15, 0.15)))
+    band = np.array([(x, middle + height * (y - 0.5) + slant * (1 - 2 * x)) for x, y in UNIT])
+    outline, ground = (band * (WIDTH, HEIGHT)).astype(int), deck.choice((WHITE, own.colour()))
+    cv2.fillPoly(face, [outline], ground, cv2.LINE_AA)
+    if line := deck.choice((0, 1, 2, 4)):
+        cv2.polylines(face, [outline], True, deck.choice((BLACK, deck.colour())), line, cv2.LINE_AA)
+    word, ink = text_mask(patterns.word(own), font), _against(np.array(ground))
+    stamp(face, word, (0.5, middle), (own.uniform(0.35, 0.8), height * 0.55), ink)
+
+
 def _paint(label: str, labels: Sequence[str], style: NumberStyle, scenery: Scenery) -> Pixels:
     deck = Chance(style.seed + 2)
     if label == "BACK":
@@ -133,6 +160,8 @@ def _paint(label: str, labels: Sequence[str], style: NumberStyle, scenery: Scene
     place = labels.index(label)
     face = _picture(place // style.shared_art, style, scenery)
     mask = numeral_mask(label, style.font, deck.choice((0, 1, 2, 4)))
+    if (banners := Chance(style.seed + 5)).hit(_BANNER_SHARE):
+        _draw_banner(face, style.font, Chance(f"{style.seed} {place // style.shared_art}"), banners)
     if style.big_numeral:
         size = printed_size(mask, deck.uniform(0.25, 0.45), 0.65)
         own = tuple(int(level) for level in face[2, 2])
@@ -142,6 +171,8 @@ def _paint(label: str, labels: Sequence[str], style: NumberStyle, scenery: Scene
         stamp(face, mask, (0.5, 0.5), size, (own[0], own[1], own[2]) if coloured else ink)
     if style.border:
         face = patterns.framed(face, style.border, WHITE if deck.hit(0.8) else deck.colour())
+    if (rules := Chance(style.seed + 4)).hit(_RULED_SHARE):
+        _draw_rules(face, Chance(f"{style.seed} rules {place}"), rules)
     if style.mark == "numeral":
         _draw_indices(face, mask, style, Chance(style.seed + 3))
     elif style.mark == "patch":

@@ -26,12 +26,17 @@ class Placement:
 
 
 def _deal(deck: Printing, count: int, chance: Chance) -> list[str]:
-    """Random labels, with equal neighbours and court cards more often than a real deal has them."""
+    """Random labels, with equal neighbours and court cards more often than a real deal has them.
+
+    No label comes a third time while the deck has others, so that the hand is a possible one.
+    """
     labels: list[str] = []
-    courts = [label for label in deck.labels if label[:-1] in ("J", "Q", "K")]
     for _ in range(count):
-        hard = courts if courts and chance.hit(0.12) else deck.labels
-        labels.append(labels[-1] if labels and chance.hit(0.1) else chance.choice(hard))
+        left = [label for label in deck.labels if labels.count(label) < 2] or list(deck.labels)
+        courts = [label for label in left if label[:-1] in ("J", "Q", "K")]
+        hard = courts if courts and chance.hit(0.12) else left
+        again = labels and labels[-1] in left and chance.hit(0.1)
+        labels.append(labels[-1] if again else chance.choice(hard))
     return labels
 
 
