@@ -42,6 +42,9 @@ export const prompt = () => keeper.ready;
 
 export const edition = document.documentElement.dataset.edition;
 
+/** The engine takes a frame's pixels as they are. @param {HTMLCanvasElement} canvas */
+export const frameOf = (canvas) => createImageBitmap(canvas);
+
 /** @param {string} method @param {string} path @param {Body} [body] */
 export async function request(method, path, body) {
   if (path === "/rules") return (await asset("rules.json")).json();
@@ -55,7 +58,7 @@ export async function request(method, path, body) {
     await engine.link.call("unread"); // a start that fails is not the photo's fault
     return guarded(size, send);
   };
-  const answer = await (photo && photo.name !== "frame" ? sendPhoto(photo) : send());
+  const answer = await (photo ? sendPhoto(photo) : send());
   if (method !== "GET" && engine === keeper) {
     otherTabs.postMessage("changed");
     readWaiting(changed);

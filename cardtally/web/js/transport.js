@@ -3,6 +3,7 @@
 /** @import { Body } from "./shapes.js" */
 
 import { t } from "./i18n.js";
+import { jpegOf } from "./jpeg.js";
 import { showStatus } from "./notices.js";
 import { pause, Refusal } from "./refusal.js";
 
@@ -15,6 +16,9 @@ export const prompt = () => reachable;
 
 /** Set where answers are worth keeping for the next visit to this edition. @type {string | undefined} */
 export const edition = undefined;
+
+/** A viewfinder's frame as it is sent. @param {HTMLCanvasElement} canvas @returns {Promise<File | ImageBitmap>} */
+export const frameOf = async (canvas) => new File([await jpegOf(canvas, 0.85)], "frame");
 
 /** @param {Body} [body] @returns {RequestInit} */
 function encoded(body) {

@@ -2,19 +2,14 @@
 
 /** @import { Frame } from "../shapes.js" */
 
+import { jpegOf } from "../jpeg.js";
 import { withQuery } from "../query.js";
-import { request } from "../transport.js";
+import { frameOf, request } from "../transport.js";
 
-const READ_SIDES = { hand: 1280, table: 1920 };
+const READ_SIDES = { hand: 960, table: 1920 };
 const MOST_REMEMBERED = 8;
 /** Older frames say nothing about a photo that the shutter takes. */
 const RECENT_MILLISECONDS = 2500;
-
-/** @param {HTMLCanvasElement} canvas @param {number} quality @returns {Promise<Blob>} */
-const jpegOf = (canvas, quality) =>
-  new Promise((resolve) =>
-    canvas.toBlob((jpeg) => resolve(jpeg ?? new Blob()), "image/jpeg", quality),
-  );
 
 /** @param {HTMLCanvasElement} canvas @param {CanvasImageSource} source @param {number} width @param {number} height */
 function fill(canvas, source, width, height) {
@@ -48,10 +43,12 @@ export class Frames {
       READ_SIDES[table === false ? "hand" : "table"] / Math.max(width, height),
     );
     fill(this.#small, this.#whole, Math.round(width * scale), Math.round(height * scale));
-    const photo = new File([await jpegOf(this.#small, 0.85)], "frame");
+    const photo = await frameOf(this.#small);
     const path = withQuery("/frames", { game, table, frame: earlier, taken: this.taken });
     /** @type {Frame} */
-    const frame = await request("POST", path, { photo });
+    const frame = await request("POST", path, { photo }).finally(
+      () => "close" in photo && photo.close(),
+    );
     if (earlier !== this.#summaries) return { ...frame, steady: false, new: false }; // taken meanwhile
     this.#summaries = frame.new ? [...earlier, frame.summary].slice(-MOST_REMEMBERED) : [];
     this.#time = performance.now();
