@@ -28,7 +28,7 @@ from cardtally.vision.reading import Reading
 SETS = ("cabo-clutter", "skyjo-clutter", "two-deck")
 FRAMES = 24
 """About eight seconds of a phone's reading. Then the user presses the shutter."""
-_FRAME_SIDE, _PHOTO_SIDE = 1280, 2000
+_FRAME_SIDE, _PHOTO_SIDE = 960, 2000
 
 
 def clip(truth: Labelled, chance: Chance) -> Iterator[Pixels]:

@@ -81,7 +81,7 @@ def test_the_shipped_models_are_the_kept_weights_and_the_check_can_fail(name, to
     from cardtally.training import checkpoints, export
     from cardtally.training.networks import NETWORKS
 
-    in_8_bits = name in ("reader", "embedder")
+    in_8_bits = name != "judge"
     check = export.check_int8_parity if in_8_bits else export.check_parity
     network, inputs = NETWORKS[name](), inputs_from_a_photo(networks, name)
     checkpoints.load(network, ROOT / f"weights/{name}.pt")

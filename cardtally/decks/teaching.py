@@ -24,7 +24,8 @@ from cardtally.vision.locate.search import locate
 from cardtally.vision.pipeline import read
 from cardtally.vision.reading import SURE, Reading
 from cardtally.vision.taught import framing
-from cardtally.vision.taught.framing import standing, upright
+from cardtally.vision.taught.framing import upright
+from cardtally.vision.taught.rectangles import rectangles, standing
 
 _SIZE = (200, 280)
 _UNCOVERED = 0.2
@@ -83,7 +84,8 @@ class Teacher:
         found = [c for c in likely if c.counts >= SURE] or [c for c in likely[:1] if c.kept]
         if not found and framing.from_a_camera(view.extent):  # the user says that a card is there
             found = [card for card in likely if len(card.evidence.outline.found) == 4]
-        return [card.quad for card in found]
+        corners = [c for card in likely if card.kept for _, c in card.evidence.outline.found]
+        return framing.as_one([card.quad for card in found], rectangles(corners))
 
     def faces_in(
         self, photo: Photo, deck: Deck, file_name: str = "", region: Points | None = None

@@ -21,7 +21,8 @@ OFFSET = slice(3, 5)  # from the cell to the corner, in OFFSET_UNIT pixels
 AHEAD = slice(5, 7)  # direction of the edge that leaves the corner clockwise
 BEHIND = slice(7, 9)  # direction of the other edge
 LENGTHS = slice(9, 11)  # log of the short and the long edge, in LENGTH_UNIT pixels
-LOCATOR_CHANNELS = 11
+HIDDEN = 11  # a hand or a thing lies over a card here
+LOCATOR_CHANNELS = 12
 
 CROP_WIDTH, CROP_HEIGHT = 48, 64
 
@@ -85,7 +86,7 @@ def match_odds(cosines: Any, weights: Any) -> Any:
 # The judge's input has a row for each outline: its own features, how many rows further on each of
 # its nearest neighbours is, and for each of those the features of the pair. A pair's first feature
 # is 0 if there is no such neighbour.
-OWN_FEATURES, NEIGHBOURS, PAIR_FEATURES = 58, 14, 28
+OWN_FEATURES, NEIGHBOURS, PAIR_FEATURES = 61, 14, 28
 
 # The judge's output columns.
 COUNTS = 0  # the outline is a card, and the best outline of that card

@@ -29,6 +29,7 @@ _LAYOUTS: dict[Kind, dict[str, float]] = {
         "splay": 1.4,
         "ribbon": 0.7,
         "piles": 0.5,
+        "backs": 0.5,
     },
     Kind.SKYJO: {"single": 0.3, "grid": 6, "scatter": 1.5, "pair": 0.5, "piles": 0.8},
     Kind.CABO: {"single": 0.5, "row": 6, "scatter": 1.5, "fan": 0.4, "pair": 0.7, "piles": 0.9},
@@ -92,6 +93,6 @@ class Curriculum:
         fill = self.chance.choice((0.94, 0.94, 0.7, 0.5))
         side = min(int(reach * card_width * 1.2 / fill), 2000)
         shot = Shot(
-            (side, side * 4 // 5), None, tilt, harshness, covered=0.08, fill=(fill * 0.75, fill)
+            (side, side * 4 // 5), None, tilt, harshness, covered=0.14, fill=(fill * 0.75, fill)
         )
         return compose(deck, places, shot, self.library.scenery, self.chance)

@@ -16,7 +16,8 @@ from cardtally.models.runtime import OnnxNetwork
 
 _TOLERANCE = 2e-3
 _INT8_TOLERANCE = 0.12
-_KEPT_AS_FLOATS = ("/head", "/dense/dense.5", "/dense/dense.6")
+_KEPT_AS_FLOATS = ("/head", "/dense/dense.5", "/dense/dense.6", "/to4", "/at4")
+"""The last layers, and the locator's finest ones, where rounding would move its peaks."""
 
 
 class ParityError(RuntimeError):

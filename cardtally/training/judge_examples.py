@@ -16,7 +16,7 @@ from cardtally.training.curriculum import Curriculum
 from cardtally.training.reader_examples import UNKNOWN
 from cardtally.vision.classify.evidence import Evidence
 from cardtally.vision.classify.examine import CropReader, examine
-from cardtally.vision.geometry import as_complex, card_width, overlap
+from cardtally.vision.geometry import as_complex, edge_lengths, overlap
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.features import features
 from cardtally.vision.judge.selection import back_odds, judge
@@ -27,6 +27,8 @@ Case = tuple[Floats, Floats]
 """The features of one photo's outlines; the wanted answers, and then the reader's `back_odds`."""
 _MIN_DOUBT = 0.05
 """A second look is taken wherever the present judge has more doubt than this."""
+_QUICK_SHARE = 0.15
+"""Of scenes that are read as video frames are."""
 _SAME_TIP = 0.14
 """A corner this many card widths from a true one is that one."""
 
@@ -77,8 +79,9 @@ def cases(curriculum: Curriculum, networks: Networks) -> list[Case]:
     deck = DECKS.get(scene.deck.kind.name.lower(), CABO)
     if chance.hit(0.4 if scene.deck.kind is Kind.OTHER else 0.02):
         deck = chance.choice(list(DECKS.values()))
-    survey = locate(networks.locator, View(ArrayPicture(scene.image)), table=False)
-    crops = CropReader(networks.reader, survey, deck)
+    quick = chance.hit(_QUICK_SHARE)
+    survey = locate(networks.locator, View(ArrayPicture(scene.image)), False, quick)
+    crops = CropReader(networks.reader, survey, deck, quick)
     while outlines := examine(crops, survey.corners):
         wanted = targets(outlines, _truth(scene))
         wanted[_unsure(scene, outlines), : spec.JUDGE_COLUMNS] = UNKNOWN
@@ -88,7 +91,7 @@ def cases(curriculum: Curriculum, networks: Networks) -> list[Case]:
             for card in judge(networks.judge, outlines, survey)
             if max(min(card.counts, 1 - card.counts * card.right), card.next_to_missed) > _MIN_DOUBT
         ]
-        if len(found) == 2 or not places:
+        if quick or len(found) == 2 or not places:
             break
         survey = second_look(networks.locator, survey, places)
     return found
@@ -103,7 +106,7 @@ def _agrees(card: Evidence, true: TrueCard) -> bool:
 def _owner(card: Evidence, truth: Sequence[TrueCard]) -> int | None:
     """The true card that an outline stands for. The corners that were read count most."""
     quads = np.array([true.quad for true in truth])
-    widths = np.array([card_width([quad]) for quad in quads])
+    widths = edge_lengths(quads)[:, ::2].mean(axis=1)
     tips = as_complex(quads)
     aheads = np.roll(tips, -1, axis=1) - tips
     agreeing = np.array([_agrees(card, true) for true in truth])
@@ -115,8 +118,9 @@ def _owner(card: Evidence, truth: Sequence[TrueCard]) -> int | None:
         if gaps.min() < _SAME_TIP:
             votes[gaps.argmin()] += 0.15 + (read.weight if read else 0)
     if card.face is not None or not votes.any():
-        for place, quad in enumerate(quads):
-            shared = min(overlap(card.quad, quad), overlap(quad, card.quad))
+        apart = np.abs(tips.mean(axis=1) - as_complex(card.quad).mean())
+        for place in np.flatnonzero(apart < widths / 2):
+            shared = min(overlap(card.quad, quads[place]), overlap(quads[place], card.quad))
             votes[place] += (shared > 0.75) * (0.1 * shared + 0.3 * agreeing[place])
     return int(votes.argmax()) if votes.any() else None
 

@@ -61,5 +61,5 @@ TASK = Task(
     uses=1,
     validation_batches=40,
     deck_reuse=3,
-    kind_shares=(56, 10, 16, 6, 12),
+    kind_shares=(50, 9, 17, 5, 19),
 )

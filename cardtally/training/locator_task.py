@@ -1,7 +1,7 @@
 """The locator's examples and loss."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import cv2
@@ -13,6 +13,7 @@ from torch.nn import functional
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.scenes import COVERED, UNSURE, Scene, Shot
+from cardtally.labels import BACK
 from cardtally.models import spec
 from cardtally.models.network import Networks
 from cardtally.training.curriculum import Curriculum
@@ -23,20 +24,24 @@ from cardtally.vision.locate.corners import locator_input
 _SIDE = 256
 _CELLS = _SIDE // spec.STRIDE
 _HEAT_WEIGHT, _POSE_WEIGHT = spec.LOCATOR_CHANNELS, spec.LOCATOR_CHANNELS + 1
+_AREAS = [spec.COVER, spec.HIDDEN]
+_BACK_WEIGHT = 2.5
+"""A back looks much like a coaster. The judge can part them by size, but only if both are found."""
 
 
 @dataclass(frozen=True)
 class _Example:
     image: Pixels
-    cover: Floats
-    """Negative where it is not known what lies there."""
+    areas: Floats
+    """Where cards show, and where they are hidden. Negative where that is not known."""
     corners: Points
     """For each visible corner: its peak, its tip, and the tips ahead of and behind it."""
     leads: list[bool]
+    backs: list[bool]
 
 
 def _example(scene: Scene) -> _Example:
-    corners, leads = [], []
+    corners, leads, backs = [], [], []
     insets = np.abs(UNIT - (spec.INSET, spec.INSET * scene.deck.aspect))
     for number, card in enumerate(scene.cards):
         peaks = on_card(card.quad, insets)
@@ -44,27 +49,29 @@ def _example(scene: Scene) -> _Example:
             if scene.shown(number, insets[corner]):
                 corners.append([peaks[corner], *card.quad[[corner, (corner + 1) % 4, corner - 1]]])
                 leads.append(corner % 2 == 0)
-    covered = ((scene.owner > 0) & (scene.owner < COVERED)).astype(np.float32)
-    cover = cv2.resize(covered, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
-    cover[scene.owner[2 :: spec.STRIDE, 2 :: spec.STRIDE] == UNSURE] = -1
-    return _Example(scene.image, cover, np.array(corners, np.float32).reshape(-1, 4, 2), leads)
+                backs.append(card.label == BACK)
+    masks = np.stack([(scene.owner > 0) & (scene.owner < COVERED), scene.owner == COVERED], axis=2)
+    areas = cv2.resize(masks.astype(np.float32), (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
+    areas[scene.owner[2 :: spec.STRIDE, 2 :: spec.STRIDE] == UNSURE] = -1
+    places = np.array(corners, np.float32).reshape(-1, 4, 2)
+    return _Example(scene.image, areas, places, leads, backs)
 
 
 def _turned(example: _Example, quarters: int) -> _Example:
     corners = example.corners
     for _ in range(quarters):
         corners = np.stack([corners[..., 1], _SIDE - corners[..., 0]], axis=-1)
-    return _Example(
-        np.rot90(example.image, quarters), np.rot90(example.cover, quarters), corners, example.leads
-    )
+    image, areas = np.rot90(example.image, quarters), np.rot90(example.areas, quarters)
+    return replace(example, image=image, areas=areas, corners=corners)
 
 
 def _targets(example: _Example) -> Floats:
     """The wanted maps, then a weight for the heat and one for the pose of each cell."""
     maps = np.zeros((spec.LOCATOR_CHANNELS + 2, _CELLS, _CELLS), np.float32)
-    maps[spec.COVER], maps[_HEAT_WEIGHT] = example.cover, example.cover >= 0
+    maps[_AREAS], maps[_HEAT_WEIGHT] = example.areas.transpose(2, 0, 1), example.areas[..., 0] >= 0
     centres = (np.arange(_CELLS, dtype=np.float32) + 0.5) * spec.STRIDE
-    for (peak, tip, ahead, behind), leads in zip(example.corners, example.leads, strict=True):
+    corners = zip(example.corners, example.leads, example.backs, strict=True)
+    for (peak, tip, ahead, behind), leads, back in corners:
         edges = np.array([ahead - tip, behind - tip])
         lengths = np.linalg.norm(edges, axis=1)
         sigma = max(2.9, 0.04 * float(np.sqrt(lengths.prod() * 0.7)))
@@ -80,13 +87,13 @@ def _targets(example: _Example) -> Floats:
         patch = maps[:, rows, columns]
         mine = bump > patch[spec.HEAT]
         wanted = np.empty_like(patch)
-        wanted[spec.HEAT], wanted[spec.COVER], wanted[spec.LEADS] = bump, patch[spec.COVER], leads
+        wanted[spec.HEAT], wanted[_AREAS], wanted[spec.LEADS] = bump, patch[_AREAS], leads
         wanted[spec.OFFSET] = np.stack([tip[0] - x, tip[1] - y]) / spec.OFFSET_UNIT
         wanted[spec.AHEAD], wanted[spec.BEHIND] = (edges / lengths[:, None])[..., None, None]
         wanted[spec.LENGTHS] = np.log((lengths if leads else lengths[::-1]) / spec.LENGTH_UNIT)[
             :, None, None
         ]
-        wanted[_HEAT_WEIGHT] = 2.9 / sigma
+        wanted[_HEAT_WEIGHT] = 2.9 / sigma * (_BACK_WEIGHT if back else 1)
         core = np.where(bump > 0.3, bump**2, 0)
         wanted[_POSE_WEIGHT] = core / core.sum()
         patch[:, mine] = wanted[:, mine]
@@ -97,7 +104,7 @@ def _compose(curriculum: Curriculum, networks: Networks) -> list[_Example]:
     chance = curriculum.chance
     low, high = chance.choices(((18, 36), (36, 100), (100, 280)), (18, 74, 8))[0]
     harshness = chance.uniform(0.3, 0.9)
-    shot = Shot((_SIDE, _SIDE), chance.scale(low, high), 64, harshness, covered=0.15)
+    shot = Shot((_SIDE, _SIDE), chance.scale(low, high), 64, harshness, covered=0.22)
     return [_example(curriculum.scene(shot, least=chance.choice((1, 4, 8))))]
 
 
@@ -113,9 +120,9 @@ def _corners_each(wanted: Tensor) -> Tensor:
 
 def _losses(maps: Tensor, wanted: Tensor) -> dict[str, Tensor]:
     cross_entropy = partial(functional.binary_cross_entropy_with_logits, reduction="none")
-    heat, goal, covered = maps[:, spec.HEAT], wanted[:, spec.HEAT], wanted[:, spec.COVER]
+    heat, goal, covered = maps[:, spec.HEAT], wanted[:, spec.HEAT], wanted[:, _AREAS]
     focal = cross_entropy(heat, goal) * (heat.sigmoid() - goal).square()
-    cover = cross_entropy(maps[:, spec.COVER], covered.clamp(min=0)) * (covered >= 0)
+    areas = (cross_entropy(maps[:, _AREAS], covered.clamp(min=0)) * (covered >= 0)).mean((2, 3))
     near, corners = wanted[:, _POSE_WEIGHT] > 0, _corners_each(wanted)
     pose, true = maps.permute(0, 2, 3, 1)[near], wanted.permute(0, 2, 3, 1)[near]
 
@@ -128,7 +135,8 @@ def _losses(maps: Tensor, wanted: Tensor) -> dict[str, Tensor]:
 
     return {
         "heat": 1.5 * (focal * wanted[:, _HEAT_WEIGHT]).sum((1, 2)) / corners,
-        "cover": cover.mean((1, 2)),
+        "cover": areas[:, 0],
+        "hidden": 6 * areas[:, 1],
         "leads": 0.7 * summed(cross_entropy(pose[:, spec.LEADS], true[:, spec.LEADS])),
         "offset": 0.5 * summed(error(spec.OFFSET) / true[:, spec.LENGTHS.start].exp()),
         "direction": summed(error(spec.AHEAD, spec.BEHIND)),
@@ -155,5 +163,5 @@ TASK = Task(
     uses=3.5,
     validation_batches=100,
     deck_reuse=60,
-    kind_shares=(56, 8, 14, 3, 19),
+    kind_shares=(52, 7, 13, 4, 24),
 )

@@ -37,7 +37,7 @@ class Locator(nn.Module):
                 module.act = nn.ReLU(inplace=True)  # fuses with the convolution; SiLU does not
         with torch.no_grad():
             self.head.weight *= 0.1
-            self.head.get_parameter("bias").zero_()[spec.HEAT] = -4
+            self.head.get_parameter("bias").zero_()[[spec.HEAT, spec.HIDDEN]] = -4
 
     def forward(self, images: Tensor) -> Tensor:
         at4 = self.to4(images)

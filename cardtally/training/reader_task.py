@@ -95,5 +95,5 @@ TASK = Task(
     uses=2.4,
     validation_batches=50,
     deck_reuse=4,
-    kind_shares=(64, 6, 11, 7, 12),
+    kind_shares=(60, 6, 10, 6, 18),
 )

@@ -149,8 +149,8 @@ def train_and_export(name: str, run: Run, schedule: Schedule, log: Log) -> None:
         path, validation = run.out / f"{name}.pt", _validation(task, run, schedule.minutes)
         train(network, task, source, validation, schedule, progress, path, log)
         checkpoints.load(network.cpu(), path)  # the running average, as it was stored
-    # In 8 bits the locator loses hands on real photos, and the judge is too small to gain time.
-    calibration = [source.batch()[0] for _ in range(5)] if isinstance(network, ResNetStart) else []
+    # The judge is too small to gain time in 8 bits.
+    calibration = [source.batch()[0] for _ in range(5)] if name != "judge" else []
     path = run.out / f"{name}.onnx"
     difference = export(network, path, source.batch()[0], name == "locator", calibration)
     log(f"{name}: exported to {path}, which differs from torch by {difference:.1e}")

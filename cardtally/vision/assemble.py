@@ -8,7 +8,7 @@ import numpy as np
 from cardtally.deck import Deck
 from cardtally.labels import BACK
 from cardtally.notes import Note
-from cardtally.vision.geometry import card_width
+from cardtally.vision.geometry import card_width, outside
 from cardtally.vision.group import arrange
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.verdicts import Doubt, Findings, Verdict, serious
@@ -33,8 +33,11 @@ def _places(view: View, doubts: Sequence[Doubt]) -> tuple[Place, ...]:
 
 
 def _hand(view: View, found: Findings, deck: Deck, unclear: bool = False) -> Reading:
-    cards, doubts = found.cards, serious(found.doubts)
+    cards = found.cards
     laid = arrange([card.quad for card in cards], deck)
+    # A full grid has no room for another card, and what lies on a pile is not of the hand.
+    piles = [cards[place].quad for place in laid.ignored]
+    doubts = serious([d for d in found.doubts if not laid.full and outside([d.at], piles)])
     order = [place for group in laid.groups for place in group]
     hand = [cards[place] for place in order]
     checks = {"maybe_missed": doubts, "broken_grid": laid.broken, "unclear_hand": unclear}

@@ -1,6 +1,8 @@
 """Quads and homographies. A quad's corners run clockwise."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import compress
 
 import numpy as np
 
@@ -114,8 +116,17 @@ def depths(points: Points, quads: Points) -> Floats:
     """How deep points (..., P) lie in quads (..., 4), all complex; negative outside."""
     edges = quads[..., _NEXT] - quads
     turns = np.conj(edges) / (np.abs(edges) + _TINY)
-    across = (points[..., :, None] - quads[..., None, :]) * turns[..., None, :]
-    return np.asarray(across.imag.min(axis=-1))
+    levels = (quads * turns).imag
+    across = [(points * turns[..., [at]]).imag - levels[..., [at]] for at in range(4)]
+    return np.asarray(reduce(np.minimum, across))
+
+
+def outside(points: Sequence[Points], quads: Sequence[Points]) -> list[Points]:
+    """Those of the points that lie in none of the quads."""
+    inside = depths(
+        as_complex(np.reshape(points, (-1, 2))), as_complex(np.reshape(quads, (-1, 4, 2)))
+    )
+    return list(compress(points, inside.max(axis=0, initial=-1) < 0))
 
 
 def offsets(quads: Sequence[Points]) -> Floats:

@@ -35,6 +35,7 @@ class Arrangement:
     groups: list[list[int]]
     ignored: list[int]
     broken: bool = False
+    full: bool = False
 
 
 def _in_reading_order(groups: list[list[int]], quads: Sequence[Points]) -> list[list[int]]:
@@ -123,7 +124,8 @@ def grid(quads: Sequence[Points]) -> Arrangement:
     columns += ([near[place] for place in line] for line in connected(len(near), lines))
     ignored = [card for card in others if card not in near]
     strays = sum(pile[0] in ignored for pile in piles) > _MOST_PILES
-    return Arrangement(_in_reading_order(columns, quads), ignored, bool(near) or (room and strays))
+    broken = bool(near) or (room and strays)
+    return Arrangement(_in_reading_order(columns, quads), ignored, broken, full=not room)
 
 
 def arrange(quads: Sequence[Points], deck: Deck) -> Arrangement:

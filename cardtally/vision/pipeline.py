@@ -29,15 +29,15 @@ def read(
 ) -> Reading:
     """`gallery` holds a taught deck's examples, and a `table` shows several players' hands.
 
-    A deck or table of None is told from the photo. A `quick` reading, as of a video frame, takes
-    no second look.
+    A deck or table of None is told from the photo. A `quick` reading, as of a video frame, looks
+    at fewer pixels, and only once.
     """
     view = View(photo)
-    survey = locate(networks.locator, view, table)
+    survey = locate(networks.locator, view, table, quick)
     deck = deck or guess_deck(networks.reader, survey)
     found = _find_cards(networks, survey, deck, gallery, quick)
     if found.mirrored > _MIN_MIRRORED_SHARE:  # front cameras save a mirror image
-        mirror = locate(networks.locator, view.mirrored(), table)
+        mirror = locate(networks.locator, view.mirrored(), table, quick)
         flipped = _find_cards(networks, mirror, deck, gallery, quick)
         if _legibility(flipped) > _legibility(found) + _MIN_MIRROR_GAIN:
             view, found = mirror.view, flipped
@@ -47,7 +47,7 @@ def read(
 def _find_cards(
     networks: Networks, survey: Survey, deck: Deck, gallery: Gallery | None, quick: bool
 ) -> Findings:
-    crops = CropReader(networks.reader, survey, deck)
+    crops = CropReader(networks.reader, survey, deck, quick)
 
     def one_pass(survey: Survey) -> Findings:
         outlines = examine(crops, survey.corners)

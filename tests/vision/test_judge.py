@@ -66,13 +66,14 @@ def test_what_was_left_out_may_need_review(networks, doubts, missed):
     assert bool(serious(decide(cards + others).doubts)) == missed
 
 
-def test_the_judge_is_told_of_cover_that_no_outline_explains(networks):
+@pytest.mark.parametrize(("area", "column"), [("cover", -8), ("hidden", -1)])
+def test_the_judge_is_told_of_card_that_no_outline_explains(networks, area, column):
     outlines, seen = examined(networks, photo("AS 7D"))
-    all_over = replace(seen, cover=np.ones_like(seen.cover))
+    all_over = replace(seen, **{area: np.ones_like(seen.cover)})
     plain, covered = (
-        features(outlines, each)[0, spec.OWN_FEATURES - 5] for each in (seen, all_over)
+        features(outlines, each)[0, spec.OWN_FEATURES + column] for each in (seen, all_over)
     )
-    assert plain == 0 < covered
+    assert plain < 0.1 < 1 < covered
 
 
 def test_a_card_whose_indices_are_both_covered_is_not_passed_over(networks):

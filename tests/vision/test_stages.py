@@ -1,6 +1,7 @@
 """Joining, grouping, seating and voting, with no model."""
 
 import cmath
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,12 +14,14 @@ from cardtally.vision.group import grid, spreads
 from cardtally.vision.imaging import View
 from cardtally.vision.join import join
 from cardtally.vision.judge.selection import Candidate
-from cardtally.vision.judge.verdicts import Findings, Verdict, decide
+from cardtally.vision.judge.verdicts import Doubt, Findings, Verdict, decide
 from cardtally.vision.locate.corners import Corner, suppress_duplicates
 from cardtally.vision.native.pictures import ArrayPicture
 from cardtally.vision.reading import SURE
 from cardtally.vision.seat import seat
+from cardtally.vision.taught.framing import as_one
 from cardtally.vision.taught.gallery import Match, Vote
+from cardtally.vision.taught.rectangles import rectangles
 
 TIPS = np.array([-0.5 - 0.72j, 0.5 - 0.72j, 0.5 + 0.72j, -0.5 + 0.72j])
 
@@ -150,6 +153,38 @@ def test_a_second_look_that_loses_a_card_is_doubted():
     assert lying(0, 2.1).checked_against(lying(0, 2)).doubts == []
     assert len(lying(0).checked_against(lying(0, 2)).doubts) == 1
     assert lying(0).checked_against(lying(0, 2, counts=0.6)).doubts == []
+
+
+@pytest.mark.parametrize(
+    ("columns", "at", "doubted"),
+    [(3, 1.7, True), (3, 4.55, False), (4, 3, False)],
+    ids=["where a column is missing", "on the pile", "beside a full grid"],
+)
+def test_a_doubt_counts_only_where_the_grid_has_room(columns, at, doubted):
+    quads = [*skyjo(10 + 10j, columns=range(columns)), quad(14.5 + 10j), quad(14.6 + 10j)]
+    cards = [Verdict(str(n % 12), 1, (), q / 20, Kind.SKYJO, True) for n, q in enumerate(quads)]
+    view = View(ArrayPicture(np.full((400, 400, 3), 200, np.uint8)))
+    found = Findings(cards, [Doubt(np.array([10 + at, 10]) / 20)])
+    assert assemble(view, found, SKYJO, table=False).needs_review == doubted
+
+
+def test_a_face_down_pile_gets_no_second_look():
+    back = Verdict("BACK", 1, (), quad(), Kind.BACK, True)
+    found = Findings([back], [Doubt(np.array([0.2, 0.1])), Doubt(np.array([2.0, 0.0]))])
+    assert [place.tolist() for place in found.doubtful_places] == [[2, 0]]
+
+
+@pytest.mark.parametrize("turn", [1, cmath.rect(1, 2.2)])
+def test_corners_with_misjudged_edges_still_make_a_rectangle(turn):
+    halved = [replace(each, short=0.7, long=1) for each in corners(turn=turn)]
+    (whole,) = rectangles(halved[::-1] + corners(3 * turn, (0, 1, 2), turn))
+    assert any(np.allclose(whole, quad(turn=turn * way)) for way in (1, -1))
+
+
+def test_two_halves_are_one_taught_card_and_two_neighbours_are_not():
+    halves = [quad(y, 0.69j) for y in (-0.36j, 0.36j)]
+    assert len(as_one(halves, [quad()])) == 1
+    assert len(as_one([quad(-0.5), quad(0.5)], [quad(turn=1.44j)])) == 2
 
 
 def test_a_corner_that_two_regions_find_counts_once():

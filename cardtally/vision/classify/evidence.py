@@ -83,12 +83,13 @@ class Evidence:
 
     @cached_property
     def colour(self) -> Floats:
-        return np.asarray(np.log(sum(r.colour for r in self.corners) / len(self.corners) + 20))
+        reads = self.corners or self.predictions
+        return np.asarray(np.log(sum(read.colour for read in reads) / len(reads) + 20))
 
     @cached_property
     def index_at(self) -> Points:
         """The middle of the index that was read best."""
-        best = max(self.corners, key=lambda read: read.weight)
+        best = max(self.corners or self.predictions, key=lambda read: read.weight)
         return np.asarray(best.better_window.mean(axis=0))
 
     @cached_property
@@ -109,9 +110,10 @@ class Evidence:
     @cached_property
     def dissent(self) -> float:
         """How strongly the least agreeing index speaks for another label."""
-        return max(
+        leads = (
             each.clarity - each.weight * float(each.labels[self.best]) for each in self.corners
         )
+        return max(leads, default=0)
 
     @cached_property
     def kinds(self) -> Floats:
@@ -135,7 +137,8 @@ class Evidence:
         """Roughly the log odds that a card lies here. The judge was fitted to this very sum."""
         found = self.outline.found
         seen = sum(9 * (corner.heat - FIRM_HEAT) for _, corner in found) + 1.2 * (len(found) - 1)
-        read = sum(log_odds(each.real, 4) for each in self.corners) / math.sqrt(len(self.corners))
+        reads = self.corners or self.predictions
+        read = sum(log_odds(each.real, 4) for each in reads) / math.sqrt(len(reads))
         return seen + read + (log_odds(self.face.real, 3) if self.face else 0) - 1.5
 
     @cached_property

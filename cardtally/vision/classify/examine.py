@@ -43,10 +43,10 @@ def _orientation_score(read: Prediction) -> float:
 
 
 class CropReader:
-    """Reads each crop of one view once."""
+    """Reads each crop of one view once. A `quick` one takes the first answer that it gets."""
 
-    def __init__(self, reader: Network, survey: Survey, deck: Deck) -> None:
-        self._reader, self._view, self._deck = reader, survey.view, deck
+    def __init__(self, reader: Network, survey: Survey, deck: Deck, quick: bool = False) -> None:
+        self._reader, self._view, self._deck, self.quick = reader, survey.view, deck, quick
         pixels = _INDEX_CARD_PIXELS if deck.suited else _FACE_CARD_PIXELS
         self._longest = pixels / (survey.card_width or 1)
         self._corners: dict[_Side, Prediction] = {}
@@ -59,10 +59,12 @@ class CropReader:
         `closer` is the part of each crop that the second reading takes.
         """
         reads = predict(self._reader, self._view, windows, self._deck, self._longest)
+        if self.quick or not self._deck.art:
+            return reads
         hard = [
             place
             for place, read in enumerate(reads)
-            if read.weight > _MIN_REREAD_WEIGHT and read.clarity < _CLEAR_SCORE and self._deck.art
+            if read.weight > _MIN_REREAD_WEIGHT and read.clarity < _CLEAR_SCORE
         ]
         again = [on_card(reads[place].better_window, closer[place]) for place in hard]
         seconds = predict(self._reader, self._view, again, self._deck, self._longest)
@@ -90,10 +92,13 @@ class CropReader:
         new = [o for o in outlines if len(o.found) >= least and _sides(o) not in self._faces]
         faces = self._predict([face_window(outline.quad) for outline in new], [UNIT] * len(new))
         self._faces.update((_sides(o), (o, face)) for o, face in zip(new, faces, strict=True))
+        if self.quick and not self._deck.suited:
+            plain = {o for o, face in self._faces.values() if face.clarity > _CLEAR_SCORE}
+            outlines = [o for o in outlines if o not in plain or len(o.found) < 3]
         self._read_corners(
             [(o, *max(o.found, key=lambda found: found[1].heat - found[0] % 2)) for o in outlines]
         )
-        for sides in ((0,), (0, 1)):
+        for sides in () if self.quick else ((0,), (0, 1)):
             outlines = [outline for outline in outlines if not self.settled(outline)]
             self._read_corners([(o, s, c) for o in outlines for s, c in o.found if s % 2 in sides])
 
@@ -169,6 +174,8 @@ def examine(crops: CropReader, corners: Sequence[Corner]) -> list[Evidence]:
         return read is not None and read.real < _REFUTED_REAL and corner.heat < FIRM_HEAT
 
     outlines = _join_and_read(crops, corners)
+    if crops.quick:
+        return [crops.evidence(outline) for outline in outlines]
     settled = [outline for outline in outlines if crops.settled(outline)]
     rest = _oriented(crops, [outline for outline in outlines if not crops.settled(outline)])
     left = [corner for outline in rest for _, corner in outline.found if not refuted(corner)]

@@ -25,6 +25,7 @@ _SPREAD = np.stack(
 )
 """Times a quad, points spread evenly over it."""
 _FAR = 3.0
+_MIN_HIDDEN = 0.05
 _PATCH_SIDE = 0.3
 """In card widths, of the smallest patch of cover that may be a card that was missed."""
 
@@ -162,6 +163,17 @@ class _Layout:
         areas = ((gaps < reach).sum(axis=1) * (survey.cell / width) ** 2 for reach in (1.2, 2.2))
         return [np.log1p(area * 20) / 2 for area in areas]
 
+    def _hidden(self, survey: Survey, width: float) -> list[Floats]:
+        """The area of card that seems to lie under a thing: in each outline, and beside it."""
+        rows, columns = np.nonzero(survey.hidden > _MIN_HIDDEN)
+        cells = (columns + 0.5 + (rows + 0.5) * 1j) * survey.cell
+        areas = survey.hidden[rows, columns] * (survey.cell / width) ** 2
+        inside = depths(cells, self.quads) > 0
+        free = ~inside[self.presence > 0].any(axis=0)
+        gaps = np.abs(cells - self.quads.mean(axis=1)[:, None]) / width
+        parts = (inside, free & (gaps < 1.2), free & (gaps < 2.2))
+        return [np.log1p(part @ areas * 30) / 2 for part in parts]
+
     def places(self, survey: Survey) -> Floats:
         margins = survey.view.margins(self.points) / self.sizes[:, None]
         spread = _SPREAD @ self.points
@@ -172,8 +184,9 @@ class _Layout:
         share = trust / trust.sum(axis=1, keepdims=True)
         sizes, shapes = np.log(self.sizes), np.log(self.sides[:, 0] / self.sides[:, 1])
         zooms = np.array([card.outline.found[0][1].zoom for card in self.cards])
+        width = survey.card_width or float(np.median(self.sizes))
         columns = [
-            np.log(self.sizes / (survey.card_width or np.median(self.sizes))) * 3,
+            np.log(self.sizes / width) * 3,
             np.log(self.sides[:, 0] / self.sides[:, 1] / 0.7) * 3,
             np.abs(np.angle(self.edges / np.roll(self.edges, 1, axis=1) / 1j)).max(axis=1) * 3,
             np.log(self.sizes * zooms / 70),
@@ -185,11 +198,12 @@ class _Layout:
             np.where(self.found, 0, 1 - covered).sum(axis=1) / 2,
             np.array([max(c.looks for _, c in card.outline.found) - 1 for card in self.cards]),
             np.full(len(spread), math.log(len(spread)) / 2),
-            *self._unexplained(survey, survey.card_width or float(np.median(self.sizes))),
+            *self._unexplained(survey, width),
             np.abs(sizes - share @ sizes) * 5,
             np.abs(shapes - share @ shapes) * 5,
             (self.kinds * (share @ self.kinds)).sum(axis=1) * 2,
             np.log1p(trust.sum(axis=1)) / 4,
+            *self._hidden(survey, width),
         ]
         return np.stack(columns, axis=1)
 

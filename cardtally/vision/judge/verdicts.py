@@ -12,7 +12,7 @@ from cardtally.arrays import Points
 from cardtally.labels import BACK, JOKER, UNREAD
 from cardtally.models import spec
 from cardtally.models.spec import Kind
-from cardtally.vision.geometry import area, as_complex, depths, overlap
+from cardtally.vision.geometry import area, outside, overlap
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.reading import SURE
 from cardtally.vision.taught.gallery import CLEAR_NUMERAL, Match
@@ -75,15 +75,15 @@ class Findings:
 
     @property
     def doubtful_places(self) -> list[Points]:
-        """Where another look might help. It would not make unfamiliar art familiar."""
+        """Where another look might help: not on unfamiliar art, nor on a face-down pile."""
         cards = (c for c in self.cards if c.counts < SURE or (c.doubtful and c.familiar))
-        return [*(c.quad.mean(axis=0) for c in cards), *(d.at for d in serious(self.doubts))]
+        places = [*(c.quad.mean(axis=0) for c in cards), *(d.at for d in serious(self.doubts))]
+        return outside(places, [c.quad for c in self.cards if c.label == BACK and not c.doubtful])
 
     def checked_against(self, earlier: "Findings") -> "Findings":
         """Warn if the second pass loses a confident detection."""
-        sure = np.reshape([c.quad.mean(axis=0) for c in earlier.cards if c.counts >= SURE], (-1, 2))
-        quads = as_complex(np.reshape([card.quad for card in self.cards], (-1, 4, 2)))
-        lost = sure[(depths(as_complex(sure), quads) < 0).all(axis=0)]
+        sure = [card.quad.mean(axis=0) for card in earlier.cards if card.counts >= SURE]
+        lost = outside(sure, [card.quad for card in self.cards])
         return replace(self, doubts=[*self.doubts, *map(Doubt, lost)])
 
 
@@ -120,7 +120,7 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
     The card is sure only if the examples and the reader together clearly back that label.
     """
     read, numeral = _from_reader(card), card.evidence.label
-    strength = 0 if match.sideways else card.evidence.strength
+    strength = 0 if match.anew else card.evidence.strength
     corrections = [example.label for example in match.examples if example.corrected]
     clear = read.confidence >= SURE and read.label != BACK
     label = corrections[0] if corrections else read.label if clear else match.examples[0].label

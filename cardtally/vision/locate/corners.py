@@ -27,6 +27,8 @@ _MIN_DIRECTION_COSINE = 0.75
 _DUPLICATE_DISTANCE, _FRAME_DISTANCE = 0.08, 0.02
 """In card widths."""
 _SIZE_STEP = 32
+_MAX_ENLARGEMENT = 1.25
+"""A look enlarges the decoded photo this much before it has it decoded again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +72,8 @@ class Survey:
     corners: list[Corner]
     cover: Floats
     """For each cell of the region that was looked at, the probability that a card lies there."""
+    hidden: Floats
+    """Likewise, that a hand or a thing lies over a card."""
     cell: float
     weak: Sequence[Corner] = ()
     """Those below firm heat, with the faint ones that `corners` leaves out."""
@@ -148,7 +152,7 @@ def detect(locator: Network, view: View, zoom: float, region: Points | None = No
     low, high = (np.zeros(2), view.extent) if region is None else region
     width, height = np.maximum(1, np.round((high - low) * zoom)).astype(int).tolist()
     window = box(*low, *(low + np.array([width, height]) / zoom))
-    (image,) = view.cut([window], (width, height), zoom)
+    (image,) = view.cut([window], (width, height), zoom / _MAX_ENLARGEMENT)
     padding = ((0, -height % _SIZE_STEP), (0, -width % _SIZE_STEP), (0, 0))
     maps = locator(locator_input(np.pad(image, padding, mode="edge"))[None])[0]
     maps = maps[:, : -(-height // spec.STRIDE), : -(-width // spec.STRIDE)]
@@ -162,4 +166,5 @@ def detect(locator: Network, view: View, zoom: float, region: Points | None = No
         [c for c in corners if c.heat > MIN_HEAT],
         [c for c in corners if c.heat < FIRM_HEAT],
     )
-    return Survey(view, plain, sigmoid(maps[spec.COVER]), spec.STRIDE / zoom, weak)
+    cover, hidden = sigmoid(maps[[spec.COVER, spec.HIDDEN]])
+    return Survey(view, plain, cover, hidden, spec.STRIDE / zoom, weak)

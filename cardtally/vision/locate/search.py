@@ -35,6 +35,8 @@ _CARD_PIXELS = {0.2: (90, 104), 0.45: (60, 72), math.inf: (44, 56)}
 """By the distance between neighbouring corners in card widths: the least pixels across a card
 that will do, and those of a closer look."""
 _MAX_CARD_PIXELS = 130
+_QUICK_DETAIL = 0.615
+"""The share of those pixels that a video frame gets."""
 _MAX_LOOK_PIXELS = 1280 * 1024
 _MAX_REGIONS = 24
 _MIN_COVER, _PLAIN_COVER = 0.35, 0.7
@@ -61,17 +63,17 @@ def _look(locator: Network, view: View, region: Points, zoom: float) -> list[Cor
     return detect(locator, view, min(zoom, most), region).corners
 
 
-def scout(locator: Network, view: View, table: bool | None) -> Survey:
+def scout(locator: Network, view: View, table: bool | None, detail: float) -> Survey:
     """Where the cards are and how large. Very large or small ones need another scale."""
     view.photo.picture(_TABLE_DECODE if table else _HAND_DECODE)
-    seen = detect(locator, view, _TABLE_ZOOM if table else _HAND_ZOOM)
-    if clarity(seen.corners) < _CLOSE_UP_CLARITY and not table:
+    seen = detect(locator, view, _TABLE_ZOOM if table else _HAND_ZOOM * detail)
+    if clarity(seen.corners) < _CLOSE_UP_CLARITY * detail**2 and not table:
         seen = max(seen, detect(locator, view, _CLOSE_UP_ZOOM), key=lambda s: clarity(s.corners))
-    pixels = (seen.card_width or 0) * spec.STRIDE / seen.cell
+    pixels = (seen.card_width or 0) * spec.STRIDE / seen.cell / detail
     if pixels < _MIN_SCOUT_PIXELS:
-        return detect(locator, view, _DISTANT_ZOOM)
+        return detect(locator, view, _DISTANT_ZOOM * detail)
     if pixels < _MIN_HAND_PIXELS and not table:
-        return detect(locator, view, _TABLE_ZOOM)
+        return detect(locator, view, _TABLE_ZOOM * detail)
     return seen
 
 
@@ -128,9 +130,10 @@ def _card_pixels(corners: Sequence[Corner]) -> tuple[int, int]:
     return next(pixels for most, pixels in _CARD_PIXELS.items() if spacing <= most)
 
 
-def locate(locator: Network, view: View, table: bool | None) -> Survey:
+def locate(locator: Network, view: View, table: bool | None, quick: bool = False) -> Survey:
     """The corners of all cards. The cover is the scout's."""
-    seen = scout(locator, view, table)
+    detail = _QUICK_DETAIL if quick else 1
+    seen = scout(locator, view, table, detail)
     if seen.card_width is None:
         return seen
     corners = []
@@ -138,11 +141,11 @@ def locate(locator: Network, view: View, table: bool | None) -> Survey:
         own = [c for c, inside in zip(seen.corners, _inside(seen.corners, patch)) if inside]  # noqa: B905
         plain = clarity(own) > _PLAIN_CLARITY
         width = (plain and typical_width(own)) or seen.card_width
-        least, best = _card_pixels(own)
+        least, best = np.multiply(_card_pixels(own), detail)
         if not least <= width * spec.STRIDE / seen.cell <= _MAX_CARD_PIXELS:
             own = _look(locator, view, _bounds(patch, width * _MARGIN), best / width)
         corners += own
-    for region in _faint_cards(seen, seen.card_width):
+    for region in [] if quick else _faint_cards(seen, seen.card_width):
         corners += _look(locator, view, region, _FAINT_CARD_PIXELS / seen.card_width)
     return replace(seen, corners=suppress_duplicates(corners))
 

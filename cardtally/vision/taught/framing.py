@@ -1,6 +1,5 @@
 """Find the one card in a teaching picture: lying on a table, or cropped to its edges."""
 
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,14 +7,15 @@ import numpy as np
 from cardtally.arrays import Points
 from cardtally.errors import InputError
 from cardtally.notes import note
-from cardtally.vision.geometry import UNIT, area, edge_lengths, overlap, turned
+from cardtally.vision.geometry import UNIT, area, overlap, turned
+from cardtally.vision.taught.rectangles import standing
 
 _CARD_ASPECTS = (0.45, 0.82)
 _CAMERA_ASPECTS = (3 / 4, 9 / 16, 9 / 20)
 _SAME_ASPECT = 0.06
 _MAX_CARD_AREA, _MAX_CARD_AREA_IF_CROPPED = 0.8, 0.5
 """Shares of the picture. In a cropped card, an outline that is larger is its printed border."""
-_MIN_RIVAL_AREA, _MAX_RIVAL_OVERLAP, _MAX_SEAM = 0.5, 0.15, 0.12
+_MIN_RIVAL_AREA, _MAX_RIVAL_OVERLAP = 0.5, 0.15
 
 
 def from_a_camera(extent: Points) -> bool:
@@ -26,13 +26,17 @@ def card_shaped(extent: Points) -> bool:
     return bool(_CARD_ASPECTS[0] < extent.min() < _CARD_ASPECTS[1])
 
 
-def _joined(first: Points, second: Points) -> Points | None:
-    """A line across a borderless card makes it look like two that share a long edge."""
-    for own, other in itertools.product((1, 3), repeat=2):
-        left, right = turned(standing(first), own), turned(standing(second), other)
-        if np.abs(left[2:] - right[1::-1]).max() < _MAX_SEAM * edge_lengths(first).min():
-            return np.vstack([left[:2], right[2:]])
-    return None
+def as_one(outlines: list[Points], rectangles: Sequence[Points]) -> list[Points]:
+    """A line across a card makes it look like two. Two side by side would not stand upright."""
+    for whole in sorted(rectangles, key=area, reverse=True)[:1]:
+        across, down = np.abs(whole[3] - whole[0])
+        if (
+            down > across
+            and 0 < len(outlines) < 3
+            and all(overlap(q, whole) > 0.8 for q in outlines)
+        ):
+            return [whole]
+    return outlines
 
 
 def single_card(extent: Points, outlines: Sequence[Points], on_a_table: bool) -> Points:
@@ -42,14 +46,12 @@ def single_card(extent: Points, outlines: Sequence[Points], on_a_table: bool) ->
     if not outlines:
         raise InputError(note("no_whole_card"))
     card, *others = sorted(outlines, key=area, reverse=True)
-    if others and (whole := _joined(card, others[0])) is not None:
-        card, others = whole, others[1:]
     if any(
         area(other) > _MIN_RIVAL_AREA * area(card) and overlap(other, card) < _MAX_RIVAL_OVERLAP
         for other in others
     ):
         raise InputError(note("several_cards"))
-    return upright(card)
+    return upright(standing(card))
 
 
 def shows_a_table(extent: Points, outlines: Sequence[Points]) -> bool:
@@ -75,9 +77,3 @@ def mostly_tables(extent: Points, pictures: Sequence[tuple[Points, Sequence[Poin
 def upright(quad: Points) -> Points:
     """Cards are laid out upright for teaching, which says more than a guess at unknown art."""
     return turned(quad, 2 * int(quad[:2, 1].sum() > quad[2:, 1].sum()))
-
-
-def standing(quad: Points) -> Points:
-    """With a short edge on top."""
-    top, side = edge_lengths(quad)[:2]
-    return turned(quad, int(top > side))

@@ -24,6 +24,7 @@ CLEAR_NUMERAL = 0.88
 MIN_ODDS, CLEAR_ODDS = 0.0, 2.5
 """Log odds of the same print: of a match at all, and of one that needs no review."""
 _CLEAR_ODDS_IF_INCOMPLETE = (3.5, 9.0)
+_MARGIN, _MIN_LEAD, _MANY = 1.5, 3.5, 15
 _MAX_ODDS_BEHIND = 2.0
 """An example that trails the best one by more than this has no vote."""
 _ROWS, _COLUMNS = spec.EMBEDDER_GRID
@@ -86,13 +87,14 @@ class Match:
     """From the top left of the nearest example."""
     clear: bool
     """No card that was left untaught would match so well."""
-    sideways: bool = False
-    """The reader saw the card a quarter turn off, so its numeral means nothing."""
+    anew: bool = False
+    """The reader saw another outline of the card, so its numeral means nothing."""
 
 
 class Gallery:
     def __init__(self, pictures: Sequence[Picture], deck: Deck, embedder: Network) -> None:
         self.pictures, self._deck, self._embedder = pictures, deck, embedder
+        self._labels = np.array([each.label for each in pictures])
 
     def __len__(self) -> int:
         return len(self.pictures)
@@ -121,14 +123,34 @@ class Gallery:
         return bool(self._deck.art) and set(self._deck.labels) <= taught
 
     @cached_property
-    def _clear_odds(self) -> float:
-        """Where different cards look alike, one that was left untaught may match as well."""
-        labels, closest = np.array([each.label for each in self.pictures]), [MIN_ODDS]
+    def _untaught(self) -> Floats:
+        """How each example would match if it were left out: the best odds, and their lead."""
+        rows = [(MIN_ODDS, 0.0)]
         for each in self.pictures[:_SAMPLES]:
             vectors, weights = each.embedded(self._embedder)
-            odds = self._odds(vectors[0], weights[0])[labels != each.label]
-            closest.append(odds.max(initial=MIN_ODDS))
-        return float(np.clip(np.quantile(closest, 0.9) + 1.5, *_CLEAR_ODDS_IF_INCOMPLETE))
+            odds = self._odds(vectors[0], weights[0]).max(axis=1)
+            odds[self._labels == each.label] = -np.inf
+            rows.append((max(odds.max(), MIN_ODDS), self._lead(odds)))
+        return np.array(rows)
+
+    def _lead(self, odds: Floats) -> float:
+        """Of the best label over the next. No match at all counts as the least odds."""
+        rivals = odds[self._labels != self._labels[odds.argmax()]]
+        return float(max(odds.max(), MIN_ODDS) - rivals.max(initial=MIN_ODDS))
+
+    @cached_property
+    def _clear_odds(self) -> float:
+        """Where different cards look alike, one that was left untaught may match as well."""
+        usual = np.quantile(self._untaught[:, 0], 0.9)
+        return float(np.clip(usual + _MARGIN, *_CLEAR_ODDS_IF_INCOMPLETE))
+
+    def _clear(self, odds: Floats) -> bool:
+        """Among many that look alike, an untaught card would match several about equally."""
+        if self._complete:
+            return bool(odds.max() >= CLEAR_ODDS)
+        least_lead = max(np.quantile(self._untaught[:, 1], 0.95) + _MARGIN, _MIN_LEAD)
+        leads = self._clear_odds > _CLEAR_ODDS_IF_INCOMPLETE[0] and self._lead(odds) >= least_lead
+        return bool(odds.max() >= self._clear_odds or (leads and len(self._untaught) > _MANY))
 
     @cached_property
     def _odd_ones(self) -> set[Picture]:
@@ -166,7 +188,7 @@ class Gallery:
             best,
             list(dict.fromkeys(self.pictures[at].label for at in order[:20])),
             turned(quad, 2 * int(both_ways[order[0]].argmax())),
-            best >= (CLEAR_ODDS if self._complete else self._clear_odds),
+            self._clear(odds),
         )
 
     def contradictions(self, reader: Network) -> dict[str, Note]:

@@ -8,14 +8,28 @@ import numpy as np
 from cardtally.arrays import Floats, Points
 from cardtally.models import spec
 from cardtally.models.network import Network
-from cardtally.vision.geometry import as_complex, card_width, depths, on_card, overlaps, turned
+from cardtally.vision.geometry import (
+    as_complex,
+    card_width,
+    depths,
+    on_card,
+    overlap,
+    overlaps,
+    turned,
+)
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.taught.gallery import CELLS, CLEAR_ODDS, Gallery, Match, embed
+from cardtally.vision.taught.rectangles import rectangles
 
 _MIN_COUNTS, _FAINT = 0.03, 0.8
 _SAME_CARD_OVERLAP, _MAX_OVERLAP = 0.7, 0.3
 _MIN_COVERING_OVERLAP = 0.08
+_MAX_TRIED, _MIN_GAIN = 24, 1.0
+
+
+def _plain(match: Match | None) -> bool:
+    return match is not None and match.odds >= CLEAR_ODDS
 
 
 def _reach(card: Candidate, other: Candidate) -> float:
@@ -29,39 +43,80 @@ def _uncovered(quad: Points, above: Sequence[Candidate]) -> Floats:
     return np.asarray((depths(as_complex(on_card(quad, CELLS)), quads) < 0).all(axis=0))
 
 
+def _nearest(
+    embedder: Network,
+    gallery: Gallery,
+    view: View,
+    quads: Sequence[Points],
+    shown: Sequence[Floats],
+) -> list[Match | None]:
+    if not quads:
+        return []
+    faces = embed(embedder, view, quads, 0.7 * spec.EMBEDDER_CROP[0] / card_width(quads))
+    return [
+        gallery.nearest(vectors, weights * cells, quad)
+        for quad, cells, vectors, weights in zip(quads, shown, *faces, strict=True)
+    ]
+
+
+def _as_outlined(
+    embedder: Network, gallery: Gallery, view: View, candidates: Sequence[Candidate]
+) -> list[Candidate]:
+    cards = [card for card in candidates if card.counts > _MIN_COUNTS]
+    quads, shown = [card.quad for card in cards], []
+    for card, shares in zip(cards, overlaps(quads), strict=True):
+        near = (cards[other] for other in np.flatnonzero(shares > _MIN_COVERING_OVERLAP))
+        above = [o for o in near if o.kept and card.kept and _reach(o, card) > _reach(card, o)]
+        shown.append(_uncovered(card.quad, above))
+    matches = dict(zip(cards, _nearest(embedder, gallery, view, quads, shown), strict=True))
+    return [replace(card, match=matches.get(card)) for card in candidates]
+
+
+def _outlined_anew(
+    embedder: Network, gallery: Gallery, view: View, cards: Sequence[Candidate]
+) -> list[Candidate]:
+    """Other outlines from the corners of what did not match. They borrow a part's evidence."""
+    deck = cards[0].evidence.deck
+    lost = [
+        card
+        for card in cards
+        if not (card.match and card.match.clear and len(card.evidence.outline.found) == 4)
+        and not (deck.art and card.evidence.kind is spec.kind_of(deck))
+    ]
+    if deck.suited or not (parts := [card for card in lost if card.counts > _MIN_COUNTS]):
+        return []
+    quads = rectangles([c for card in lost for _, c in card.evidence.outline.found])[:_MAX_TRIED]
+    # At a slant, the short edges may look the longer.
+    quads += [turned(card.quad, 1) for card in parts if card.kept and not _plain(card.match)]
+    found = _nearest(embedder, gallery, view, quads, [np.ones(len(CELLS))] * len(quads))
+    return [
+        replace(
+            max(parts, key=lambda part: overlap(part.quad, match.quad)),
+            counts=0,
+            next_to_missed=0,
+            match=replace(match, anew=True),
+        )
+        for match in found
+        if match and _plain(match)
+    ]
+
+
 def match_examples(
     embedder: Network, gallery: Gallery, view: View, candidates: Sequence[Candidate]
 ) -> list[Candidate]:
-    cards = sorted(candidates, key=lambda card: -card.counts)
+    if not (cards := _as_outlined(embedder, gallery, view, candidates)):
+        return []
+    cards += _outlined_anew(embedder, gallery, view, cards)
+    # An outline of the locator's own keeps its place unless another matches clearly better.
+    cards.sort(key=lambda c: -(c.match.odds - c.match.anew * _MIN_GAIN) if c.match else 0)
     shares = overlaps([card.quad for card in cards])
-
-    def matched(places: Sequence[int], quarters: int) -> dict[int, Match | None]:
-        if not (quads := [turned(cards[place].quad, quarters) for place in places]):
-            return {}
-        faces = embed(embedder, view, quads, 0.7 * spec.EMBEDDER_CROP[0] / card_width(quads))
-        found = {}
-        for place, quad, vectors, weights in zip(places, quads, *faces, strict=True):
-            card, near = cards[place], np.flatnonzero(shares[place] > _MIN_COVERING_OVERLAP)
-            others = (cards[other] for other in near if cards[other].kept and card.kept)
-            above = [other for other in others if _reach(other, card) > _reach(card, other)]
-            found[place] = gallery.nearest(vectors, weights * _uncovered(quad, above), quad)
-        return found
-
-    matches = matched([at for at, card in enumerate(cards) if card.counts > _MIN_COUNTS], 0)
-    # Unfamiliar art gives the locator little clue to which edge is the top.
-    known = spec.kind_of(cards[0].evidence.deck) if cards and cards[0].evidence.deck.art else None
-    odds = {at: match.odds if match else 0 for at, match in matches.items()}
-    lost = [at for at in odds if odds[at] < CLEAR_ODDS and cards[at].evidence.kind is not known]
-    for at, match in matched(lost, 1).items():
-        if match and match.odds > odds[at]:
-            matches[at] = replace(match, sideways=True)
     plain: list[int] = []
-    for place, match in sorted(matches.items(), key=lambda each: -each[1].odds if each[1] else 0):
-        card, shared = cards[place], shares[place, plain]
+    for place, card in enumerate(cards):
+        shared = shares[place, plain]
         same = (np.minimum(shared, shares[plain, place]) > _SAME_CARD_OVERLAP).any()
         # Unless the judge takes it for a card, it needs a place of its own.
         fits = len(card.evidence.outline.found) > 2 if card.kept else shared.sum() < _MAX_OVERLAP
-        if match and match.odds >= CLEAR_ODDS and fits and not (same or card.evidence.deck.suited):
+        if _plain(card.match) and fits and not (same or card.evidence.deck.suited):
             plain.append(place)
     # A card that lies free shows all its corners. Where those are missed, whole cards may be.
     free = shares[:, [card.kept for card in cards]].max(axis=1, initial=0) < _MIN_COVERING_OVERLAP
@@ -69,11 +124,13 @@ def match_examples(
     faint = free & np.array([len(card.evidence.outline.found) < 2 for card in cards], bool)
     counts[faint] = counts[faint].clip(max=_FAINT)
     # A plain match is a card. What lies within it is its print, or a second outline of it.
-    within = shares[:, plain].max(axis=1, initial=0) > _SAME_CARD_OVERLAP
+    within = shares[:, plain] > _SAME_CARD_OVERLAP
+    anew = [bool((match := cards[at].match) and match.anew) for at in plain]
+    fanned = [c.kept and _plain(c.match) and len(c.evidence.outline.found) < 3 for c in cards]
     return [
-        replace(card, match=matches.get(place), counts=float(counts[place]))
+        replace(card, counts=float(counts[place]))
         for place, card in enumerate(cards)
         if place in plain
-        or not within[place]
-        or (card.kept and matches.get(place) and len(card.evidence.outline.found) < 3)
+        or not within[place].any()
+        or (fanned[place] and not within[place, anew].any())
     ]
