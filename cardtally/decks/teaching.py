@@ -20,6 +20,7 @@ from cardtally.vision.classify.examine import CropReader, examine
 from cardtally.vision.geometry import card_width, overlap
 from cardtally.vision.imaging import Codec, Photo, View
 from cardtally.vision.judge.selection import judge
+from cardtally.vision.locate.corners import FIRM_HEAT, detect
 from cardtally.vision.locate.search import locate
 from cardtally.vision.pipeline import read
 from cardtally.vision.reading import SURE, Reading
@@ -29,6 +30,9 @@ from cardtally.vision.taught.rectangles import rectangles, standing
 
 _SIZE = (200, 280)
 _UNCOVERED = 0.2
+_COARSE_ZOOM = 128
+_LEAST_PHOTO_SIDE = 320
+"""No camera gives less, so a smaller picture of a card's shape is a cropped card."""
 _FURTHER_PICTURE = {
     True: re.compile(r"(?<=.)[ _(.-].*"),
     False: re.compile(r"(?<=.)(-\d+| ?\(\d+\))$"),
@@ -78,6 +82,9 @@ class Teacher:
         return self._face(view, quads, place, label)
 
     def _outlines(self, view: View, deck: Deck) -> list[Points]:
+        width, height = view.photo.picture(_LEAST_PHOTO_SIDE).size
+        if width < height < _LEAST_PHOTO_SIDE and framing.card_shaped(view.extent):
+            return []
         survey = locate(self.networks.locator, view, False)
         outlines = examine(CropReader(self.networks.reader, survey, deck), survey.corners)
         likely = sorted(judge(self.networks.judge, outlines, survey), key=lambda c: -c.counts)
@@ -85,7 +92,10 @@ class Teacher:
         if not found and framing.from_a_camera(view.extent):  # the user says that a card is there
             found = [card for card in likely if len(card.evidence.outline.found) == 4]
         corners = [c for card in likely if card.kept for _, c in card.evidence.outline.found]
-        return framing.as_one([card.quad for card in found], rectangles(corners))
+        # At this scale a card that fills the picture shows little but its edges.
+        coarse = detect(self.networks.locator, view, _COARSE_ZOOM).corners
+        wholes = [*rectangles(corners), *rectangles([c for c in coarse if c.heat > FIRM_HEAT])]
+        return framing.as_one([card.quad for card in found], wholes)
 
     def faces_in(
         self, photo: Photo, deck: Deck, file_name: str = "", region: Points | None = None

@@ -184,6 +184,7 @@ def test_corners_with_misjudged_edges_still_make_a_rectangle(turn):
 def test_two_halves_are_one_taught_card_and_two_neighbours_are_not():
     halves = [quad(y, 0.69j) for y in (-0.36j, 0.36j)]
     assert len(as_one(halves, [quad()])) == 1
+    assert np.allclose(as_one([quad()], [quad(turn=2)]), [quad()])  # on a mat
     assert len(as_one([quad(-0.5), quad(0.5)], [quad(turn=1.44j)])) == 2
 
 

@@ -15,7 +15,7 @@ _CAMERA_ASPECTS = (3 / 4, 9 / 16, 9 / 20)
 _SAME_ASPECT = 0.06
 _MAX_CARD_AREA, _MAX_CARD_AREA_IF_CROPPED = 0.8, 0.5
 """Shares of the picture. In a cropped card, an outline that is larger is its printed border."""
-_MIN_RIVAL_AREA, _MAX_RIVAL_OVERLAP = 0.5, 0.15
+_MIN_RIVAL_AREA, _MAX_RIVAL_OVERLAP, _MIN_PART_OVERLAP = 0.5, 0.15, 0.8
 
 
 def from_a_camera(extent: Points) -> bool:
@@ -27,14 +27,15 @@ def card_shaped(extent: Points) -> bool:
 
 
 def as_one(outlines: list[Points], rectangles: Sequence[Points]) -> list[Points]:
-    """A line across a card makes it look like two. Two side by side would not stand upright."""
-    for whole in sorted(rectangles, key=area, reverse=True)[:1]:
+    """A line or a box on a card makes it look like several, which share its corners.
+
+    Two cards side by side would not stand upright, and a card on a mat shares no corner with it.
+    """
+    for whole in sorted(rectangles, key=area, reverse=True):
         across, down = np.abs(whole[3] - whole[0])
-        if (
-            down > across
-            and 0 < len(outlines) < 3
-            and all(overlap(q, whole) > 0.8 for q in outlines)
-        ):
+        gaps = [np.linalg.norm(quad[:, None] - whole, axis=2).min() for quad in outlines]
+        parts = all(overlap(quad, whole) > _MIN_PART_OVERLAP for quad in outlines)
+        if down > across and len(outlines) < 3 and parts and min(gaps, default=0) < down / 10:
             return [whole]
     return outlines
 

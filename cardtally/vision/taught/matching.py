@@ -26,10 +26,15 @@ _MIN_COUNTS, _FAINT = 0.03, 0.8
 _SAME_CARD_OVERLAP, _MAX_OVERLAP = 0.7, 0.3
 _MIN_COVERING_OVERLAP = 0.08
 _MAX_TRIED, _MIN_GAIN = 24, 1.0
+_ALL_CELLS = np.ones(len(CELLS))
 
 
 def _plain(match: Match | None) -> bool:
     return match is not None and match.odds >= CLEAR_ODDS
+
+
+def _known_art(card: Candidate) -> bool:
+    return bool(card.evidence.deck.art) and card.evidence.kind is spec.kind_of(card.evidence.deck)
 
 
 def _reach(card: Candidate, other: Candidate) -> float:
@@ -69,6 +74,13 @@ def _as_outlined(
         above = [o for o in near if o.kept and card.kept and _reach(o, card) > _reach(card, o)]
         shown.append(_uncovered(card.quad, above))
     matches = dict(zip(cards, _nearest(embedder, gallery, view, quads, shown), strict=True))
+    # Unfamiliar art gives the locator little clue to which edge is the top.
+    lost = [card for card in cards if not (_plain(matches[card]) or _known_art(card))]
+    quads = [turned(card.quad, 1) for card in lost]
+    seconds = _nearest(embedder, gallery, view, quads, [_ALL_CELLS] * len(quads))
+    for card, match in zip(lost, seconds, strict=True):
+        if match and match.odds > getattr(matches[card], "odds", 0):
+            matches[card] = replace(match, anew=True)
     return [replace(card, match=matches.get(card)) for card in candidates]
 
 
@@ -76,19 +88,18 @@ def _outlined_anew(
     embedder: Network, gallery: Gallery, view: View, cards: Sequence[Candidate]
 ) -> list[Candidate]:
     """Other outlines from the corners of what did not match. They borrow a part's evidence."""
-    deck = cards[0].evidence.deck
     lost = [
         card
         for card in cards
         if not (card.match and card.match.clear and len(card.evidence.outline.found) == 4)
-        and not (deck.art and card.evidence.kind is spec.kind_of(deck))
+        and not _known_art(card)
     ]
-    if deck.suited or not (parts := [card for card in lost if card.counts > _MIN_COUNTS]):
+    if cards[0].evidence.deck.suited or not (
+        parts := [card for card in lost if card.counts > _MIN_COUNTS]
+    ):
         return []
     quads = rectangles([c for card in lost for _, c in card.evidence.outline.found])[:_MAX_TRIED]
-    # At a slant, the short edges may look the longer.
-    quads += [turned(card.quad, 1) for card in parts if card.kept and not _plain(card.match)]
-    found = _nearest(embedder, gallery, view, quads, [np.ones(len(CELLS))] * len(quads))
+    found = _nearest(embedder, gallery, view, quads, [_ALL_CELLS] * len(quads))
     return [
         replace(
             max(parts, key=lambda part: overlap(part.quad, match.quad)),
