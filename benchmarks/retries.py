@@ -26,6 +26,7 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
         "locate.search._CLOSE_UP_CLARITY": -1,
         "locate.search._MIN_SCOUT_PIXELS": 0,
         "locate.search._MIN_HAND_PIXELS": 0,
+        "locate.search._MIN_TABLE_PIXELS": 0,
     },
     "looking at faint cards": {"locate.search._MAX_FAINT_CARDS": 0},
     "the sideways try": {"classify.examine._UPRIGHT_REAL": -1},

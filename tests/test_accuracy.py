@@ -41,8 +41,8 @@ POOLS = {
     ),
     "melds": ({"buraco-photographed": None, "buraco": 12}, 0.75, 0.4),
     "two decks": ({"two-deck": 60}, 0.8, 0.35),
+    "backs and fingers": ({"face-down": 15, "under-a-hand": 15}, 0.7, 0.5),
 }
-HALF_HIDDEN = ("face-down", "under-a-hand")
 
 
 def share(figure):
@@ -61,22 +61,6 @@ def test_hands(pool, shared, networks):
     assert share(figures["right_flagged"]) <= flagged
     found, backs = backs_found(compared)
     assert found >= 0.7 * backs
-
-
-@pytest.fixture(scope="module")
-def half_hidden(shared, networks):
-    return [c for name in HALF_HIDDEN for c in read_set(networks, folder_of(name, SEED, 15))]
-
-
-def test_backs_and_fingers(half_hidden):
-    found, backs = backs_found(half_hidden)
-    assert found >= 0.7 * backs
-    assert share(summarise(half_hidden)["exact_hands"]) >= 0.7
-
-
-@pytest.mark.xfail(strict=True, reason="the locator misses some faint backs and cards under a hand")
-def test_no_back_and_no_card_under_a_hand_is_lost_silently(half_hidden):
-    assert [each.truth.photo.name for each in half_hidden if each.silent] == []
 
 
 def test_whole_tables(shared, networks):

@@ -34,7 +34,7 @@ def test_no_lesson_loses_cards_or_hides_an_error(shared, networks):
         assert each["cards_right"][0] >= figures["untaught"]["cards_right"][0]
         assert each["wrong_unflagged"][0] == 0
     exact, hands = figures["wholly"]["exact_hands"]
-    assert exact >= 0.55 * hands
+    assert exact >= 0.8 * hands
     assert figures["wholly"]["right_flagged"][0] <= 0.5 * exact
 
 

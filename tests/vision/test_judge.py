@@ -76,6 +76,13 @@ def test_the_judge_is_told_of_card_that_no_outline_explains(networks, area, colu
     assert plain < 0.1 < 1 < covered
 
 
+def test_what_hides_a_card_beside_the_hand_needs_review(networks):
+    outlines, seen = examined(networks, photo("AS 7D"))
+    for hidden, asked in ((seen.hidden, False), (np.full_like(seen.hidden, 0.1), True)):
+        found = decide(judge(networks.judge, outlines, replace(seen, hidden=hidden)))
+        assert bool(serious(found.doubts)) == asked
+
+
 def test_a_card_whose_indices_are_both_covered_is_not_passed_over(networks):
     places = [Placement("8D", 0, 0), Placement("KS", -0.62, -0.85), Placement("4C", 0.62, 0.85)]
     reading = read(networks, stage(deck_of("standard"), places))

@@ -29,8 +29,8 @@ _HAND_ZOOM, _TABLE_ZOOM, _CLOSE_UP_ZOOM, _DISTANT_ZOOM = 416, 608, 192, 960
 _HAND_DECODE, _TABLE_DECODE = 960, 1900
 """What most photos end up needing. Decoding twice costs more."""
 _CLOSE_UP_CLARITY, _PLAIN_CLARITY = 0.5, 0.25
-_MIN_SCOUT_PIXELS, _MIN_HAND_PIXELS = 20, 36
-"""Across a card. Below the second, a partly covered card goes unseen."""
+_MIN_SCOUT_PIXELS, _MIN_TABLE_PIXELS, _MIN_HAND_PIXELS = 20, 30, 36
+"""Across a card. Below the last, a faint or partly covered card goes unseen."""
 _CARD_PIXELS = {0.2: (90, 104), 0.45: (60, 72), math.inf: (44, 56)}
 """By the distance between neighbouring corners in card widths: the least pixels across a card
 that will do, and those of a closer look."""
@@ -41,7 +41,7 @@ _MAX_LOOK_PIXELS = 1280 * 1024
 _MAX_REGIONS = 24
 _MIN_COVER, _PLAIN_COVER = 0.35, 0.7
 _MAX_FAINT_CARDS, _FAINT_CARD_PIXELS, _MAX_SIZE_ERROR = 3, 90, 0.4
-_BLOCK, _MARGIN, _SECOND_LOOK_REACH, _SAME_CORNER = 0.45, 0.45, 1.2, 0.12
+_BLOCK, _MARGIN, _ONE_MORE_CARD, _SECOND_LOOK_REACH, _SAME_CORNER = 0.45, 0.45, 1.3, 1.2, 0.12
 """In card widths."""
 _SECOND_LOOK_ZOOM = 1.25
 _UNSEEN_HEAT = 0.15
@@ -70,7 +70,7 @@ def scout(locator: Network, view: View, table: bool | None, detail: float) -> Su
     if clarity(seen.corners) < _CLOSE_UP_CLARITY * detail**2 and not table:
         seen = max(seen, detect(locator, view, _CLOSE_UP_ZOOM), key=lambda s: clarity(s.corners))
     pixels = (seen.card_width or 0) * spec.STRIDE / seen.cell / detail
-    if pixels < _MIN_SCOUT_PIXELS:
+    if pixels < (_MIN_TABLE_PIXELS if table else _MIN_SCOUT_PIXELS):
         return detect(locator, view, _DISTANT_ZOOM * detail)
     if pixels < _MIN_HAND_PIXELS and not table:
         return detect(locator, view, _TABLE_ZOOM * detail)
@@ -142,8 +142,9 @@ def locate(locator: Network, view: View, table: bool | None, quick: bool = False
         plain = clarity(own) > _PLAIN_CLARITY
         width = (plain and typical_width(own)) or seen.card_width
         least, best = np.multiply(_card_pixels(own), detail)
-        if not least <= width * spec.STRIDE / seen.cell <= _MAX_CARD_PIXELS:
-            own = _look(locator, view, _bounds(patch, width * _MARGIN), best / width)
+        if not least <= (pixels := width * spec.STRIDE / seen.cell) <= _MAX_CARD_PIXELS:
+            margin = _MARGIN if pixels > _MIN_HAND_PIXELS * detail else _ONE_MORE_CARD
+            own = _look(locator, view, _bounds(patch, width * margin), best / width)
         corners += own
     for region in [] if quick else _faint_cards(seen, seen.card_width):
         corners += _look(locator, view, region, _FAINT_CARD_PIXELS / seen.card_width)

@@ -24,7 +24,8 @@ CLEAR_NUMERAL = 0.88
 MIN_ODDS, CLEAR_ODDS = 0.0, 2.5
 """Log odds of the same print: of a match at all, and of one that needs no review."""
 _CLEAR_ODDS_IF_INCOMPLETE = (3.5, 9.0)
-_MARGIN, _MIN_LEAD, _MANY = 1.5, 3.5, 15
+_MARGIN, _MIN_LEAD, _MANY = 1.5, 4.5, 15
+_KIN_MARGIN, _SAME_PRINT_ODDS = 5.0, 10.5
 _MAX_ODDS_BEHIND = 2.0
 """An example that trails the best one by more than this has no vote."""
 _ROWS, _COLUMNS = spec.EMBEDDER_GRID
@@ -122,16 +123,17 @@ class Gallery:
         taught = {each.label for each in self.pictures if not each.corrected}
         return bool(self._deck.art) and set(self._deck.labels) <= taught
 
+    def _left_out(self, picture: Picture) -> Floats:
+        """Its odds with each example of another label: how it would match if it were untaught."""
+        vectors, weights = picture.embedded(self._embedder)
+        odds = self._odds(vectors[0], weights[0]).max(axis=1)
+        return np.where(self._labels == picture.label, -np.inf, odds)
+
     @cached_property
     def _untaught(self) -> Floats:
-        """How each example would match if it were left out: the best odds, and their lead."""
-        rows = [(MIN_ODDS, 0.0)]
-        for each in self.pictures[:_SAMPLES]:
-            vectors, weights = each.embedded(self._embedder)
-            odds = self._odds(vectors[0], weights[0]).max(axis=1)
-            odds[self._labels == each.label] = -np.inf
-            rows.append((max(odds.max(), MIN_ODDS), self._lead(odds)))
-        return np.array(rows)
+        """For each example that is left out: the best odds, and their lead."""
+        each = map(self._left_out, self.pictures[:_SAMPLES])
+        return np.array([(MIN_ODDS, 0), *((max(o.max(), MIN_ODDS), self._lead(o)) for o in each)])
 
     def _lead(self, odds: Floats) -> float:
         """Of the best label over the next. No match at all counts as the least odds."""
@@ -145,12 +147,17 @@ class Gallery:
         return float(np.clip(usual + _MARGIN, *_CLEAR_ODDS_IF_INCOMPLETE))
 
     def _clear(self, odds: Floats) -> bool:
-        """Among many that look alike, an untaught card would match several about equally."""
+        """An example with look-alikes may have an untaught one, which blur brings closer still.
+
+        Among many that look alike, such a card would match several about equally.
+        """
         if self._complete:
             return bool(odds.max() >= CLEAR_ODDS)
+        kin = self._left_out(self.pictures[odds.argmax()]).max()
+        if odds.max() >= max(self._clear_odds, min(kin + _KIN_MARGIN, _SAME_PRINT_ODDS)):
+            return True
         least_lead = max(np.quantile(self._untaught[:, 1], 0.95) + _MARGIN, _MIN_LEAD)
-        leads = self._clear_odds > _CLEAR_ODDS_IF_INCOMPLETE[0] and self._lead(odds) >= least_lead
-        return bool(odds.max() >= self._clear_odds or (leads and len(self._untaught) > _MANY))
+        return bool(kin > CLEAR_ODDS and len(self) >= _MANY and self._lead(odds) >= least_lead)
 
     @cached_property
     def _odd_ones(self) -> set[Picture]:
