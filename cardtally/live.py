@@ -8,14 +8,13 @@ from typing import NamedTuple
 from cardtally.errors import InputError
 from cardtally.labels import UNREAD
 from cardtally.notes import note
-from cardtally.vision.reading import SURE, Reading
+from cardtally.vision.reading import Reading
 
 MOST_FRAMES = 8
 _LONGEST_FRAME = 4000
 _CLEAR_FRAMES, _DOUBTFUL_FRAMES = 3, 6
 """So many in a row must agree: if the last needs no review, and if it does."""
 ADVICE = ("too_far", "too_dark", "blurred", "cut_off")
-_OUTVOTED = ("doubtful_card", "maybe_missed")
 
 
 class _Frame(NamedTuple):
@@ -72,15 +71,10 @@ def changed(taken: str | None, frame: str) -> bool:
 
 
 def with_frames(reading: Reading, frames: Sequence[str]) -> Reading:
-    """Frames that agree with a photo settle its slight doubts, and others make a flag."""
+    """Frames that disagree with a photo make a flag. They are too coarse to settle its doubts."""
     if not (seen := _parsed(frames)):
         return reading
     cards = Counter(reading.labels)
     if _contradicted(cards, seen) or (seen[-1].clear and seen[-1].cards != cards):
         return replace(reading, warnings=(*reading.warnings, note("frames_differ")))
-    backing = sum(frame.clear and frame.cards == cards for frame in seen)
-    codes = {warning.code for warning in reading.warnings} - set(ADVICE[:3])
-    if backing < 2 or not codes <= set(_OUTVOTED) or reading.hands is not None:
-        return reading
-    sure = tuple(replace(card, confidence=max(card.confidence, SURE)) for card in reading.cards)
-    return replace(reading, cards=sure, warnings=(), places=())
+    return reading

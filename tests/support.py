@@ -55,7 +55,8 @@ def deck_of(name):
     if name == "standard":
         return plain_deck()
     if name == "drawn":
-        return draw_number_deck(number_style(11, [BUILT_IN]), DECKS["cabo"].labels)
+        style = replace(number_style(11, [BUILT_IN]), ornaments=False)
+        return draw_number_deck(style, DECKS["cabo"].labels)
     if name == "stored":
         examples = unpack((ROOT / "tests/released/deck-1.zip").read_bytes()).examples
         faces = {each.label: np.asarray(Image.open(io.BytesIO(each.jpeg))) for each in examples}

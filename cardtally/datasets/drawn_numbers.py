@@ -42,6 +42,8 @@ class NumberStyle:
     index_height: float
     mark: str = "numeral"
     """What the corners show: a `numeral`, a two-coloured `patch`, or `none`."""
+    ornaments: bool = True
+    """It may have ruled lines or a banner, as its seed decides."""
 
     @property
     def index_at(self) -> tuple[float, float]:
@@ -160,7 +162,7 @@ def _paint(label: str, labels: Sequence[str], style: NumberStyle, scenery: Scene
     place = labels.index(label)
     face = _picture(place // style.shared_art, style, scenery)
     mask = numeral_mask(label, style.font, deck.choice((0, 1, 2, 4)))
-    if (banners := Chance(style.seed + 5)).hit(_BANNER_SHARE):
+    if style.ornaments and (banners := Chance(style.seed + 5)).hit(_BANNER_SHARE):
         _draw_banner(face, style.font, Chance(f"{style.seed} {place // style.shared_art}"), banners)
     if style.big_numeral:
         size = printed_size(mask, deck.uniform(0.25, 0.45), 0.65)
@@ -171,7 +173,7 @@ def _paint(label: str, labels: Sequence[str], style: NumberStyle, scenery: Scene
         stamp(face, mask, (0.5, 0.5), size, (own[0], own[1], own[2]) if coloured else ink)
     if style.border:
         face = patterns.framed(face, style.border, WHITE if deck.hit(0.8) else deck.colour())
-    if (rules := Chance(style.seed + 4)).hit(_RULED_SHARE):
+    if style.ornaments and (rules := Chance(style.seed + 4)).hit(_RULED_SHARE):
         _draw_rules(face, Chance(f"{style.seed} rules {place}"), rules)
     if style.mark == "numeral":
         _draw_indices(face, mask, style, Chance(style.seed + 3))

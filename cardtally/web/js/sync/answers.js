@@ -41,10 +41,10 @@ export function assume(path, answer) {
   if (answer && !known.has(path)) known.set(path, answer);
 }
 
-/** @param {string} prefix */
+/** Nobody can be asked about a game whose start is still waiting, so it stays. @param {string} prefix */
 export function forget(prefix) {
   for (const path of known.keys())
-    if (path.startsWith(prefix) && known.delete(path)) kept.remove(path);
+    if (path.startsWith(prefix) && !unborn.has(path) && known.delete(path)) kept.remove(path);
 }
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
