@@ -74,7 +74,11 @@ def with_frames(reading: Reading, frames: Sequence[str]) -> Reading:
     """Frames that disagree with a photo make a flag. They are too coarse to settle its doubts."""
     if not (seen := _parsed(frames)):
         return reading
-    cards = Counter(reading.labels)
-    if _contradicted(cards, seen) or (seen[-1].clear and seen[-1].cards != cards):
+    cards, last = Counter(reading.labels), seen[-1]
+    # Where the frames never became sure, even a doubtful one's other label counts.
+    swapped = any(
+        (each.cards - cards).total() == (cards - each.cards).total() == 1 for each in seen
+    )
+    if _contradicted(cards, seen) or (last.cards != cards if last.clear else swapped):
         return replace(reading, warnings=(*reading.warnings, note("frames_differ")))
     return reading

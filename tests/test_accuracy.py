@@ -41,7 +41,6 @@ POOLS = {
     ),
     "melds": ({"buraco-photographed": None, "buraco": 12}, 0.75, 0.4),
     "two decks": ({"two-deck": 60}, 0.8, 0.35),
-    "backs and fingers": ({"face-down": 15, "under-a-hand": 15}, 0.7, 0.5),
 }
 
 
@@ -60,6 +59,15 @@ def test_hands(pool, shared, networks):
     assert share(figures["exact_hands"]) >= exact
     assert share(figures["right_flagged"]) <= flagged
     found, backs = backs_found(compared)
+    assert found >= 0.7 * backs
+
+
+def test_no_back_and_no_card_under_a_hand_is_lost_silently(shared, networks):
+    folders = (folder_of(name, SEED, 15) for name in ("face-down", "under-a-hand"))
+    compared = [each for folder in folders for each in read_set(networks, folder)]
+    found, backs = backs_found(compared)
+    assert [each.truth.photo.name for each in compared if each.silent] == []
+    assert share(summarise(compared)["exact_hands"]) >= 0.7
     assert found >= 0.7 * backs
 
 

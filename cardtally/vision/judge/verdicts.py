@@ -27,7 +27,8 @@ _MIN_FAMILIAR, _CLEAR_FACE = 0.8, 0.95
 _MIN_BACK_PRESENCE, _BACK_AREAS = 1.5, (0.55, 1.5)
 _DOUBTFUL, _MATCHED = 0.6, 0.98
 _ALTERNATIVES = 4
-_MIN_SECOND_SCORE = 0.6
+_MIN_SECOND_SCORE, _MIN_RIVAL_SCORE = 0.6, 0.75
+"""From these, a numeral that is not clear backs an example, and speaks against one."""
 _CLEAR_READER_VOTES, _MIN_VOTE_LEAD = 1.5, 1.0
 
 
@@ -132,6 +133,8 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
         votes[numeral] += _CLEAR_READER_VOTES
     elif backed:
         votes[label] += 1
+    elif strength >= _MIN_RIVAL_SCORE and label in spec.readable(card.evidence.deck):
+        votes[numeral] += 0.5
     rivals = sorted(votes.keys() - {label}, key=lambda other: (-votes[other], other))
     lead = votes[label] - max((votes[other] for other in rivals), default=0)
     sure = lead >= _MIN_VOTE_LEAD and (match.clear or backed) and card.counts >= SURE
