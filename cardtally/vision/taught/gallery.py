@@ -153,7 +153,7 @@ class Gallery:
         """
         if self._complete:
             return bool(odds.max() >= CLEAR_ODDS)
-        kin = self._left_out(self.pictures[odds.argmax()]).max()
+        kin = self._left_out(self.pictures[int(odds.argmax())]).max()
         if odds.max() >= max(self._clear_odds, min(kin + _KIN_MARGIN, _SAME_PRINT_ODDS)):
             return True
         least_lead = max(np.quantile(self._untaught[:, 1], 0.95) + _MARGIN, _MIN_LEAD)
