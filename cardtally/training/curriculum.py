@@ -37,6 +37,8 @@ _LAYOUTS: dict[Kind, dict[str, float]] = {
     Kind.OTHER: {"single": 0.7, "row": 5, "scatter": 3, "grid": 1, "splay": 0.8, "pair": 0.8},
 }
 _JOKER_SHARE = 0.035
+_FILLS_AND_THINGS = ((0.94, None), (0.94, None), (0.7, None), (0.7, 4), (0.5, 4))
+"""How much of the frame a whole hand takes up, and how many things lie round it."""
 
 
 @dataclass(frozen=True)
@@ -90,9 +92,8 @@ class Curriculum:
             return self.chance.choice(self.real)
         deck, places = self.deal()
         reach = max(math.hypot(a.x - b.x, a.y - b.y) for a in places for b in places) + 1.8
-        fill = self.chance.choice((0.94, 0.94, 0.7, 0.5))
+        fill, things = self.chance.choice(_FILLS_AND_THINGS)
         side = min(int(reach * card_width * 1.2 / fill), 2000)
-        shot = Shot(
-            (side, side * 4 // 5), None, tilt, harshness, covered=0.14, fill=(fill * 0.75, fill)
-        )
+        size, fills = (side, side * 4 // 5), (fill * 0.75, fill)
+        shot = Shot(size, None, tilt, harshness, things=things, covered=0.2, fill=fills)
         return compose(deck, places, shot, self.library.scenery, self.chance)

@@ -26,6 +26,8 @@ _MAGNIFIED = (UNIT * 0.8 + (0.04, 0.03), UNIT * 0.8 + (0.16, 0.03))
 """Of the crop of a top left and of a top right index."""
 _REREAD_POWER = 0.6
 _UPRIGHT_REAL, _REFUTED_REAL = 0.93, 0.2
+_UNDECIDED_LEADS = 1.0
+"""Below these log odds, the locator does not know which way a corner's card lies."""
 _MAX_LEADS, _MAX_AGREEMENT = 2.0, 3.5
 """Log odds that the locator's word on a corner, and two equal labels, may count for."""
 _MISREAD_RATE = 0.005
@@ -162,7 +164,7 @@ def _oriented(crops: CropReader, outlines: Sequence[Outline]) -> list[Outline]:
         outline: outline.sideways()
         for outline in outlines
         if fmean(read.real for read in crops.evidence(outline).corners) < _UPRIGHT_REAL
-        and max(corner.heat for _, corner in outline.found) > FIRM_HEAT
+        and any(c.heat > FIRM_HEAT or abs(c.leads) < _UNDECIDED_LEADS for _, c in outline.found)
     }
     crops.read(list(others.values()))
     return [others[o] if o in others and score(others[o]) > score(o) + 1 else o for o in outlines]
