@@ -62,7 +62,7 @@ class Library:
             return [open_picture(path, longest, mode) for path in paths]
 
         self.fonts = fonts or system_fonts()
-        self.styles, self._reuse = styles, reuse
+        self._styles, self._reuse = styles, reuse
         self._recent: dict[Kind, deque[Printing]] = defaultdict(lambda: deque(maxlen=_RECENT_DECKS))
         self.scenery = Scenery(
             pictures("backgrounds", "home/no-cards", longest=900),
@@ -84,7 +84,7 @@ class Library:
         return court_art(self._standard)
 
     def _new(self, kind: Kind, chance: Chance) -> Printing:
-        seed, printed = chance.choice(self.styles), self._printed[kind]
+        seed, printed = chance.choice(self._styles), self._printed[kind]
         if kind is Kind.STANDARD:
             return draw_standard_deck(seed, self.fonts, self._courts, self.scenery)
         if printed and not (kind is Kind.OTHER and chance.hit(_DRAWN_SHARE)):

@@ -12,7 +12,6 @@ from torch.nn import functional
 
 from cardtally.arrays import Floats, Pixels
 from cardtally.datasets.chance import Chance
-from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
 from cardtally.datasets.faces import Printing
 from cardtally.datasets.layouts import Placement
 from cardtally.datasets.reprints import reprint
@@ -31,8 +30,6 @@ _CARDS = 4
 _ROWS, _COLUMNS = spec.EMBEDDER_GRID
 _CELLS = (np.stack(np.meshgrid(range(_COLUMNS), range(_ROWS)), -1) + 0.5) / (_COLUMNS, _ROWS)
 _IMPOSSIBLE = -1e4
-_LOOK_ALIKE_SHARE = 0.35
-_LIKE_DIGITS = ("0689", "3568", "2378", "1247", "3589", "0123456789")
 
 
 @dataclass(frozen=True)
@@ -52,17 +49,6 @@ def _kin(deck: Printing, chance: Chance) -> list[str]:
         step = chance.choice((0, 1, 1, 2, 3, 4, 8, 10, 20, chance.randrange(50)))
         labels[deck.labels[(first + step) % len(deck.labels)]] = None
     return list(labels)
-
-
-def _look_alikes(curriculum: Curriculum) -> Printing:
-    """A few cards with the same art, whose numerals differ in one digit."""
-    chance, library = curriculum.chance, curriculum.library
-    style = number_style(chance.choice(library.styles), library.fonts)
-    style = replace(style, shared_art=_CARDS, big_numeral=chance.hit(0.6))
-    other = chance.choice("123456789")
-    form = chance.choice(("{}", "{}", "+{}", "x{}", "1{}", other + "{}", "{}" + other, "10{}"))
-    labels = tuple(map(form.format, chance.sample(chance.choice(_LIKE_DIGITS), _CARDS)))
-    return draw_number_deck(style, labels, library.scenery)
 
 
 def _photo(
@@ -104,8 +90,7 @@ def _wanted(scene: Scene, number: int, quarters: int) -> list[float]:
 
 
 def _compose(curriculum: Curriculum, networks: Networks) -> list[_Example]:
-    chance = curriculum.chance
-    deck = _look_alikes(curriculum) if chance.hit(_LOOK_ALIKE_SHARE) else curriculum.printing()
+    chance, deck = curriculum.chance, curriculum.printing()
     if len(deck.labels) < _CARDS:
         return []
     labels, quarters = _kin(deck, chance), chance.choice((0, 0, 0, 2, 2, 1, 3))
