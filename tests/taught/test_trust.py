@@ -50,6 +50,21 @@ def test_the_unseen_deck_is_flagged_until_taught_and_a_picture_with_glare_spoils
         )
 
 
+@pytest.mark.slow
+def test_a_card_is_not_silently_taken_for_the_one_that_shares_its_art(shared, networks):
+    for trial in trials(networks, range(2001, 2003), 8, ["pairs share their art"]):
+        mislabelled = [replace(e, label="12") if e.label == "13" else e for e in trial.examples]
+        lacking = [each for each in trial.examples if each.label not in ("7", "12")]
+        for examples in (mislabelled, lacking):
+            assert [each.fault for each in trial.read(networks, examples) if each.silent] == []
+
+
+def test_a_faint_numeral_does_not_confirm_a_wrong_label(shared, networks):
+    taught = examples_in(networks, UNSEEN / "teach")
+    gallery = gallery_from(networks, [replace(e, label=e.label.replace("6", "0")) for e in taught])
+    assert [each.fault for each in read_set(networks, UNSEEN, gallery) if each.silent] == []
+
+
 def test_the_page_takes_a_cropped_card_whole(shared, server):
     for path in (UNSEEN / "teach").glob("*.jpg"):
         (face,) = server.api.post(

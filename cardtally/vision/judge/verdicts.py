@@ -132,7 +132,7 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
     if clear or (strength >= CLEAR_NUMERAL and label in spec.readable(card.evidence.deck)):
         votes[numeral] += _CLEAR_READER_VOTES
     elif backed:
-        votes[label] += 1
+        votes[label] += min(votes[label], 1)
     elif strength >= _MIN_RIVAL_SCORE and label in spec.readable(card.evidence.deck):
         votes[numeral] += 0.5
     rivals = sorted(votes.keys() - {label}, key=lambda other: (-votes[other], other))

@@ -25,9 +25,13 @@ MIN_ODDS, CLEAR_ODDS = 0.0, 2.5
 """Log odds of the same print: of a match at all, and of one that needs no review."""
 _CLEAR_ODDS_IF_INCOMPLETE = (3.5, 9.0)
 _MARGIN, _MIN_LEAD, _MANY = 1.5, 4.5, 15
+_USUAL = 0.95
+"""The share of untaught cards that a margin is counted from."""
 _KIN_MARGIN, _SAME_PRINT_ODDS = 5.0, 10.5
 _MAX_ODDS_BEHIND = 2.0
 """An example that trails the best one by more than this has no vote."""
+_ODD_WEIGHT = 0.4
+"""So little that only a clear numeral makes an odd picture's label sure."""
 _ROWS, _COLUMNS = spec.EMBEDDER_GRID
 CELLS = ((np.indices((_COLUMNS, _ROWS)).T + 0.5) / (_COLUMNS, _ROWS)).reshape(-1, 2)
 """The middle of each of the embedder's cells, in fractions of the card."""
@@ -112,10 +116,10 @@ class Gallery:
         cosines = (vectors[:, None] @ known)[:, 0].T
         return np.asarray(spec.match_odds(cosines, known_weights * weights)).reshape(-1, 2)
 
-    def _alike(self, picture: Picture) -> list[Picture]:
+    def _alike(self, picture: Picture, least: float) -> list[Picture]:
         vectors, weights = picture.embedded(self._embedder)
         odds = self._odds(vectors[0], weights[0]).max(axis=1)
-        alike = (each for each, own in zip(self.pictures, odds, strict=True) if own > CLEAR_ODDS)
+        alike = (each for each, own in zip(self.pictures, odds, strict=True) if own > least)
         return list(dict.fromkeys((picture, *alike)))
 
     @cached_property
@@ -143,7 +147,7 @@ class Gallery:
     @cached_property
     def _clear_odds(self) -> float:
         """Where different cards look alike, one that was left untaught may match as well."""
-        usual = np.quantile(self._untaught[:, 0], 0.9)
+        usual = np.quantile(self._untaught[:, 0], _USUAL)
         return float(np.clip(usual + _MARGIN, *_CLEAR_ODDS_IF_INCOMPLETE))
 
     def _clear(self, odds: Floats) -> bool:
@@ -156,7 +160,7 @@ class Gallery:
         kin = self._left_out(self.pictures[int(odds.argmax())]).max()
         if odds.max() >= max(self._clear_odds, min(kin + _KIN_MARGIN, _SAME_PRINT_ODDS)):
             return True
-        least_lead = max(np.quantile(self._untaught[:, 1], 0.95) + _MARGIN, _MIN_LEAD)
+        least_lead = max(np.quantile(self._untaught[:, 1], _USUAL) + _MARGIN, _MIN_LEAD)
         return bool(kin > CLEAR_ODDS and len(self) >= _MANY and self._lead(odds) >= least_lead)
 
     @cached_property
@@ -169,9 +173,14 @@ class Gallery:
         odd = {
             each
             for each in taught
-            if counts[each.label] > 1 and [e.label for e in self._alike(each)].count(each.label) < 2
+            if counts[each.label] > 1
+            and [e.label for e in self._alike(each, self._clear_odds)].count(each.label) < 2
         }
         return odd if len({each.label for each in odd}) <= max(1, len(counts) // 4) else set()
+
+    def _vote(self, picture: Picture) -> Vote:
+        weight = _ODD_WEIGHT if picture in self._odd_ones else 1
+        return Vote(picture.label, picture.corrected, 0.5 if picture.corrected else weight)
 
     def nearest(self, vectors: Floats, weights: Floats, quad: Points) -> Match | None:
         """None if it is none of these."""
@@ -188,10 +197,7 @@ class Gallery:
         )
         voters = (self.pictures[at] for at in dict.fromkeys((*newest, *near)))
         return Match(
-            [
-                Vote(e.label, e.corrected, 0.5 if e.corrected or e in self._odd_ones else 1)
-                for e in voters
-            ],
+            [self._vote(each) for each in voters],
             best,
             list(dict.fromkeys(self.pictures[at].label for at in order[:20])),
             turned(quad, 2 * int(both_ways[order[0]].argmax())),
@@ -209,7 +215,7 @@ class Gallery:
             windows += [face_window(view.frame)] * picture.whole
             reads = predict(reader, view, windows, self._deck, 1000)
             numerals = {readable[r.labels.argmax()] for r in reads if r.clarity > CLEAR_NUMERAL}
-            rivals = [each.label for each in self._alike(picture) if each.label != picture.label]
+            rivals = [e.label for e in self._alike(picture, CLEAR_ODDS) if e.label != picture.label]
             if picture.label in numerals:
                 continue
             if rivals:
