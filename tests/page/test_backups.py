@@ -85,7 +85,7 @@ def test_a_backup_of_version_1_opens_whole_with_what_was_waiting(app, released):
     game, hand = f"/games/{setup['id']}", f"/games/{setup['id']}/rounds/{setup['round']}/hands/1"
     start = {"kind": "start", "method": "POST", "path": "/games", "target": game, "body": setup}
     rules = json.loads((ROOT / "tests/released/rules.json").read_text())
-    start["game"] = {"rules": rules["cambio"] | {"hand": {"side": False}}}
+    start["game"] = {"rules": rules["cambio"] | {"hand": {"side": False}, "explained": []}}
     shot = {"kind": "photo", "method": "PUT", "path": f"{hand}/photos/{'c' * 24}", "target": hand}
     shot |= {"player": 1, "query": {"role": "table", "version": 0}}
     waiting = [

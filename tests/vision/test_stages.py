@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from cardtally.deck import CABO, SKYJO
+from cardtally.deck import CABO, SKYJO, STANDARD
 from cardtally.models.spec import Kind
 from cardtally.vision.assemble import assemble
 from cardtally.vision.group import grid, spreads
@@ -204,6 +204,18 @@ def seven(strength, familiar=True):
 
 def test_a_card_that_only_the_judge_is_sure_of_needs_review():
     assert decide([Candidate(seven(0.7), 1, 0.97)]).cards[0].confidence == pytest.approx(0.7)
+
+
+@pytest.mark.parametrize(
+    ("strength", "apart", "sure"), [(0.65, 0.4, False), (0.99, 0.4, True), (0.65, 1.1, True)]
+)
+def test_a_poorly_read_card_on_its_twin_may_be_one_card(strength, apart, sure):
+    pair = seven(0.99), seven(0.99)
+    for card, at in zip(pair, (0, apart), strict=True):
+        card.deck, card.kinds, card.quad = STANDARD, np.eye(7)[Kind.STANDARD], quad(at)
+    pair[0].strength = strength
+    cards = decide([Candidate(card, 1, 1) for card in pair]).cards
+    assert [card.confidence >= SURE for card in cards] == [sure, True]
 
 
 def voted(strength, examples, familiar=False, odds=8):

@@ -27,6 +27,7 @@ _MIN_FAMILIAR, _CLEAR_FACE = 0.8, 0.95
 _MIN_BACK_PRESENCE, _BACK_AREAS = 1.5, (0.55, 1.5)
 _DOUBTFUL, _MATCHED = 0.6, 0.98
 _ALTERNATIVES = 4
+_MIN_TWIN_OVERLAP = 0.3
 _MIN_SECOND_SCORE, _MIN_RIVAL_SCORE = 0.6, 0.75
 """From these, a numeral that is not clear backs an example, and speaks against one."""
 _CLEAR_READER_VOTES, _MIN_VOTE_LEAD = 1.5, 1.0
@@ -150,6 +151,22 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
     )
 
 
+def _maybe_counted_twice(card: Candidate, kept: Sequence[Candidate]) -> bool:
+    """A wrong join can part a card's two indices, and leave one in an outline that reads poorly."""
+    read = card.evidence
+    if not read.deck.suited or read.strength >= CLEAR_NUMERAL:
+        return False
+    twins = (other for other in kept if other is not card and other.evidence.label == read.label)
+    return any(overlap(card.quad, twin.quad) > _MIN_TWIN_OVERLAP for twin in twins)
+
+
+def _verdict(card: Candidate, kept: Sequence[Candidate]) -> Verdict:
+    verdict = _from_examples(card, card.match) if card.match else _from_reader(card)
+    if verdict.label != BACK and _maybe_counted_twice(card, kept):
+        return replace(verdict, confidence=min(verdict.confidence, _DOUBTFUL))
+    return verdict
+
+
 def _miss_chance(card: Candidate, kept: Sequence[Candidate]) -> float:
     """A standard deck may have any back, so the judge takes some for things of a card's size."""
     if card.kept:
@@ -167,7 +184,7 @@ def decide(candidates: Sequence[Candidate]) -> Findings:
     kept = [card for card in candidates if card.kept]
     chances = ((c, _miss_chance(c, kept)) for c in candidates)
     return Findings(
-        [_from_examples(card, card.match) if card.match else _from_reader(card) for card in kept],
+        [_verdict(card, kept) for card in kept],
         [Doubt(c.quad.mean(axis=0), chance) for c, chance in chances if chance > _MIN_MISS_CHANCE],
         # A card that matches an example is the right way round, however odd its print.
         fmean([0.0 if card.match else card.evidence.mirrored for card in kept] or [0]),
