@@ -81,6 +81,7 @@ class ResNetStart(nn.Module):
         self.layer1 = nn.Sequential(_Block(64, 64))
 
     def start(self, crops: Tensor) -> Tensor:
+        # The same values as pooling first, but the exported network runs quicker.
         pooled = functional.max_pool2d(self.bn1(self.conv1(crops)).relu_(), 3, 2, 1)
         features: Tensor = self.layer1(pooled)
         return features

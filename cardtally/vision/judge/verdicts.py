@@ -94,7 +94,8 @@ def _from_reader(card: Candidate) -> Verdict:
     if card.face_down > 0.5:
         confidence = card.face_down * card.counts
         return Verdict(BACK, confidence, (), card.quad, Kind.BACK, True, counts=card.counts)
-    ranked = np.array(spec.readable(deck))[np.argsort(-read.labels)].tolist()
+    readable = spec.readable(deck)
+    ranked = (readable[place] for place in np.argsort(-read.labels))
     label, *others = [each for each in ranked if each in deck.labels][: _ALTERNATIVES + 1] or [
         UNREAD
     ]

@@ -116,9 +116,13 @@ class Gallery:
         cosines = (vectors[:, None] @ known)[:, 0].T
         return np.asarray(spec.match_odds(cosines, known_weights * weights)).reshape(-1, 2)
 
-    def _alike(self, picture: Picture, least: float) -> list[Picture]:
+    def _example_odds(self, picture: Picture) -> Floats:
+        """For one example: of each example, whichever way up matches better."""
         vectors, weights = picture.embedded(self._embedder)
-        odds = self._odds(vectors[0], weights[0]).max(axis=1)
+        return np.asarray(self._odds(vectors[0], weights[0]).max(axis=1))
+
+    def _alike(self, picture: Picture, least: float) -> list[Picture]:
+        odds = self._example_odds(picture)
         alike = (each for each, own in zip(self.pictures, odds, strict=True) if own > least)
         return list(dict.fromkeys((picture, *alike)))
 
@@ -129,9 +133,7 @@ class Gallery:
 
     def _left_out(self, picture: Picture) -> Floats:
         """Its odds with each example of another label: how it would match if it were untaught."""
-        vectors, weights = picture.embedded(self._embedder)
-        odds = self._odds(vectors[0], weights[0]).max(axis=1)
-        return np.where(self._labels == picture.label, -np.inf, odds)
+        return np.where(self._labels == picture.label, -np.inf, self._example_odds(picture))
 
     @cached_property
     def _untaught(self) -> Floats:
