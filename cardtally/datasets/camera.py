@@ -19,16 +19,26 @@ def _spot(chance: Chance, radius: float) -> Floats:
     )
 
 
+def _shadow(chance: Chance) -> Floats:
+    shade = np.zeros((_FIELD, _FIELD), np.float32)
+    outline = (chance.noise(4, 2) * 0.4 + chance.arrays.random(2)) * _FIELD
+    cv2.fillPoly(shade, [outline.astype(np.int32)], 1.0)
+    return np.asarray(cv2.GaussianBlur(shade, (0, 0), chance.scale(0.5, 4)))
+
+
+def in_deep_shadow(image: Pixels, chance: Chance) -> Pixels:
+    """As under a single lamp, or beside a sunlit patch."""
+    gain = cv2.resize(1 - _shadow(chance) * chance.uniform(0.55, 0.85), image.shape[1::-1])
+    return cv2.multiply(image, cv2.merge([gain] * 3), dtype=cv2.CV_8U)
+
+
 def _light(image: Pixels, harshness: float, chance: Chance) -> Pixels:
     size = (image.shape[1], image.shape[0])
     gain = np.exp(clouds(_FIELD, _FIELD, (3, 3), chance) * chance.uniform(0.02, 0.22) * harshness)
     if chance.hit(0.3 * harshness):  # a lamp or flash
         gain *= 0.35 + 0.75 * _spot(chance, chance.uniform(0.4, 0.9))
     if chance.hit(0.35 * harshness):  # the shadow of a hand or phone
-        shade = np.zeros((_FIELD, _FIELD), np.float32)
-        outline = (chance.noise(4, 2) * 0.4 + chance.arrays.random(2)) * _FIELD
-        cv2.fillPoly(shade, [outline.astype(np.int32)], 1.0)
-        gain *= 1 - cv2.GaussianBlur(shade, (0, 0), chance.scale(0.5, 4)) * chance.uniform(0.2, 0.6)
+        gain *= 1 - _shadow(chance) * chance.uniform(0.2, 0.6)
     warmth, tint = chance.gauss(0.04, 0.13) * harshness, chance.gauss(0, 0.04) * harshness
     if chance.hit(0.05 * harshness):  # a coloured lamp, or a white balance that the cloth misled
         warmth, tint = chance.gauss(0.1, 0.45), chance.gauss(0, 0.15)

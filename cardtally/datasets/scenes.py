@@ -46,6 +46,8 @@ class Shot:
     """The chance that a hand or a thing lies over a card."""
     fill: tuple[float, float] = (0.68, 0.94)
     """The least and the most of the frame that a whole layout takes up."""
+    shadow: tuple[float, float] = (0.09, 0.65)
+    """The least and the most of the light that a card's shadow takes."""
 
 
 @dataclass(frozen=True)
@@ -192,7 +194,7 @@ def compose(
     width = float(np.median(edge_lengths(quads)[:, 0]))
     outline = _outline(chance.randint(8, 21))
     shadow = Shadow(
-        depth=chance.scale(0.09, 0.65),
+        depth=chance.scale(*shot.shadow),
         shift=chance.noise(2) * width * (0.018 if bent else 0.006),
         softness=max(1, round(width * chance.scale(0.004, 0.022))) * 2 + 1,
     )
