@@ -40,6 +40,12 @@ def _sides(outline: Outline) -> frozenset[_Side]:
     return frozenset((corner, slot % 2) for slot, corner in outline.found)
 
 
+def _index_window(outline: Outline, slot: int, corner: Corner) -> Points:
+    """A partly hidden card's corners may be wrongly joined, so each goes by its own pose."""
+    whole = len(outline.found) == 4
+    return corner_window((outline if whole else Outline.lone(corner, slot)).quad, slot)
+
+
 def _orientation_score(read: Prediction) -> float:
     return log_odds(read.real, 4) + 2 * read.clarity
 
@@ -80,7 +86,7 @@ class CropReader:
 
     def _read_corners(self, wanted: Sequence[tuple[Outline, int, Corner]]) -> None:
         windows = {
-            (corner, slot % 2): corner_window(outline.quad, slot)
+            (corner, slot % 2): _index_window(outline, slot, corner)
             for outline, slot, corner in wanted
             if (corner, slot % 2) not in self._corners
         }

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import compress, product
 
 import numpy as np
 
@@ -24,8 +24,11 @@ _SIZE_HEAT_RANGE = 0.2
 """Corners whose heat is this close to the highest give the cards' size."""
 _MIN_EDGE_SINE = 0.3
 _MIN_DIRECTION_COSINE = 0.75
-_DUPLICATE_DISTANCE, _FRAME_DISTANCE = 0.08, 0.02
+_DUPLICATE_DISTANCE, _FRAME_DISTANCE = 0.095, 0.02
 """In card widths."""
+_MIN_SHOULDER_HEAT, _SAME_TIP_PIXELS = 0.4, 2.5
+_DOWN, _ACROSS = np.array(list(product((0, -1, 1), repeat=2))).T[..., None]
+"""The steps to a cell itself, and then to its neighbours."""
 _SIZE_STEP = 32
 _MAX_ENLARGEMENT = 1.25
 """A look enlarges the decoded photo this much before it has it decoded again."""
@@ -116,32 +119,42 @@ def distances(firsts: Sequence[Corner], seconds: Sequence[Corner]) -> Floats:
 def suppress_duplicates(corners: Sequence[Corner]) -> list[Corner]:
     """A large card's peak may have two summits, and two regions may show the same corner."""
     ranked = sorted(corners, key=lambda corner: -corner.heat)[:MAX_CORNERS]
-    duplicate: Any = np.triu(distances(ranked, ranked) < _DUPLICATE_DISTANCE, 1).any(axis=0)
-    return [corner for corner, drop in zip(ranked, duplicate, strict=True) if not drop]
+    close, kept = distances(ranked, ranked) < _DUPLICATE_DISTANCE, np.ones(len(ranked), bool)
+    for first, second in np.argwhere(np.triu(close, 1)).tolist():
+        kept[second] &= not kept[first]
+    return list(compress(ranked, kept))
 
 
-def _peaks(logits: Floats) -> tuple[Floats, Floats]:
-    rows, columns = np.nonzero(logits > math.log(FAINT_HEAT / (1 - FAINT_HEAT)))
-    padded = np.pad(logits, 1, mode="edge")
-    around = [padded[rows + down, columns + across] for down in range(3) for across in range(3)]
-    peaks = logits[rows, columns] >= np.max(around, axis=0)
-    return rows[peaks], columns[peaks]
+def _peaks(maps: Floats) -> Floats:
+    """A row for each peak of heat, with its tip in pixels in place of the offset.
+
+    Neighbouring cells that point to the same tip give a mean pose. Only they can outshine a warm
+    cell: in a tight fan two corners' heat merges into one ridge, but its ends still point apart.
+    """
+    rows, columns = np.nonzero(maps[spec.HEAT] > math.log(FAINT_HEAT / (1 - FAINT_HEAT)))
+    y = (rows + _DOWN).clip(0, maps.shape[1] - 1)
+    x = (columns + _ACROSS).clip(0, maps.shape[2] - 1)
+    heat = sigmoid(maps[spec.HEAT, y, x])
+    tips = (np.stack([x, y]) + 0.5) * spec.STRIDE + maps[spec.OFFSET, y, x] * spec.OFFSET_UNIT
+    same = np.hypot(*(tips - tips[:, :1])) < _SAME_TIP_PIXELS
+    peak = ~((heat > heat[0]) & (same | (heat[0] < _MIN_SHOULDER_HEAT))).any(axis=0)
+    around, weights = maps[:, y[:, peak], x[:, peak]].astype(float), (same * heat**2)[:, peak]
+    around[spec.OFFSET], around[spec.HEAT] = tips[..., peak], heat[0, peak]
+    return np.asarray((around * weights).sum(axis=1) / weights.sum(axis=0)).T
 
 
 def _decode(maps: Floats, origin: Points, zoom: float) -> list[Corner]:
-    rows, columns = _peaks(maps[spec.HEAT])
-    cells = maps[:, rows, columns].T.astype(float)
+    cells = _peaks(maps)
     lengths = np.exp(np.clip(cells[:, spec.LENGTHS], -3, 3)) * spec.LENGTH_UNIT / zoom
-    centres = (np.stack([columns, rows], axis=1) + 0.5) * spec.STRIDE
     corners = map(
         Corner,
-        as_complex(origin + (centres + cells[:, spec.OFFSET] * spec.OFFSET_UNIT) / zoom).tolist(),
+        as_complex(origin + cells[:, spec.OFFSET] / zoom).tolist(),
         map(unit, as_complex(cells[:, spec.AHEAD]).tolist()),
         map(unit, as_complex(cells[:, spec.BEHIND]).tolist()),
         lengths[:, 0].tolist(),
         lengths[:, 1].tolist(),
         cells[:, spec.LEADS].tolist(),
-        sigmoid(cells[:, spec.HEAT]).tolist(),
+        cells[:, spec.HEAT].tolist(),
         [zoom] * len(cells),
     )
     return [c for c in corners if (c.ahead.conjugate() * c.behind).imag > _MIN_EDGE_SINE]

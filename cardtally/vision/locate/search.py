@@ -31,7 +31,7 @@ _HAND_DECODE, _TABLE_DECODE = 960, 1900
 _CLOSE_UP_CLARITY, _PLAIN_CLARITY = 0.5, 0.25
 _MIN_SCOUT_PIXELS, _MIN_TABLE_PIXELS, _MIN_HAND_PIXELS = 20, 30, 36
 """Across a card. Below the last, a faint or partly covered card goes unseen."""
-_CARD_PIXELS = {0.2: (90, 104), 0.45: (60, 72), math.inf: (44, 56)}
+_CARD_PIXELS = {0.3: (90, 104), 0.45: (60, 72), math.inf: (44, 56)}
 """By the distance between neighbouring corners in card widths: the least pixels across a card
 that will do, and those of a closer look."""
 _MAX_CARD_PIXELS = 130
