@@ -81,10 +81,15 @@ class Curriculum:
             deck = with_back(deck, card_back(self.library.scenery, chance))
         return deck, places
 
+    def _composed(self, deck: Printing, places: list[Placement], shot: Shot) -> Scene:
+        if self.chance.hit(0.2):  # under even light, the edge of one card hardly shows on another
+            shot = replace(shot, shadow=(0.03, 0.15))
+        return compose(deck, places, shot, self.library.scenery, self.chance)
+
     def scene(self, shot: Shot, least: int = 1) -> Scene:
         if self.real and self.chance.hit(self.real_share):
             return seen_anew(self.chance.choice(self.real), shot, self.chance)
-        return compose(*self.deal(least), shot, self.library.scenery, self.chance)
+        return self._composed(*self.deal(least), shot)
 
     def whole_hand(self, card_width: float, tilt: float, harshness: float) -> Scene:
         """In a frame large enough that the cards are about this many pixels wide."""
@@ -96,4 +101,4 @@ class Curriculum:
         side = min(int(reach * card_width * 1.2 / fill), 2000)
         size, fills = (side, side * 4 // 5), (fill * 0.75, fill)
         shot = Shot(size, None, tilt, harshness, things=things, covered=0.2, fill=fills)
-        return compose(deck, places, shot, self.library.scenery, self.chance)
+        return self._composed(deck, places, shot)

@@ -49,7 +49,7 @@ def _scene(curriculum: Curriculum) -> Scene:
     width, harshness = chance.scale(65, 160), chance.uniform(0.1, 0.75)
     if chance.hit(0.2):
         return curriculum.scene(Shot((int(width * 5), int(width * 4)), width, 58, harshness))
-    return curriculum.whole_hand(width, tilt=56, harshness=harshness)
+    return curriculum.whole_hand(width, tilt=chance.choice((56, 56, 56, 68)), harshness=harshness)
 
 
 def _truth(scene: Scene) -> list[TrueCard]:

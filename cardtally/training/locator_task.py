@@ -105,11 +105,9 @@ def _compose(curriculum: Curriculum, networks: Networks) -> list[_Example]:
     chance = curriculum.chance
     low, high = chance.choices(((18, 36), (36, 100), (100, 280)), (18, 74, 8))[0]
     harshness = chance.uniform(0.3, 0.9)
-    shot = Shot((_SIDE, _SIDE), chance.scale(low, high), 64, harshness, covered=0.22)
-    if chance.hit(0.2):  # under even light, the edge of one card hardly shows on another
-        shot = replace(shot, shadow=(0.03, 0.15))
-    if chance.hit(0.25):  # the far end of a table is seen at a lower angle than its middle
-        shot = replace(shot, tilt=72)
+    # The far end of a table is seen at a lower angle than its middle.
+    tilt = 72 if chance.hit(0.25) else 64
+    shot = Shot((_SIDE, _SIDE), chance.scale(low, high), tilt, harshness, covered=0.22)
     scene = curriculum.scene(shot, least=chance.choice((1, 4, 8)))
     if chance.hit(0.08):
         scene = replace(scene, image=in_deep_shadow(scene.image, chance))

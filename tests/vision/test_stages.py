@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from cardtally.deck import CABO, SKYJO, STANDARD
+from cardtally.models import spec
 from cardtally.models.spec import Kind
 from cardtally.vision.assemble import assemble
 from cardtally.vision.group import grid, spreads
@@ -15,7 +16,7 @@ from cardtally.vision.imaging import View
 from cardtally.vision.join import join
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.judge.verdicts import Doubt, Findings, Verdict, decide
-from cardtally.vision.locate.corners import Corner, suppress_duplicates
+from cardtally.vision.locate.corners import Corner, detect, suppress_duplicates
 from cardtally.vision.native.pictures import ArrayPicture
 from cardtally.vision.reading import SURE
 from cardtally.vision.seat import seat
@@ -190,6 +191,33 @@ def test_two_halves_are_one_taught_card_and_two_neighbours_are_not():
 
 def test_a_corner_that_two_regions_find_counts_once():
     assert len(suppress_duplicates(corners(0) + corners(0.02) + corners(1.02))) == 8
+
+
+def test_a_dropped_corner_drops_no_other():
+    fan = [replace(corners(0.07 * at, [0])[0], heat=0.9 - at / 10) for at in range(3)]
+    assert suppress_duplicates(fan) == fan[::2]
+
+
+@pytest.mark.parametrize(
+    ("heats", "tips", "found"),
+    [
+        ((0.8, 0.7, 0.6), (21, 21, 29), [21, 29]),
+        ((0.8, 0.7, 0.3), (21, 21, 29), [21]),
+        ((0.5, 0.8, 0.5), (24, 25, 26), [25]),
+        ((0.8, 0.8, 0.05), (23, 25, 40), [24]),
+    ],
+)
+def test_a_ridge_of_heat_is_as_many_corners_as_it_points_to(heats, tips, found):
+    maps = np.zeros((spec.LOCATOR_CHANNELS, 16, 16), np.float32)
+    maps[spec.HEAT] = -9
+    maps[spec.AHEAD.start] = maps[spec.BEHIND.start + 1] = 1
+    maps[spec.LENGTHS] = np.log(60 / spec.LENGTH_UNIT)
+    for column, heat, tip in zip((5, 6, 7), heats, tips, strict=True):
+        maps[spec.HEAT, 8, column] = np.log(heat / (1 - heat))
+        maps[spec.OFFSET.start, 8, column] = (tip - (column + 0.5) * spec.STRIDE) / spec.OFFSET_UNIT
+    view = View(ArrayPicture(np.zeros((64, 64, 3), np.uint8)))
+    seen = detect(lambda image: maps[None], view, 64)
+    assert [corner.tip.real * 64 for corner in seen.corners] == pytest.approx(found)
 
 
 def seven(strength, familiar=True):
