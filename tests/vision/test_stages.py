@@ -13,7 +13,7 @@ from cardtally.models.spec import Kind
 from cardtally.vision.assemble import assemble
 from cardtally.vision.group import grid, spreads
 from cardtally.vision.imaging import View
-from cardtally.vision.join import join
+from cardtally.vision.join import Outline, join
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.judge.verdicts import Doubt, Findings, Verdict, decide
 from cardtally.vision.locate.corners import Corner, detect, suppress_duplicates
@@ -220,11 +220,12 @@ def test_a_ridge_of_heat_is_as_many_corners_as_it_points_to(heats, tips, found):
     assert [corner.tip.real * 64 for corner in seen.corners] == pytest.approx(found)
 
 
-def seven(strength, familiar=True):
+def seven(strength, familiar=True, heat=0.9):
     labels = np.full(len(CABO.labels), (1 - strength) / 13)
     labels[7] = strength
     kind = Kind.CABO if familiar else Kind.OTHER
     read = {"labels": labels, "best": 7, "label": "7", "strength": strength, "legible": 1}
+    read["outline"] = Outline.lone(replace(corners()[0], heat=heat), 0)
     return SimpleNamespace(
         deck=CABO, kind=kind, kinds=np.eye(7)[kind], quad=quad(), mirrored=0, face=None, **read
     )
@@ -234,15 +235,27 @@ def test_a_card_that_only_the_judge_is_sure_of_needs_review():
     assert decide([Candidate(seven(0.7), 1, 0.97)]).cards[0].confidence == pytest.approx(0.7)
 
 
+@pytest.mark.parametrize(("heat", "sure"), [(0.45, False), (0.6, True)])
+def test_a_card_with_only_faint_corners_needs_review(heat, sure):
+    (card,) = decide([Candidate(seven(0.99, heat=heat), 0.99, 0.99)]).cards
+    assert (card.confidence >= SURE) == sure
+
+
 @pytest.mark.parametrize(
-    ("strength", "apart", "sure"), [(0.65, 0.4, False), (0.99, 0.4, True), (0.65, 1.1, True)]
+    ("strength", "counts", "apart", "sure"),
+    [
+        (0.65, 1, 0.4, False),
+        (0.99, 0.94, 0.4, False),
+        (0.99, 1, 0.4, True),
+        (0.65, 0.94, 1.1, True),
+    ],
 )
-def test_a_poorly_read_card_on_its_twin_may_be_one_card(strength, apart, sure):
+def test_a_doubted_card_on_its_twin_may_be_one_card(strength, counts, apart, sure):
     pair = seven(0.99), seven(0.99)
     for card, at in zip(pair, (0, apart), strict=True):
         card.deck, card.kinds, card.quad = STANDARD, np.eye(7)[Kind.STANDARD], quad(at)
     pair[0].strength = strength
-    cards = decide([Candidate(card, 1, 1) for card in pair]).cards
+    cards = decide([Candidate(pair[0], counts, 1), Candidate(pair[1], 1, 1)]).cards
     assert [card.confidence >= SURE for card in cards] == [sure, True]
 
 

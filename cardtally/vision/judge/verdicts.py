@@ -14,6 +14,7 @@ from cardtally.models import spec
 from cardtally.models.spec import Kind
 from cardtally.vision.geometry import area, outside, overlap
 from cardtally.vision.judge.selection import Candidate
+from cardtally.vision.locate.corners import FIRM_HEAT
 from cardtally.vision.reading import SURE
 from cardtally.vision.taught.gallery import CLEAR_NUMERAL, Match
 
@@ -27,7 +28,7 @@ _MIN_FAMILIAR, _CLEAR_FACE = 0.8, 0.95
 _MIN_BACK_PRESENCE, _BACK_AREAS = 1.5, (0.55, 1.5)
 _DOUBTFUL, _MATCHED = 0.6, 0.98
 _ALTERNATIVES = 4
-_MIN_TWIN_OVERLAP = 0.3
+_MIN_TWIN_OVERLAP, _SURE_TWIN = 0.3, 0.98
 _MIN_SECOND_SCORE, _MIN_RIVAL_SCORE = 0.6, 0.75
 """From these, a numeral that is not clear backs an example, and speaks against one."""
 _CLEAR_READER_VOTES, _MIN_VOTE_LEAD = 1.5, 1.0
@@ -153,9 +154,9 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
 
 
 def _maybe_counted_twice(card: Candidate, kept: Sequence[Candidate]) -> bool:
-    """A wrong join can part a card's two indices, and leave one in an outline that reads poorly."""
+    """A wrong join can part a card's two indices, and leave one in a less convincing outline."""
     read = card.evidence
-    if not read.deck.suited or read.strength >= CLEAR_NUMERAL:
+    if not read.deck.suited or (read.strength >= CLEAR_NUMERAL and card.counts >= _SURE_TWIN):
         return False
     twins = (other for other in kept if other is not card and other.evidence.label == read.label)
     return any(overlap(card.quad, twin.quad) > _MIN_TWIN_OVERLAP for twin in twins)
@@ -163,7 +164,9 @@ def _maybe_counted_twice(card: Candidate, kept: Sequence[Candidate]) -> bool:
 
 def _verdict(card: Candidate, kept: Sequence[Candidate]) -> Verdict:
     verdict = _from_examples(card, card.match) if card.match else _from_reader(card)
-    if verdict.label != BACK and _maybe_counted_twice(card, kept):
+    # A line or a neighbour's print can pass for faint corners, and the judge overrates those.
+    faint = not card.match and all(c.heat < FIRM_HEAT for _, c in card.evidence.outline.found)
+    if verdict.label != BACK and (faint or _maybe_counted_twice(card, kept)):
         return replace(verdict, confidence=min(verdict.confidence, _DOUBTFUL))
     return verdict
 
