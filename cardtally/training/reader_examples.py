@@ -29,6 +29,8 @@ from cardtally.vision.locate.corners import detect
 from cardtally.vision.native.pictures import ArrayPicture
 
 UNKNOWN = -1
+_MAX_SHIFT = 0.5
+"""In crops. One that lies further off may not show the index."""
 
 
 @dataclass(frozen=True)
@@ -80,16 +82,24 @@ def misplaced(
         )
         places = (UNIT - 0.3) @ stretch + 0.3 + chance.noise(2) * (0.04, 0.025) * slack
     used = on_card(window, places)
-    back = project(window, mapping(used, UNIT)) - UNIT
-    return _cut(picture, used), back / spec.SHIFT_UNIT
+    return _cut(picture, used), _shift(used, window)
+
+
+def _shift(used: Points, window: Points) -> Floats:
+    return (project(window, mapping(used, UNIT)) - UNIT) / spec.SHIFT_UNIT
+
+
+def _kind_and_label(scene: Scene, number: int) -> tuple[Kind, str]:
+    label = scene.cards[number].label
+    kind = {BACK: Kind.BACK, UNREAD: Kind.OTHER}.get(label, scene.deck.kind)
+    return kind, label if kind is Kind.STANDARD or label in spec.SYMBOLS else ""
 
 
 def card_examples(
     scene: Scene, picture: ArrayPicture, number: int, chance: Chance
 ) -> Iterator[Example]:
     card, deck = scene.cards[number], scene.deck
-    kind = {BACK: Kind.BACK, UNREAD: Kind.OTHER}.get(card.label, deck.kind)
-    label = card.label if kind is Kind.STANDARD or card.label in spec.SYMBOLS else ""
+    kind, label = _kind_and_label(scene, number)
     pictured = kind in (Kind.SKYJO, Kind.CABO, Kind.UNO)
     insets = np.abs(UNIT - (spec.INSET, spec.INSET * deck.aspect))
     for corner in range(4 * (card.label != UNREAD)):  # a blank wild's corners are any wild's
@@ -144,10 +154,11 @@ def false_poses(
         yield Example(_cut(picture, window), Kind.NOTHING, legible=0)
 
 
-def locator_slips(
+def located_examples(
     scene: Scene, picture: ArrayPicture, locator: Network, chance: Chance
 ) -> Iterator[Example]:
-    """Crops at the corners that the locator imagines, which the reader must learn to refuse."""
+    """Crops where the locator puts them: at the indices of partly hidden cards, whose poses it
+    finds hardest, and at the corners that it imagines, which the reader must learn to refuse."""
     quads = [card.quad for card in scene.cards]
     longest, width = max(picture.size), card_width(quads)
     tips = as_complex(np.concatenate(quads))
@@ -157,10 +168,19 @@ def locator_slips(
         slot = int(corner.leads < 0)
         close = np.abs(tips - corner.tip * longest) < 0.15 * width
         close &= np.cos(np.angle(aheads / corner.ahead)) > 0.8
-        if close[slot::2].any():
-            continue
+        close[1 - slot :: 2] = False
         quad = Outline.lone(corner, slot).quad * longest
-        yield Example(_cut(picture, corner_window(quad, slot)), Kind.NOTHING, legible=0)
+        used = corner_window(quad, slot)
+        if close.any():
+            nearest = np.where(close, np.abs(tips - corner.tip * longest), np.inf).argmin()
+            number, place = divmod(int(nearest), 4)
+            kind, label = _kind_and_label(scene, number)
+            if label and scene.face_shown(number) < 0.8 and scene.index_shown(number, place):
+                shift = _shift(used, corner_window(quads[number], place))
+                if np.abs(shift).max() * spec.SHIFT_UNIT < _MAX_SHIFT:
+                    yield Example(_cut(picture, used), kind, label, 1, shift=shift)
+            continue
+        yield Example(_cut(picture, used), Kind.NOTHING, legible=0)
         if chance.hit(0.4) and all(
             min(overlap(quad, true), overlap(true, quad)) < 0.62 for true in quads
         ):

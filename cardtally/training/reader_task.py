@@ -16,7 +16,7 @@ from cardtally.training.reader_examples import (
     Example,
     card_examples,
     false_poses,
-    locator_slips,
+    located_examples,
 )
 from cardtally.training.task import Batch, Task
 from cardtally.vision.classify.crops import reader_input
@@ -30,7 +30,7 @@ _FLAGS = {"legible": spec.LEGIBLE, "turned": spec.TURNED, "mirrored": spec.MIRRO
 def _compose(curriculum: Curriculum, networks: Networks) -> list[Example]:
     chance = curriculum.chance
     width = chance.scale(*chance.choices(((40, 75), (75, 150)), (1, 3))[0])
-    shot = Shot((int(width * 4.2),) * 2, width, 62, chance.uniform(0.4, 0.95), covered=0.15)
+    shot = Shot((int(width * 4.2),) * 2, width, 62, chance.uniform(0.2, 0.85), covered=0.15)
     scene = curriculum.scene(shot, least=chance.choice((1, 6, 8)))
     picture = ArrayPicture(scene.image)
     examples = [
@@ -42,9 +42,9 @@ def _compose(curriculum: Curriculum, networks: Networks) -> list[Example]:
     if examples and not (scene.owner == UNSURE).any():
         quads = [card.quad for card in scene.cards]
         examples += false_poses(picture, quads, 1 + len(examples) // 12, chance)
-        if chance.hit(0.3):
-            slips = list(locator_slips(scene, picture, networks.locator, chance))
-            examples += chance.sample(slips, min(len(slips), 3 + len(examples) // 3))
+        if chance.hit(0.6 if scene.deck.kind is spec.Kind.STANDARD else 0.3):
+            located = list(located_examples(scene, picture, networks.locator, chance))
+            examples += chance.sample(located, min(len(located), 3 + len(examples) // 2))
     return examples
 
 

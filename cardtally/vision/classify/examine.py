@@ -12,7 +12,7 @@ from cardtally.models import spec
 from cardtally.models.network import Network
 from cardtally.vision.classify.crops import corner_window, face_window
 from cardtally.vision.classify.evidence import Evidence, log_odds
-from cardtally.vision.classify.reader import Prediction, predict
+from cardtally.vision.classify.reader import Prediction, pooled, predict
 from cardtally.vision.geometry import UNIT, on_card
 from cardtally.vision.join import Outline, join
 from cardtally.vision.locate.corners import FIRM_HEAT, Corner, Survey
@@ -24,7 +24,7 @@ _CLEAR_SCORE, _MIN_SECOND_SCORE, _MAX_DISSENT = 0.97, 0.8, 0.2
 _MIN_REREAD_WEIGHT = 0.15
 _MAGNIFIED = (UNIT * 0.8 + (0.04, 0.03), UNIT * 0.8 + (0.16, 0.03))
 """Of the crop of a top left and of a top right index."""
-_REREAD_POWER = 0.6
+_WIDENED = UNIT * (1.17, 1.16) - (0.05, 0.04)
 _UPRIGHT_REAL, _REFUTED_REAL = 0.93, 0.2
 _UNDECIDED_LEADS = 1.0
 """Below these log odds, the locator does not know which way a corner's card lies."""
@@ -62,9 +62,9 @@ class CropReader:
         self._pooled: dict[object, Evidence] = {}
 
     def _predict(self, windows: Sequence[Points], closer: Sequence[Points]) -> list[Prediction]:
-        """A hard crop is read again from where the reader would have it, and the two are pooled.
+        """A hard crop is read again at two scales, from where the reader would have it.
 
-        `closer` is the part of each crop that the second reading takes.
+        `closer` is the part of each crop that the closer of the two takes.
         """
         reads = predict(self._reader, self._view, windows, self._deck, self._longest)
         if self.quick or not self._deck.art:
@@ -74,14 +74,10 @@ class CropReader:
             for place, read in enumerate(reads)
             if read.weight > _MIN_REREAD_WEIGHT and read.clarity < _CLEAR_SCORE
         ]
-        again = [on_card(reads[place].better_window, closer[place]) for place in hard]
-        seconds = predict(self._reader, self._view, again, self._deck, self._longest)
-        for place, second in zip(hard, seconds, strict=True):
-            first = reads[place]
-            labels = (
-                (first.labels + 1e-5) * (second.labels + 1e-5) ** second.weight
-            ) ** _REREAD_POWER
-            reads[place] = replace(first, labels=labels / labels.sum())
+        again = [on_card(reads[at].better_window, p) for at in hard for p in (closer[at], _WIDENED)]
+        more = predict(self._reader, self._view, again, self._deck, self._longest)
+        for place, *others in zip(hard, more[::2], more[1::2], strict=True):
+            reads[place] = pooled(reads[place], others)
         return reads
 
     def _read_corners(self, wanted: Sequence[tuple[Outline, int, Corner]]) -> None:

@@ -1,8 +1,10 @@
 """Ask the reader about corners and faces."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
@@ -17,6 +19,8 @@ from cardtally.vision.geometry import UNIT, on_card
 from cardtally.vision.imaging import View
 
 _BATCH = 24
+_POOLING_POWER = 0.4
+"""Three crops of one place share its print and its light, so together they count for 1.2."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,20 @@ class Prediction:
     @cached_property
     def better_window(self) -> Points:
         return on_card(self.window, UNIT + self.shifts)
+
+
+def pooled(first: Prediction, others: Sequence[Prediction]) -> Prediction:
+    """One prediction from several crops of the same place. The first gives the window."""
+    odds = math.prod(((o.labels + 1e-5) ** o.weight for o in others), start=first.labels + 1e-5)
+    labels, reads = odds**_POOLING_POWER, (first, *others)
+    return replace(
+        first,
+        labels=labels / labels.sum(),
+        kinds=np.mean([read.kinds for read in reads], axis=0),
+        legible=fmean(read.legible for read in reads),
+        real=fmean(read.real for read in reads),
+        weight=fmean(read.weight for read in reads),
+    )
 
 
 def _softmax(logits: Floats) -> Floats:

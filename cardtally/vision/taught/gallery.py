@@ -23,8 +23,8 @@ from cardtally.vision.imaging import Photo, View
 CLEAR_NUMERAL = 0.88
 MIN_ODDS, CLEAR_ODDS = 0.0, 2.5
 """Log odds of the same print: of a match at all, and of one that needs no review."""
-_CLEAR_ODDS_IF_INCOMPLETE = (3.5, 9.0)
-_MARGIN, _MIN_LEAD, _MANY = 1.5, 4.5, 15
+_CLEAR_ODDS_IF_INCOMPLETE = (3.5, 9.6)
+_MARGIN, _MIN_LEAD, _MANY = 2.5, 4.5, 15
 _USUAL = 0.95
 """The share of untaught cards that a margin is counted from."""
 _KIN_MARGIN, _SAME_PRINT_ODDS = 5.0, 10.5
