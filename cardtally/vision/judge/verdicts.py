@@ -25,7 +25,7 @@ _MIN_MISS_CHANCE = 0.01
 _MIN_CONFIDENCE, _MIN_LEGIBLE = 0.15, 0.1
 """Below either, a card is unread."""
 _MIN_FAMILIAR, _CLEAR_FACE = 0.8, 0.95
-_MIN_BACK_PRESENCE, _BACK_AREAS = 1.5, (0.55, 1.5)
+_MIN_BACK_PRESENCE, _CARD_AREAS, _MAX_FREE_OVERLAP = 1.5, (0.55, 1.5), 0.4
 _DOUBTFUL, _MATCHED = 0.6, 0.98
 _ALTERNATIVES = 4
 _MIN_TWIN_OVERLAP, _SURE_TWIN = 0.3, 0.98
@@ -171,15 +171,22 @@ def _verdict(card: Candidate, kept: Sequence[Candidate]) -> Verdict:
     return verdict
 
 
+def _looks_like_a_card(card: Candidate) -> bool:
+    """The judge takes a plain back for a thing, and a card whose edges do not show for cloth."""
+    read, corners = card.evidence, len(card.evidence.outline.found)
+    if read.deck.suited and card.face_down > SURE:  # a standard deck may have any back
+        return corners > 2 and read.presence > _MIN_BACK_PRESENCE
+    return corners > 1 and card.cover > 0.5 and read.kind is spec.kind_of(read.deck)
+
+
 def _miss_chance(card: Candidate, kept: Sequence[Candidate]) -> float:
-    """A standard deck may have any back, so the judge takes some for things of a card's size."""
+    """What looks like a card, has the size of one and has a place of its own is asked about."""
     if card.kept:
         return card.next_to_missed
-    read = card.evidence
-    if read.deck.suited and kept and card.face_down > SURE and len(read.outline.found) > 2:
+    if kept and _looks_like_a_card(card):
         size = area(card.quad) / median(area(other.quad) for other in kept)
-        free = all(overlap(card.quad, other.quad) < 0.5 for other in kept)
-        if free and read.presence > _MIN_BACK_PRESENCE and _BACK_AREAS[0] < size < _BACK_AREAS[1]:
+        free = all(overlap(card.quad, other.quad) < _MAX_FREE_OVERLAP for other in kept)
+        if free and _CARD_AREAS[0] < size < _CARD_AREAS[1]:
             return 0.5
     return min(1.0, card.counts + card.next_to_missed)
 
