@@ -174,4 +174,4 @@ def main(first_seed: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 3000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 4000)

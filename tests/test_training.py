@@ -1,10 +1,16 @@
+import numpy as np
 import pytest
 
+from cardtally.datasets.chance import Chance
+from cardtally.datasets.scenery import Scenery
+from cardtally.datasets.scenes import compose
+from cardtally.datasets.staging import GOOD_SHOT, in_columns, plain_deck
 from cardtally.models import spec
 from cardtally.models.network import NAMES, SHIPPED
 from cardtally.vision.classify.crops import CROP, reader_input
 from cardtally.vision.judge.features import features
 from cardtally.vision.locate.corners import locator_input
+from cardtally.vision.native.pictures import ArrayPicture
 from tests.support import ROOT, absent, photo
 from tests.vision.test_judge import MELDS, examined
 
@@ -55,6 +61,19 @@ def test_real_photos_become_scenes(cli, tmp_path, networks):
     folders, labels = [three_scenes(cli, tmp_path / "set", "single")], tmp_path / "labels.json"
     label_photos(folders, networks, labels)
     assert [len(scene.cards) for scene in load_real_photos(folders, labels, False)] == [1, 1, 1]
+
+
+def test_a_located_index_is_labelled_as_its_own_card(networks):
+    from cardtally.training.reader_examples import located_examples
+
+    meld, chance = ["3H", "9C", "KD", "5S", "AH"], Chance(1)
+    scenery = Scenery([np.full((9, 9, 3), 70, np.uint8)])
+    scene = compose(plain_deck(), in_columns([meld], 0.45), GOOD_SHOT, scenery, chance)
+    located = located_examples(scene, ArrayPicture(scene.image), networks.locator, chance)
+    examples = [each for each in located if each.label]
+    ranks = networks.reader(reader_input(np.stack([each.crop for each in examples])))[:, spec.RANK]
+    assert {each.label for each in examples} == set(meld[:-1])
+    assert [spec.RANKS[at] for at in ranks.argmax(axis=1)] == [e.label[0] for e in examples]
 
 
 def test_the_embedder_trains_and_is_validated(cli, tmp_path):

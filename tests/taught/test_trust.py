@@ -59,6 +59,14 @@ def test_a_card_is_not_silently_taken_for_the_one_that_shares_its_art(shared, ne
             assert [each.fault for each in trial.read(networks, examples) if each.silent] == []
 
 
+def test_an_untaught_card_is_not_silently_taken_for_one_that_differs_in_a_stroke(shared, networks):
+    (trial,) = trials(networks, range(3003, 3004), 4, ["flip7"])
+    kept = [e for e in trial.examples if e.label in ("PLUS_6", "X2") or "PLUS" not in e.label]
+    compared = trial.read(networks, kept)
+    assert any("PLUS_8" in each.truth.cards for each in compared)
+    assert [each.fault for each in compared if each.silent] == []
+
+
 def test_a_faint_numeral_does_not_confirm_a_wrong_label(shared, networks):
     taught = examples_in(networks, UNSEEN / "teach")
     gallery = gallery_from(networks, [replace(e, label=e.label.replace("6", "0")) for e in taught])

@@ -11,6 +11,7 @@ from cardtally.deck import CABO, SKYJO, STANDARD
 from cardtally.models import spec
 from cardtally.models.spec import Kind
 from cardtally.vision.assemble import assemble
+from cardtally.vision.classify.reader import Prediction, pooled
 from cardtally.vision.group import grid, spreads
 from cardtally.vision.imaging import View
 from cardtally.vision.join import Outline, join
@@ -218,6 +219,19 @@ def test_a_ridge_of_heat_is_as_many_corners_as_it_points_to(heats, tips, found):
     view = View(ArrayPicture(np.zeros((64, 64, 3), np.uint8)))
     seen = detect(lambda image: maps[None], view, 64)
     assert [corner.tip.real * 64 for corner in seen.corners] == pytest.approx(found)
+
+
+def prediction(labels, weight):
+    rest = dict.fromkeys(("turned", "mirrored", "window", "shifts", "shift", "colour"), 0)
+    kinds = np.eye(7)[Kind.STANDARD]
+    return Prediction(kinds, np.array(labels), weight, real=1, weight=weight, **rest)
+
+
+@pytest.mark.parametrize(("weight", "best"), [(1, 1), (0.05, 0)])
+def test_two_further_crops_outvote_the_first_if_they_are_legible(weight, best):
+    read = pooled(prediction([0.8, 0.2], 1), [prediction([0.1, 0.9], weight)] * 2)
+    assert read.labels.argmax() == best
+    assert read.clarity < SURE
 
 
 def seven(strength, familiar=True, heat=0.9):

@@ -1,7 +1,6 @@
 """From corners to evidence of cards: join, read, and join the rest again knowing their labels."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
