@@ -28,7 +28,6 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
         "locate.search._MIN_HAND_PIXELS": 0,
         "locate.search._MIN_TABLE_PIXELS": 0,
     },
-    "looking at faint cards": {"locate.search._MAX_FAINT_CARDS": 0},
     "the sideways try": {"classify.examine._UPRIGHT_REAL": -1},
     "reading a hard crop again": {"classify.examine._MIN_REREAD_WEIGHT": 2},
     "the second look": {"judge.verdicts.Findings.doubtful_places": []},

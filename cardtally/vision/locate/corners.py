@@ -15,8 +15,8 @@ from cardtally.vision.filters import sigmoid
 from cardtally.vision.geometry import as_complex, box
 from cardtally.vision.imaging import View
 
-FAINT_HEAT, MIN_HEAT, FIRM_HEAT = 0.12, 0.25, 0.5
-"""A faint corner is only a hint. One with more than firm heat is seldom a false one."""
+MIN_HEAT, FIRM_HEAT = 0.25, 0.5
+"""A corner with more than firm heat is seldom a false one."""
 MAX_CORNERS = 800
 """Eight Skyjo grids have 384."""
 _CLEAR_HEAT = 0.58
@@ -78,8 +78,6 @@ class Survey:
     hidden: Floats
     """Likewise, that a hand or a thing lies over a card."""
     cell: float
-    weak: Sequence[Corner] = ()
-    """Those below firm heat, with the faint ones that `corners` leaves out."""
 
     @cached_property
     def card_width(self) -> float | None:
@@ -131,7 +129,7 @@ def _peaks(maps: Floats) -> Floats:
     Neighbouring cells that point to the same tip give a mean pose. Only they can outshine a warm
     cell: in a tight fan two corners' heat merges into one ridge, but its ends still point apart.
     """
-    rows, columns = np.nonzero(maps[spec.HEAT] > math.log(FAINT_HEAT / (1 - FAINT_HEAT)))
+    rows, columns = np.nonzero(maps[spec.HEAT] > math.log(MIN_HEAT / (1 - MIN_HEAT)))
     y = (rows + _DOWN).clip(0, maps.shape[1] - 1)
     x = (columns + _ACROSS).clip(0, maps.shape[2] - 1)
     heat = sigmoid(maps[spec.HEAT, y, x])
@@ -175,9 +173,5 @@ def detect(locator: Network, view: View, zoom: float, region: Points | None = No
         for corner in suppress_duplicates(_decode(maps, low, zoom))
         if all(abs(corner.tip - end) > _FRAME_DISTANCE * corner.short for end in frame)
     ]
-    plain, weak = (
-        [c for c in corners if c.heat > MIN_HEAT],
-        [c for c in corners if c.heat < FIRM_HEAT],
-    )
     cover, hidden = sigmoid(maps[[spec.COVER, spec.HIDDEN]])
-    return Survey(view, plain, cover, hidden, spec.STRIDE / zoom, weak)
+    return Survey(view, corners, cover, hidden, spec.STRIDE / zoom)

@@ -39,8 +39,7 @@ _QUICK_DETAIL = 0.615
 """The share of those pixels that a video frame gets."""
 _MAX_LOOK_PIXELS = 1280 * 1024
 _MAX_REGIONS = 24
-_MIN_COVER, _PLAIN_COVER = 0.35, 0.7
-_MAX_FAINT_CARDS, _FAINT_CARD_PIXELS, _MAX_SIZE_ERROR = 3, 90, 0.4
+_MIN_COVER = 0.35
 _BLOCK, _MARGIN, _ONE_MORE_CARD, _SECOND_LOOK_REACH, _SAME_CORNER = 0.45, 0.45, 1.3, 1.2, 0.12
 """In card widths."""
 _SECOND_LOOK_ZOOM = 1.25
@@ -97,32 +96,6 @@ def _patches(seen: Survey, width: float) -> list[Points]:
     return [_bounds(points[np.isin(owners, patch)], 0) for patch in patches if len(patch) > 1]
 
 
-def _faint_cards(seen: Survey, width: float) -> list[Points]:
-    """The bounds of weak corners that line up as a card's do, away from the plain cards.
-
-    At the scout's scale a borderless back looks like a plain sheet.
-    """
-    weak = [c for c in seen.weak if abs(math.log(c.short / width)) < _MAX_SIZE_ERROR]
-    if not weak:
-        return []
-    tip, ahead, behind = np.array([(c.tip, c.ahead, c.behind) for c in weak]).T
-    inner = tip + (ahead + behind) * width * 0.3
-    bare = seen.covers(np.stack([inner.real, inner.imag], axis=1)) < _PLAIN_COVER
-    steps = (tip - tip[:, None]) / ahead[:, None] / width
-    in_line = (np.abs(steps.imag) < 0.2) & (steps.real > 0.6) & (steps.real < 1.9)
-    facing = (behind / ahead[:, None]).real < -0.9
-    edges = np.argwhere(in_line & facing & np.outer(bare, bare)).tolist()
-    cards = ([weak[at] for at in card] for card in connected(len(weak), edges) if len(card) > 1)
-    likeliest = sorted(cards, key=lambda card: -sum(c.heat for c in card))[:_MAX_FAINT_CARDS]
-    reach = (
-        [c.tip + (c.ahead + c.behind) * width * far for c in card for far in (0, 1)]
-        for card in likeliest
-    )
-    return [
-        _bounds(np.array([(p.real, p.imag) for p in points]), width * _MARGIN) for points in reach
-    ]
-
-
 def _card_pixels(corners: Sequence[Corner]) -> tuple[int, int]:
     """Corners that lie close together, as in a fan, need more pixels."""
     firm = [corner for corner in corners if corner.heat > FIRM_HEAT]
@@ -146,8 +119,6 @@ def locate(locator: Network, view: View, table: bool | None, quick: bool = False
             margin = _MARGIN if pixels > _MIN_HAND_PIXELS * detail else _ONE_MORE_CARD
             own = _look(locator, view, _bounds(patch, width * margin), best / width)
         corners += own
-    for region in [] if quick else _faint_cards(seen, seen.card_width):
-        corners += _look(locator, view, region, _FAINT_CARD_PIXELS / seen.card_width)
     return replace(seen, corners=suppress_duplicates(corners))
 
 
