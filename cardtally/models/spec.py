@@ -87,7 +87,6 @@ def match_odds(cosines: Any, weights: Any) -> Any:
 # its nearest neighbours is, and for each of those the features of the pair. A pair's first feature
 # is 0 if there is no such neighbour.
 OWN_FEATURES, NEIGHBOURS, PAIR_FEATURES = 61, 14, 28
-COVER_WITHIN = OWN_FEATURES - 14  # twice the share of the outline that the locator takes for card
 HIDDEN_NEARBY = OWN_FEATURES - 1  # how much card seems to lie under a thing, in no outline
 
 # The judge's output columns.

@@ -83,16 +83,6 @@ def test_what_hides_a_card_beside_the_hand_needs_review(networks):
         assert bool(serious(found.doubts)) == asked
 
 
-def test_a_rejected_card_in_a_place_of_its_own_needs_review(networks):
-    outlines, seen = examined(networks, photo("AS 7D"))
-    for cover, asked in ((seen.cover, True), (np.zeros_like(seen.cover), False)):
-        judged = judge(networks.judge, outlines, replace(seen, cover=cover))
-        first, second = (card for card in judged if card.evidence.presence > 4)
-        kept = replace(first, counts=1, next_to_missed=0)
-        rejected = replace(second, counts=0, next_to_missed=0)
-        assert bool(serious(decide([kept, rejected]).doubts)) == asked
-
-
 def test_a_card_whose_indices_are_both_covered_is_not_passed_over(networks):
     places = [Placement("8D", 0, 0), Placement("KS", -0.62, -0.85), Placement("4C", 0.62, 0.85)]
     reading = read(networks, stage(deck_of("standard"), places))

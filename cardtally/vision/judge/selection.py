@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from cardtally.arrays import Points
 from cardtally.models import spec
 from cardtally.models.network import Network
@@ -28,8 +26,6 @@ class Candidate:
     right: float
     next_to_missed: float = 0.0
     face_down: float = 0.0
-    cover: float = 0.0
-    """The share of it that the locator takes for card."""
     match: Match | None = None
     """The taught examples that it looks like."""
 
@@ -56,5 +52,4 @@ def judge(network: Network, outlines: Sequence[Evidence], survey: Survey) -> lis
     covered = (inputs[:, spec.HIDDEN_NEARBY] > _MAX_HIDDEN) & (logits[:, spec.COUNTS] > 0)
     logits[covered, spec.NEXT_TO_MISSED] = logits[covered, spec.NEXT_TO_MISSED].clip(_HIDDEN_ODDS)
     rows = sigmoid(logits[:, [spec.COUNTS, spec.RIGHT, spec.NEXT_TO_MISSED, spec.FACE_DOWN]])
-    rows = np.column_stack([rows, inputs[:, spec.COVER_WITHIN] / 2])
     return [Candidate(card, *row) for card, row in zip(outlines, rows.tolist(), strict=True)]

@@ -18,14 +18,14 @@ from cardtally.vision.locate.corners import FIRM_HEAT
 from cardtally.vision.reading import SURE
 from cardtally.vision.taught.gallery import CLEAR_NUMERAL, Match
 
-MAX_MISS_RISK = 0.1
+MAX_MISS_RISK = 0.05
 """A greater chance than this that a card was left out needs review."""
 _MIN_MISS_CHANCE = 0.01
 """Smaller chances are not added up: a full table has hundreds of them."""
 _MIN_CONFIDENCE, _MIN_LEGIBLE = 0.15, 0.1
 """Below either, a card is unread."""
 _MIN_FAMILIAR, _CLEAR_FACE = 0.8, 0.95
-_MIN_BACK_PRESENCE, _CARD_AREAS, _MAX_FREE_OVERLAP = 1.5, (0.55, 1.5), 0.4
+_MIN_BACK_PRESENCE, _BACK_AREAS = 1.5, (0.55, 1.5)
 _DOUBTFUL, _MATCHED = 0.6, 0.98
 _ALTERNATIVES = 4
 _MIN_TWIN_OVERLAP, _SURE_TWIN = 0.3, 0.98
@@ -107,11 +107,12 @@ def _from_reader(card: Candidate) -> Verdict:
     confidence = min(card.counts * card.right, float(read.labels[read.best]))
     if read.face and read.face.clarity > _CLEAR_FACE and read.face.labels.argmax() != read.best:
         confidence = min(confidence, _DOUBTFUL)
-    if label == JOKER and not familiar and card.counts * card.right > SURE:  # it has no index
-        confidence, familiar = _DOUBTFUL, True
-    elif not familiar:
+    if not familiar:
         confidence = min(card.counts * read.strength * (label == read.label), _DOUBTFUL)
-    if confidence < _MIN_CONFIDENCE or read.legible < _MIN_LEGIBLE:
+    unread = confidence < _MIN_CONFIDENCE or read.legible < _MIN_LEGIBLE
+    if label == JOKER and (unread or not familiar) and card.counts * card.right > SURE:
+        confidence, familiar = _DOUBTFUL, True  # it has no index
+    elif unread:
         label, others, confidence = UNREAD, [label, *others[:-1]] * (label != UNREAD), 0.0
     return Verdict(
         label, confidence, tuple(others), card.quad, read.kind, familiar, False, card.counts
@@ -132,11 +133,13 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
     for example in match.examples:
         votes[example.label] += example.weight
     backed = numeral == label and strength >= _MIN_SECOND_SCORE
+    # A corner that disagrees with the numeral is no support for a third label.
+    rival = not match.anew and strength + card.evidence.dissent >= _MIN_RIVAL_SCORE
     if clear or (strength >= CLEAR_NUMERAL and label in spec.readable(card.evidence.deck)):
         votes[numeral] += _CLEAR_READER_VOTES
     elif backed:
         votes[label] += min(votes[label], 1)
-    elif strength >= _MIN_RIVAL_SCORE and label in spec.readable(card.evidence.deck):
+    elif rival and label in spec.readable(card.evidence.deck):
         votes[numeral] += 0.5
     rivals = sorted(votes.keys() - {label}, key=lambda other: (-votes[other], other))
     lead = votes[label] - max((votes[other] for other in rivals), default=0)
@@ -171,22 +174,15 @@ def _verdict(card: Candidate, kept: Sequence[Candidate]) -> Verdict:
     return verdict
 
 
-def _looks_like_a_card(card: Candidate) -> bool:
-    """The judge takes a plain back for a thing, and a card whose edges do not show for cloth."""
-    read, corners = card.evidence, len(card.evidence.outline.found)
-    if read.deck.suited and card.face_down > SURE:  # a standard deck may have any back
-        return corners > 2 and read.presence > _MIN_BACK_PRESENCE
-    return corners > 1 and card.cover > 0.5 and read.kind is spec.kind_of(read.deck)
-
-
 def _miss_chance(card: Candidate, kept: Sequence[Candidate]) -> float:
-    """What looks like a card, has the size of one and has a place of its own is asked about."""
+    """A standard deck may have any back, so the judge takes some for things of a card's size."""
     if card.kept:
         return card.next_to_missed
-    if kept and _looks_like_a_card(card):
+    read = card.evidence
+    if read.deck.suited and kept and card.face_down > SURE and len(read.outline.found) > 2:
         size = area(card.quad) / median(area(other.quad) for other in kept)
-        free = all(overlap(card.quad, other.quad) < _MAX_FREE_OVERLAP for other in kept)
-        if free and _CARD_AREAS[0] < size < _CARD_AREAS[1]:
+        free = all(overlap(card.quad, other.quad) < 0.5 for other in kept)
+        if free and read.presence > _MIN_BACK_PRESENCE and _BACK_AREAS[0] < size < _BACK_AREAS[1]:
             return 0.5
     return min(1.0, card.counts + card.next_to_missed)
 
