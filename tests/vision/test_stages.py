@@ -274,10 +274,10 @@ def test_a_doubted_card_on_its_twin_may_be_one_card(strength, counts, apart, sur
     assert [card.confidence >= SURE for card in cards] == [sure, True]
 
 
-def voted(strength, examples, familiar=False, odds=8):
+def voted(strength, examples, familiar=False, odds=8, untaught=()):
     """The reader says 7. An example is a label, with ! if it is a correction; the newest first."""
     votes = [Vote(e.strip("!"), "!" in e, 0.5 if "!" in e else 1) for e in examples.split()]
-    match = Match(votes, odds, [], quad(), clear=odds > 2.5)
+    match = Match(votes, odds, [], quad(), clear=odds > 2.5, untaught=frozenset(untaught))
     (verdict,) = decide([Candidate(seven(strength, familiar), 1, strength, match=match)]).cards
     return verdict.label, verdict.confidence >= SURE
 
@@ -299,6 +299,9 @@ def voted(strength, examples, familiar=False, odds=8):
         ((0.3, "1 4"), ("1", False)),
         ((0.3, "1", False, 1), ("1", False)),
         ((0.99, "7", False, 1), ("7", True)),
+        ((0.5, "1", False, 8, "7"), ("1", False)),
+        ((0.5, "1", False, 8, "4"), ("1", True)),
+        ((0.5, "1! 1!", False, 8, "7"), ("1", True)),
     ],
 )
 def test_examples_and_the_reader_vote(arguments, expected):

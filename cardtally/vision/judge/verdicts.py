@@ -31,6 +31,7 @@ _ALTERNATIVES = 4
 _MIN_TWIN_OVERLAP, _SURE_TWIN = 0.3, 0.98
 _MIN_SECOND_SCORE, _MIN_RIVAL_SCORE = 0.6, 0.75
 """From these, a numeral that is not clear backs an example, and speaks against one."""
+_MIN_UNTAUGHT_SCORE = 0.4
 _CLEAR_READER_VOTES, _MIN_VOTE_LEAD = 1.5, 1.0
 
 
@@ -134,7 +135,8 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
         votes[example.label] += example.weight
     backed = numeral == label and strength >= _MIN_SECOND_SCORE
     # A corner that disagrees with the numeral is no support for a third label.
-    rival = not match.anew and strength + card.evidence.dissent >= _MIN_RIVAL_SCORE
+    undisputed = card.evidence.strength + card.evidence.dissent
+    rival = not match.anew and undisputed >= _MIN_RIVAL_SCORE
     if clear or (strength >= CLEAR_NUMERAL and label in spec.readable(card.evidence.deck)):
         votes[numeral] += _CLEAR_READER_VOTES
     elif backed:
@@ -143,7 +145,9 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
         votes[numeral] += 0.5
     rivals = sorted(votes.keys() - {label}, key=lambda other: (-votes[other], other))
     lead = votes[label] - max((votes[other] for other in rivals), default=0)
-    sure = lead >= _MIN_VOTE_LEAD and (match.clear or backed) and card.counts >= SURE
+    # An untaught card may share its art with the example, and differ only in the numeral.
+    twin = not corrections and numeral in match.untaught and undisputed >= _MIN_UNTAUGHT_SCORE
+    sure = lead >= _MIN_VOTE_LEAD and (backed or (match.clear and not twin)) and card.counts >= SURE
     others = dict.fromkeys((*rivals, *match.runners_up, read.label, *read.alternatives))
     known = (BACK, *card.evidence.deck.labels)
     return replace(

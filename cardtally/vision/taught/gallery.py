@@ -94,12 +94,15 @@ class Match:
     """No card that was left untaught would match so well."""
     anew: bool = False
     """The reader saw another outline of the card, so its numeral means nothing."""
+    untaught: frozenset[str] = frozenset()
+    """The deck's labels that have no example."""
 
 
 class Gallery:
     def __init__(self, pictures: Sequence[Picture], deck: Deck, embedder: Network) -> None:
         self.pictures, self._deck, self._embedder = pictures, deck, embedder
         self._labels = np.array([each.label for each in pictures])
+        self._untaught_labels = frozenset(deck.labels) - {each.label for each in pictures}
 
     def __len__(self) -> int:
         return len(self.pictures)
@@ -204,6 +207,7 @@ class Gallery:
             list(dict.fromkeys(self.pictures[at].label for at in order[:20])),
             turned(quad, 2 * int(both_ways[order[0]].argmax())),
             self._clear(odds),
+            untaught=self._untaught_labels,
         )
 
     def contradictions(self, reader: Network) -> dict[str, Note]:
