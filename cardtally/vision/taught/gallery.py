@@ -28,6 +28,8 @@ _MARGIN, _MIN_LEAD, _MANY = 2.5, 4.5, 15
 _USUAL = 0.95
 """The share of untaught cards that a margin is counted from."""
 _KIN_MARGIN, _SAME_PRINT_ODDS = 5.0, 10.5
+_MAX_TWIN_ODDS = 9.0
+"""A closer match is seldom a card with the same art and another numeral."""
 _MAX_ODDS_BEHIND = 2.0
 """An example that trails the best one by more than this has no vote."""
 _ODD_WEIGHT = 0.4
@@ -95,7 +97,7 @@ class Match:
     anew: bool = False
     """The reader saw another outline of the card, so its numeral means nothing."""
     untaught: frozenset[str] = frozenset()
-    """The deck's labels that have no example."""
+    """The labels with no example that it might have instead."""
 
 
 class Gallery:
@@ -207,7 +209,7 @@ class Gallery:
             list(dict.fromkeys(self.pictures[at].label for at in order[:20])),
             turned(quad, 2 * int(both_ways[order[0]].argmax())),
             self._clear(odds),
-            untaught=self._untaught_labels,
+            untaught=self._untaught_labels if best < _MAX_TWIN_ODDS else frozenset(),
         )
 
     def contradictions(self, reader: Network) -> dict[str, Note]:
