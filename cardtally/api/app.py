@@ -16,7 +16,7 @@ from cardtally import __version__
 from cardtally.api.endpoints import router
 from cardtally.api.files import describe_files
 from cardtally.api.gate import COOKIE, PREFIX, Gate, refusal
-from cardtally.api.schemas import Refusal
+from cardtally.api.schemas.common import Refusal
 from cardtally.api.service import Service
 from cardtally.errors import InputError, status_of
 from cardtally.notes import note

@@ -32,11 +32,6 @@ async def _file(request: Request) -> bytes:
     return await request.body()
 
 
-def _schema(name: str) -> Any:
-    model = getattr(schemas, name.removesuffix("[]"))
-    return list[model] if name.endswith("[]") else model  # type: ignore[valid-type]
-
-
 def _parameters(route: Route) -> Iterator[inspect.Parameter]:
     special: dict[str, Any] = {
         "sender": Annotated[Sender, Depends(_sender)],
@@ -46,7 +41,7 @@ def _parameters(route: Route) -> Iterator[inspect.Parameter]:
     for name, parameter in route.parameters.items():
         name, kind = "photo" if name == "jpeg" else name, parameter.annotation
         if name == "body":
-            kind = _schema(route.takes or "")
+            kind = schemas.named(route.takes or "")
         elif name not in special and get_origin(kind) is not Annotated:
             kind = Annotated[kind, Path() if f"{{{name}}}" in route.path else Query()]
         if name != "photo_name":
@@ -84,7 +79,10 @@ def _description(route: Route) -> dict[str, Any]:
             "responses": {200: {"content": {route.gives: {}}}},
         }
     elif route.gives:
-        described |= {"response_model": _schema(route.gives), "response_model_exclude_unset": True}
+        described |= {
+            "response_model": schemas.named(route.gives),
+            "response_model_exclude_unset": True,
+        }
     if route.takes and "file" in route.parameters:
         binary = {route.takes: {"schema": {"type": "string", "format": "binary"}}}
         named = {"application/json": {"schema": {"$ref": f"#/components/schemas/{route.takes}"}}}

@@ -13,9 +13,10 @@ from cardtally.games.changes import Change, Edit, Sender
 from cardtally.games.database import Database
 from cardtally.games.editing import RoundEditor
 from cardtally.games.records import Records, check_id, derived_id, new_id
+from cardtally.games.round_view import round_view
 from cardtally.games.standings import Share, shares, standings
 from cardtally.games.state import Json, StoredGame
-from cardtally.games.views import Sheet, round_view
+from cardtally.games.views import Sheet
 from cardtally.labels import name_key
 from cardtally.scoring.fields import parse_name
 from cardtally.scoring.gamefile import parse_setup

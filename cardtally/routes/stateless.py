@@ -1,25 +1,21 @@
-"""Reading and scoring that store nothing, and saved sets of rules."""
+"""Reading and scoring that store nothing."""
 
 from cardtally import live
-from cardtally.errors import ConflictError, InputError, NotFoundError
+from cardtally.errors import InputError
 from cardtally.files.text import load_json
-from cardtally.games import transfer
 from cardtally.games.state import Json
 from cardtally.games.unread import Queue
 from cardtally.hands import Readings, own_reading, score_one
-from cardtally.labels import name_key
-from cardtally.notes import note
 from cardtally.routes.table import Routes
 from cardtally.scoring.fields import fields_of
 from cardtally.scoring.gamefile import parse_game
 from cardtally.scoring.games import score as score_rounds
-from cardtally.scoring.presets import PRESETS, parse_rules_file, presets, rules_file, rules_for
+from cardtally.scoring.presets import PRESETS, presets, rules_file, rules_for
 from cardtally.scoring.rules import Rules
 from cardtally.vision.imaging import Photo
 from cardtally.vision.reading import Reading
 
 routes = Routes()
-MOST_RULE_SETS = 200
 
 
 @routes.add("POST /read", "ReadOut", reads=True)
@@ -109,44 +105,3 @@ def score_hand(queue: Queue, file: bytes) -> Json:
 def list_rules(queue: Queue) -> list[Json]:
     """The presets and their settings."""
     return presets()
-
-
-@routes.add("GET /rule-sets", "RulesOut[]")
-def list_rule_sets(queue: Queue) -> list[Json]:
-    """The sets of rules that were saved under a name."""
-    with queue.keeper.database.transaction() as records:
-        return [rules.to_json() for rules in records.rule_sets()]
-
-
-@routes.add("POST /rule-sets", "RulesOut", takes="RulesFile", status=201)
-def save_rule_set(queue: Queue, file: bytes, replace: bool = False) -> Json:
-    """Save a rules file under its name. Other rules of that name give 409, unless replaced."""
-    if not (rules := parse_rules_file(load_json(file))).saved_as:
-        raise InputError(note("rules_need_name"))
-    with queue.keeper.database.transaction() as records:
-        known = {name_key(each.saved_as): each for each in records.rule_sets()}
-        if known.get(name_key(rules.saved_as), rules) != rules and not replace:
-            raise ConflictError(note("rules_name_taken", name=rules.saved_as))
-        if len(known.keys() | {name_key(rules.saved_as)}) > MOST_RULE_SETS:
-            raise InputError(f"at most {MOST_RULE_SETS} sets of rules can be saved")
-        records.save_rule_set(rules)
-    return rules.to_json()
-
-
-@routes.add("GET /rule-sets/export.json", "application/json")
-def export_rule_set(queue: Queue, name: str) -> transfer.Download:
-    """A saved set as a rules file, which `--rules` takes too."""
-    with queue.keeper.database.transaction() as records:
-        for rules in records.rule_sets():
-            if name_key(rules.saved_as) == name_key(name):
-                return transfer.json_download(
-                    rules_file(rules), transfer.plain_name(name) or "rules"
-                )
-    raise NotFoundError("no rules are saved under this name")
-
-
-@routes.add("DELETE /rule-sets", status=204)
-def delete_rule_set(queue: Queue, name: str) -> None:
-    """Games that were played by it keep their rules."""
-    with queue.keeper.database.transaction() as records:
-        records.delete_rule_set(name)

@@ -1,0 +1,40 @@
+"""Taught decks."""
+
+from pydantic import BaseModel, Field
+
+from cardtally.api.schemas.common import Request
+from cardtally.notes import Note
+
+Doubted = dict[str, Note]
+
+
+class ExampleOut(BaseModel):
+    id: str
+    label: str
+    corrected: bool
+
+
+class DeckOut(BaseModel):
+    id: str
+    name: str
+    deck: str | None = Field(description="Null if its labels are its own.")
+    labels: list[str]
+    examples: list[ExampleOut]
+    missing: list[str] = Field(description="The labels that have no example.")
+
+
+class Relabelling(Request):
+    label: str
+
+
+class Face(Request):
+    label: str
+    jpeg: str = Field(json_schema_extra={"format": "base64"})
+    whole: bool = True
+
+
+class Lesson(Request):
+    name: str
+    deck: str | None = Field(default=None, description="Null for labels of one's own.")
+    faces: list[Face]
+    new: bool = Field(default=False, description="Give 409 if a deck has this name.")
