@@ -48,6 +48,8 @@ class Verdict:
     """A correction that nothing has confirmed yet gives the label."""
     counts: float = 1.0
     """The probability that it is a card, whatever its label."""
+    odds: tuple[float, ...] = ()
+    """The probability of the label and then of each alternative, where that is known."""
 
     @property
     def doubtful(self) -> bool:
@@ -115,9 +117,13 @@ def _from_reader(card: Candidate) -> Verdict:
         confidence, familiar = _DOUBTFUL, True  # it has no index
     elif unread:
         label, others, confidence = UNREAD, [label, *others[:-1]] * (label != UNREAD), 0.0
-    return Verdict(
+    verdict = Verdict(
         label, confidence, tuple(others), card.quad, read.kind, familiar, False, card.counts
     )
+    if unread or not familiar:
+        return verdict
+    odds = (float(read.labels[readable.index(each)]) for each in (label, *others))
+    return replace(verdict, odds=tuple(odds))
 
 
 def _from_examples(card: Candidate, match: Match) -> Verdict:
@@ -156,6 +162,7 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
         confidence=_MATCHED if sure else _DOUBTFUL,
         alternatives=tuple(o for o in others if o != label and o in known)[:_ALTERNATIVES],
         familiar=True,
+        odds=(),
         remembered=bool(corrections) and not sure,
     )
 
