@@ -13,9 +13,9 @@ from cardtally.batch import dates
 from cardtally.batch.plan import files_stamp
 from cardtally.errors import PhotoError
 from cardtally.files.photo_names import natural
-from cardtally.labels import name_key
+from cardtally.labels import BACK, UNREAD, name_key
 from cardtally.vision.native.photos import PhotoFile
-from cardtally.vision.reading import Reading
+from cardtally.vision.reading import SURE, Reading
 
 _DOWNLOADED = re.compile(
     r"(?: ?\(\d{1,3}\)|(?: -)? (?:copy|kopie|copie|kopi|copia|cópia)(?: ?\(?\d+\)?)?)$"
@@ -26,7 +26,8 @@ _EDITED = re.compile(
 _IPHONE_EDIT = re.compile(r"^img_e(?=\d)")
 _NUMBERED = re.compile(r"(?<=\d{4})(?: |[-_]0*)\d$")
 _RETAKE_WITHIN = timedelta(minutes=2)
-_NO_COINCIDENCE = 3
+_FEWEST_CARDS_OF_A_RETAKE = 3
+"""Two players often hold the same one or two cards."""
 
 
 @dataclass(frozen=True)
@@ -72,13 +73,33 @@ def without_marks(stem: str) -> str:
     return _without_download_mark(_EDITED.sub("", _without_download_mark(stem)))
 
 
-def _same_cards(first: Reading | None, second: Reading | None) -> bool:
-    if first is None or second is None:
-        return False
+def _shared_faces(first: Reading, second: Reading, least_confidence: float) -> int:
+    """How many labels both photos show. Unread and face-down cards look alike in any hand."""
+
+    def faces(reading: Reading) -> Counter[str]:
+        labels = (card.label for card in reading.cards if card.confidence >= least_confidence)
+        return Counter(label for label in labels if label not in (BACK, UNREAD))
+
+    return (faces(first) & faces(second)).total()
+
+
+def _same_cards(first: Reading, second: Reading) -> bool:
     own, other = Counter(first.labels), Counter(second.labels)
     most = max(own.total(), other.total())
-    poor = (first.needs_review or second.needs_review) and most > _NO_COINCIDENCE
-    return (own & other).total() >= most - poor
+    differing = most - (own & other).total()
+    poor = first.needs_review or second.needs_review
+    return differing == 0 or (differing == 1 and poor and most > _FEWEST_CARDS_OF_A_RETAKE)
+
+
+def _is_copy(kept: Shot, shot: Shot, seen: Mapping[Path, Reading | None]) -> bool:
+    """Of two files whose names and times allow it."""
+    first, second = seen[kept.path], seen[shot.path]
+    if first is None or second is None or not _same_cards(first, second):
+        return False
+    if shot.taken or kept.edited or _shared_faces(first, second, least_confidence=SURE):
+        return True
+    # `image.jpg` and `image (1).jpg` may be any two photos, and guessed labels agree by chance.
+    return files_stamp([kept.path]) == files_stamp([shot.path])
 
 
 def copies(shots: Sequence[Shot], seen: Mapping[Path, Reading | None]) -> dict[Path, Shot]:
@@ -97,7 +118,7 @@ def copies(shots: Sequence[Shot], seen: Mapping[Path, Reading | None]) -> dict[P
         # With no name or time to go by, equal files are a mistake that the round must show.
         keys = [(name, moment), *([(files_stamp([shot.path]), taken)] if shot.taken else [])]
         known = (other for key in keys for other in alike.get(key, ()))
-        same = (other for other in known if _same_cards(seen[other.path], seen[shot.path]))
+        same = (other for other in known if _is_copy(other, shot, seen))
         # A file with no time of its own has its namesake's only if it is a copy of that.
         found[shot.path] = kept = next(same, None) or Shot(
             shot.path, shot.taken or (taken if shot.edited else None)
@@ -107,9 +128,11 @@ def copies(shots: Sequence[Shot], seen: Mapping[Path, Reading | None]) -> dict[P
     return found
 
 
-def is_retake(first: Shot, second: Shot, before: Reading, after: Reading) -> bool:
+def may_be_retake(first: Shot, second: Shot, before: Reading, after: Reading) -> bool:
     """The same cards again soon after, or most of them where one photo was poor."""
     if first.taken and second.taken and second.taken - first.taken > _RETAKE_WITHIN:
+        return False
+    if _shared_faces(before, after, least_confidence=0) < _FEWEST_CARDS_OF_A_RETAKE:
         return False
     shared = (Counter(before.labels) & Counter(after.labels)).total()
     most = max(len(before.labels), len(after.labels))
@@ -117,4 +140,10 @@ def is_retake(first: Shot, second: Shot, before: Reading, after: Reading) -> boo
     # Two large hands share many values by chance, but not in the same order.
     in_order = sum(a == b for a, b in zip(before.labels, after.labels, strict=False))
     nearly = shared >= most - 1 or in_order > most * 0.6
-    return shared >= _NO_COINCIDENCE and (shared == most or (poor and nearly))
+    return shared == most or (poor and nearly)
+
+
+def is_retake(first: Shot, second: Shot, before: Reading, after: Reading) -> bool:
+    """Only cards that were read clearly in both photos can settle it without a question."""
+    clear = _shared_faces(before, after, least_confidence=SURE)
+    return clear >= _FEWEST_CARDS_OF_A_RETAKE and may_be_retake(first, second, before, after)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
-from cardtally.batch.copies import Shot, copies, is_retake
+from cardtally.batch.copies import Shot, copies, is_retake, may_be_retake
 from cardtally.batch.folders import add_photo, listing, plain_name, unusable
 from cardtally.batch.plan import Plan, PlannedGame, PlannedHand, PlannedRound
 from cardtally.batch.readings import Readings
@@ -164,14 +164,14 @@ def _sittings(roll: Roll, hands: list[Shot], readings: Readings) -> list[list[Sh
     return sittings
 
 
-def _late_retakes(roll: Roll, shots: list[Shot], readings: Readings) -> Iterator[str]:
-    """With another hand between the two, it is not clear whose place either takes."""
+def _possible_retakes(roll: Roll, shots: list[Shot], readings: Readings) -> Iterator[str]:
+    """Those that were not skipped: their labels are guesses, or another hand lies between."""
     seen = [readings.as_found(shot.path) for shot in shots]
     for place, (shot, after) in enumerate(zip(shots, seen, strict=True)):
-        for earlier in range(max(0, place - len(roll.players)), place - 1):
+        for earlier in range(max(0, place - len(roll.players)), place):
             first, before = shots[earlier], seen[earlier]
             wished = roll.wishes.get(shot.path) or roll.wishes.get(first.path)
-            if before and after and not wished and is_retake(first, shot, before, after):
+            if before and after and not wished and may_be_retake(first, shot, before, after):
                 yield (
                     f"{plain_name(shot.path.name)} may be a retake of "
                     f"{plain_name(first.path.name)}; say in corrections.csv which to use"
@@ -232,7 +232,11 @@ def plan_roll(roll: Roll, readings: Readings, plan: Plan) -> None:
                 game.name, game.players = note.name or name, list(note.players or roll.players)
                 game.rules, guessed = note.rules or rules, None if note.rules else guessed
         _deal(roll, game, shots, readings)
-        game.remarks += [*remarks, *_late_retakes(roll, shots, readings), *filter(None, [guessed])]
+        game.remarks += [
+            *remarks,
+            *_possible_retakes(roll, shots, readings),
+            *filter(None, [guessed]),
+        ]
         plan.games.append(game)
     for first, second in itertools.pairwise(plan.games[earlier:]):
         first.paused = (first.rules, first.players) == (second.rules, second.players) and not any(

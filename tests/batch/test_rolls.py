@@ -159,7 +159,8 @@ def test_a_phone_without_a_time_zone_is_trusted_if_it_takes_turns(roll, tmp_path
 def test_unknown_art_is_not_taken_for_another_deck(shared, roll, tmp_path):
     for path in sorted((shared / "data/eval/unseen-deck").glob("*.jpg"))[:12]:
         folder = save(tmp_path / "roll" / path.name, path.read_bytes()).parent
-    assert {game["rules"] for game in roll(folder, "--play-on").lines} == {"cabo"}
+    ran = roll(folder, "--play-on")
+    assert (ran.json["rules"], len(ran.json["rounds"]), "Skipped" in ran.err) == ("cabo", 6, False)
 
 
 def test_a_damaged_cache_is_rebuilt(roll, tmp_path):
