@@ -1,7 +1,6 @@
 """Plan a batch from folders and file names."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -9,7 +8,13 @@ from cardtally.batch.cache import CACHE_NAME
 from cardtally.batch.copies import Shot, without_marks
 from cardtally.batch.plan import Part, Plan, PlannedGame, PlannedHand, PlannedRound
 from cardtally.errors import InputError, within
-from cardtally.files.photo_names import is_hidden, is_photo, is_unusable_photo, natural
+from cardtally.files.photo_names import (
+    is_hidden,
+    is_unusable_photo,
+    natural,
+    photos_among,
+    plain_name,
+)
 from cardtally.labels import name_key
 from cardtally.scoring.handfile import parse_dead_pile
 from cardtally.scoring.rules import Rules
@@ -28,23 +33,12 @@ _SECOND = re.compile(r"(?<!table)(?<!hand) [2-9]$")
 """What a Mac adds to the name of a copy. A player may be called so too."""
 
 
-def plain_name(name: str) -> str:
-    """A file's name as text: composed, and with bytes that are not UTF-8 read as Windows-1252."""
-    try:
-        name.encode()
-    except UnicodeError:
-        name = name.encode(errors="surrogateescape").decode("cp1252", errors="replace")
-    return unicodedata.normalize("NFC", name).strip()
-
-
 def listing(folder: Path) -> tuple[list[Path], list[Path]]:
     """A folder's photos and its subfolders, leaving out those that hold a batch's output."""
     try:
         entries = sorted(folder.iterdir(), key=lambda path: (natural(path.stem), path.name))
         folders = [path for path in entries if path.is_dir() and not is_hidden(path)]
-        return list(filter(is_photo, entries)), [
-            path for path in folders if not (path / CACHE_NAME).exists()
-        ]
+        return photos_among(entries), [path for path in folders if not (path / CACHE_NAME).exists()]
     except OSError as error:
         raise InputError(f"{folder} cannot be listed ({error.strerror})") from None
 

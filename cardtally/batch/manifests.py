@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from cardtally.batch.folders import add_photo, plain_name
+from cardtally.batch.folders import add_photo
 from cardtally.batch.plan import Part, PlannedGame, PlannedHand, PlannedRound
 from cardtally.batch.rolls import GameNote
 from cardtally.batch.sheets import Sheet, names_in, part_of, round_key, rows_of
 from cardtally.errors import InputError, within
-from cardtally.files.photo_names import photo_path
+from cardtally.files.photo_names import photo_path, plain_name
 from cardtally.files.rules import named_rules
 from cardtally.labels import name_key
 from cardtally.scoring.gamefile import parse_players

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from cardtally.batch.folders import plain_name
 from cardtally.batch.plan import Part, PlannedGame, PlannedHand, PlannedRound
 from cardtally.batch.readings import Readings
 from cardtally.errors import InputError
+from cardtally.files.photo_names import plain_name
 from cardtally.hands import format_cards, hand_from, in_game, seated
 from cardtally.notes import note
 from cardtally.scoring.gamefile import parse_players

@@ -8,12 +8,12 @@ from datetime import timedelta
 from pathlib import Path
 
 from cardtally.batch.copies import Shot, copies, is_retake, may_be_retake
-from cardtally.batch.folders import add_photo, listing, plain_name, unusable
+from cardtally.batch.folders import add_photo, listing, unusable
 from cardtally.batch.plan import Plan, PlannedGame, PlannedHand, PlannedRound
 from cardtally.batch.readings import Readings
 from cardtally.batch.sheets import round_key
 from cardtally.errors import InputError
-from cardtally.files.photo_names import natural
+from cardtally.files.photo_names import natural, plain_name
 from cardtally.labels import BACK, name_key
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import SURE, Reading

@@ -20,7 +20,7 @@ from cardtally.batch.rolls import GameNote, Roll, plan_roll
 from cardtally.batch.workers import Pool, dask_pool, local_pool
 from cardtally.decks.archive import TaughtDeck
 from cardtally.errors import InputError
-from cardtally.files.photo_names import is_photo, natural
+from cardtally.files.photo_names import is_photo, natural, photo_path
 from cardtally.hands import check_camera, check_table
 from cardtally.labels import shown
 from cardtally.machine import cores, home
@@ -136,7 +136,7 @@ def _plan(batch: Batch, readings: Readings) -> Plan:
     for path in _named(folder, "rounds.csv"):
         sheets.apply_sheet(path, plan.games)
     for game in () if manifests else plan.games:
-        for path in _named(folder / game.name, "rounds.csv"):
+        for path in _named(photo_path(folder, game.name), "rounds.csv"):
             try:
                 sheets.apply_sheet(path, [game])
             except InputError as error:

@@ -2,6 +2,9 @@
 
 import os
 import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from cardtally.labels import name_key
@@ -11,6 +14,7 @@ _SUFFIXES = frozenset(
     ".jpg .jpeg .jpe .jfif .mpo .png .heic .heif .hif .webp .avif .gif .bmp .tif .tiff .jxl".split()
 )
 _SYSTEM_FOLDERS = ("__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information")
+_THUMBNAIL = re.compile(r"(.+)_thumb(?: ?\(\d+\))?")
 
 
 def is_hidden(path: Path) -> bool:
@@ -19,6 +23,17 @@ def is_hidden(path: Path) -> bool:
 
 def is_photo(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES and not is_hidden(path) and not path.is_dir()
+
+
+def photos_among(paths: Sequence[Path]) -> list[Path]:
+    """Of one folder's files. A chat export puts a thumbnail beside each photo and video."""
+    originals = {name for path in paths for name in (path.name, path.stem)}
+
+    def is_thumbnail(path: Path) -> bool:
+        match = _THUMBNAIL.fullmatch(path.stem)
+        return match is not None and match[1] in originals
+
+    return [path for path in paths if is_photo(path) and not is_thumbnail(path)]
 
 
 def is_unusable_photo(path: Path) -> bool:
@@ -35,9 +50,30 @@ def natural(name: str) -> tuple[str | int, ...]:
     return tuple(int(part) if place % 2 else part.strip() for place, part in enumerate(parts))
 
 
+def plain_name(name: str) -> str:
+    """A file's name as text: composed, and with bytes that are not UTF-8 read as Windows-1252."""
+    try:
+        name.encode()
+    except UnicodeError:
+        name = name.encode(errors="surrogateescape").decode("cp1252", errors="replace")
+    return unicodedata.normalize("NFC", name).strip()
+
+
+def _as_stored(folder: Path, name: str) -> Path:
+    """A Mac stores `ö` as two characters, where people type one."""
+    if not name.isascii():
+        with suppress(OSError, ValueError):
+            stored = os.listdir(folder)  # noqa: PTH208 (a Path for each file is far slower)
+            if name not in stored:
+                wanted = plain_name(name)
+                name = next((each for each in stored if plain_name(each) == wanted), name)
+    return folder / name
+
+
 def photo_path(folder: Path, name: str) -> Path:
-    """A file named in a typed file, which may have been written on Windows."""
-    written = folder / name
-    if os.path.exists(written) or "\\" not in name:
-        return written
-    return folder / PureWindowsPath(name).as_posix()
+    """A file or folder named in a typed file, which may have been written on another system."""
+    if "\\" in name and not os.path.exists(folder / name):
+        name = PureWindowsPath(name).as_posix()
+    for part in Path(name).parts:
+        folder = _as_stored(folder, part)
+    return folder
