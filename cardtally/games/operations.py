@@ -10,6 +10,7 @@ from cardtally.games.state import Json
 class SetName(TypedDict):
     kind: Literal["set_name"]
     name: str
+    was: NotRequired[str]
 
 
 class SetOption(TypedDict):
@@ -19,12 +20,13 @@ class SetOption(TypedDict):
     option: str
     value: Any
     was: NotRequired[Any]
-    """If it is given, and somebody has set a third value since, the change is refused."""
+    """Here and in the other settings: if somebody has set a third value, the change is refused."""
 
 
 class SetTaught(TypedDict):
     kind: Literal["set_taught"]
     taught: str | None
+    was: NotRequired[str | None]
 
 
 class SetEnd(TypedDict):
@@ -37,18 +39,21 @@ class SetEnd(TypedDict):
 class SetStarter(TypedDict):
     kind: Literal["set_starter"]
     player: int | None
+    was: NotRequired[int | None]
 
 
 class RenamePlayer(TypedDict):
     kind: Literal["rename_player"]
     player: int
     name: str
+    was: NotRequired[str]
 
 
 class SetStart(TypedDict):
     kind: Literal["set_start"]
     player: int
     total: int
+    was: NotRequired[int]
 
 
 class AddPlayer(TypedDict):
