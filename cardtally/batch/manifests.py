@@ -1,10 +1,11 @@
 """Typed sheets that plan a batch: a manifest of its photos, and notes on its games."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cardtally.batch.folders import add_photo
+from cardtally.batch.names import name_meant
 from cardtally.batch.plan import Part, PlannedGame, PlannedHand, PlannedRound
 from cardtally.batch.rolls import GameNote
 from cardtally.batch.sheets import Sheet, names_in, part_of, round_key, rows_of
@@ -16,7 +17,7 @@ from cardtally.scoring.gamefile import parse_players
 from cardtally.scoring.rules import Rules
 
 
-def game_notes(path: Path) -> list[GameNote]:
+def game_notes(path: Path, folder_names: Sequence[str]) -> list[GameNote]:
     notes = []
     for row in rows_of(path, ["game"]):
         with within(f"{path}, line {row.line}"):
@@ -25,7 +26,8 @@ def game_notes(path: Path) -> list[GameNote]:
                 raise InputError("options need the rules that they change")
             rules = named_rules(row["rules"], options, path.parent) if row["rules"] else None
             players = parse_players(names_in(row["players"])) if row["players"] else ()
-        notes.append(GameNote(row["game"], row["from"], rules, players))
+        name = row["game"] if row["from"] else name_meant(row["game"], folder_names)
+        notes.append(GameNote(name, row["from"], rules, players))
     return notes
 
 

@@ -36,6 +36,8 @@ class Item:
     table: bool = False
     dealt_to: str = ""
     """Whose the photo was before any swap."""
+    by_person: str = ""
+    """What somebody did to it, in a sheet or in the page."""
 
 
 @dataclass(frozen=True)
@@ -183,7 +185,7 @@ class _RoundScorer:
     def _part(self, seat: PlannedHand, item: Item, paths: list[Path]) -> Hand:
         role: Role = item.part or "table"
         if item.part in seat.typed:
-            self.notes.items.append(item)
+            self.notes.items.append(replace(item, by_person="typed in a sheet"))
             return typed_hand(seat.typed[item.part], self._rules, role)
         hand, texts, failures, seen = Hand(), [], [], []
         for path in paths:
@@ -196,7 +198,9 @@ class _RoundScorer:
             seen.append((path, reading))
         read = (" | " if self._rules.hand.grouped(role) else " ").join(texts).replace("| |", "|")
         as_answered = seat.accepted.get(item.part, "").split() in ([], read.split())
+        by_person = ""
         if item.part in seat.swaps and not failures:
+            by_person = f"changed by {seat.swaps[item.part]}"
             if not as_answered:
                 self._plan.remarks.append(
                     f"{self._played.title}: {item.player}'s photo now reads {read}; "
@@ -212,6 +216,7 @@ class _RoundScorer:
             except InputError as error:
                 failures.append(f"{self._played.title}: {item.player}: {error}")
         elif item.part in seat.accepted and as_answered:
+            by_person = "marked as right"
             hand = replace(hand, doubts=(), sightings=() if hand.unread is None else hand.sightings)
         causes = [
             *failures,
@@ -230,6 +235,7 @@ class _RoundScorer:
                 read=read,
                 question="; ".join(causes),
                 table=table,
+                by_person=by_person,
                 dealt_to=self._played.dealt_to.get(item.player, item.player),
             )
         )
@@ -244,9 +250,9 @@ class _RoundScorer:
                 "check that row of corrections.csv and empty its file cell"
             )
         if given := seat.reviewed or seat.given:
-            self.notes.items.append(
-                replace(whole, read="corrected in the page" * bool(seat.reviewed))
-            )
+            by_person = "corrected in the page" if seat.reviewed else "typed in a sheet"
+            read = by_person if seat.reviewed else ""
+            self.notes.items.append(replace(whole, read=read, by_person=by_person))
             return given
         photos = seat.photos or (
             {"": [played.table]} if played.table and player in self._at_table else {}

@@ -39,6 +39,16 @@ class Results:
         scored = ((each.game, each.scored) for each in self.outcomes if each.game and each.scored)
         return standings(share for each in scored for share in shares(*each))
 
+    def standings_as_text(self) -> Iterator[tuple[str, list[str], list[list[str]]]]:
+        """The name, the headings and the rows of each kind of game, for people to read."""
+        headings = [column.replace("_", " ").capitalize() for column in STANDING_COLUMNS]
+        for kind in self.standings:
+            rows = [
+                ["" if row[column] is None else str(row[column]) for column in STANDING_COLUMNS]
+                for row in kind["players"]
+            ]
+            yield kind["saved_as"] or kind["game"], headings, rows
+
     @property
     def skips(self) -> dict[str, str]:
         return {name_in(self.folder, path): cause for path, cause in self.skipped.items()}
@@ -69,11 +79,12 @@ def _report(results: Results, readings: Readings) -> Iterator[bytes]:
     hands = [
         (outcome, item) for outcome in results.outcomes for item in outcome.items if item.player
     ]
+    settled = [(outcome, item) for outcome, item in hands if not item.question]
     chunks = templates.get_template("report.html").generate(
         results=results,
-        columns=STANDING_COLUMNS,
-        doubtful=[hand for hand in hands if hand[1].question],
-        clear=[hand for hand in hands if not hand[1].question],
+        doubtful=[(outcome, item) for outcome, item in hands if item.question],
+        corrected=[(outcome, item) for outcome, item in settled if item.by_person],
+        clear=[(outcome, item) for outcome, item in settled if not item.by_person],
         picture=picture,
         name_of=lambda path: name_in(results.folder, path),
     )

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from cardtally.errors import InputError
-from cardtally.files.photo_names import natural
+from cardtally.files.photo_names import numbers_in
 from cardtally.labels import name_key
 from cardtally.scoring.hands import DeadPile, Hand
 from cardtally.scoring.rules import Rules
@@ -128,7 +128,7 @@ class PlannedGame:
         """Where each round has one number, go by those, and remark on a gap or a repeat."""
         numbers = [re.findall(r"[0-9]{1,9}", played.name) for played in self.rounds]
         if all(numbers):
-            self.rounds.sort(key=lambda played: natural(played.name)[1::2])
+            self.rounds.sort(key=lambda played: numbers_in(played.name))
         if all(len(found) == 1 and len(found[0]) < 4 for found in numbers):
             ordered = sorted(int(found[0]) for found in numbers)
             self.remarks += (

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cardtally.batch.outcomes import NO_CALLER, Outcome
 from cardtally.batch.plan import PlannedGame, PlannedHand, PlannedRound, files_stamp
+from cardtally.batch.review_log import ReviewLog
 from cardtally.errors import InputError
 from cardtally.games import contents
 from cardtally.games.database import FILE_NAME, Database
@@ -26,6 +27,10 @@ def _sitting(folder: Path, game: PlannedGame) -> tuple[object, ...]:
 def _round_id(folder: Path, game: PlannedGame, played: PlannedRound) -> str:
     """It stays the same when a correction moves the round into another game."""
     return derived_id(*_sitting(folder, game), played.name)
+
+
+def _review_log(folder: Path, game: PlannedGame, home: Path) -> ReviewLog:
+    return ReviewLog(home, derived_id(*_sitting(folder, game)))
 
 
 def _source(played: PlannedRound, player: str) -> str:
@@ -95,6 +100,8 @@ def take_corrections(
     folder: Path, games: Sequence[PlannedGame], home: Path, reporting: bool
 ) -> None:
     if not (home / FILE_NAME).exists():
+        for game in games:
+            game.remarks += _review_log(folder, game, home).remarks(still_stored=())
         return
     with closing(Database(home)) as database, database.transaction() as records:
         for game in games:
@@ -107,6 +114,8 @@ def take_corrections(
                         game, played, stored.draft, RoundState(records, owners[owner], stored)
                     )
             _take_rules(game, list(owners.values()))
+            log = _review_log(folder, game, home)
+            game.remarks += log.remarks(still_stored=list(filter(records.has_game, log.games())))
             for key in owners if reporting else ():
                 _mark_reported(records, key)
 
@@ -192,10 +201,12 @@ def open_for_review(
     """Return the games' ids. Clear rounds arrive confirmed. `taught` names a deck for each deck."""
     keys: list[str] = []
     emptied: set[str] = set()
+    opened: dict[ReviewLog, list[str]] = {}
     with closing(Database(home)) as database:
         for outcome in (outcome for outcome in outcomes if outcome.game):
             plan = outcome.plan
             keys.append(derived_id(*_sitting(folder, plan), plan.number))
+            opened.setdefault(_review_log(folder, plan, home), []).append(keys[-1])
             with database.transaction() as records:
                 game = _game(records, keys[-1], outcome, taught.get(plan.rules.deck.name))
             for number, played in enumerate(plan.rounds):
@@ -224,4 +235,6 @@ def open_for_review(
             for key in emptied.difference(keys):
                 if all(stored.draft.blank for stored in records.rounds(records.game(key))):
                     records.delete_game(key)
+    for log, games in opened.items():
+        log.save(games)
     return keys

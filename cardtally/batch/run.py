@@ -20,7 +20,7 @@ from cardtally.batch.rolls import GameNote, Roll, plan_roll
 from cardtally.batch.workers import Pool, dask_pool, local_pool
 from cardtally.decks.archive import TaughtDeck
 from cardtally.errors import InputError
-from cardtally.files.photo_names import is_photo, natural, photo_path
+from cardtally.files.photo_names import is_photo, natural, photo_path, plain_name
 from cardtally.hands import check_camera, check_table
 from cardtally.labels import shown
 from cardtally.machine import cores, home
@@ -100,31 +100,37 @@ def _choose_rules(games: list[PlannedGame], notes: list[GameNote], readings: Rea
 
 def _plan(batch: Batch, readings: Readings) -> Plan:
     folder, first, plan = batch.folder, batch.rules[0], Plan()
-    notes = [note for path in _named(folder, "games.csv") for note in game_notes(path)]
-    wishes = {
-        p: use for path in batch.answers for p, use in corrections.wishes(path, folder).items()
-    }
     manifests = [batch.manifest] if batch.manifest else _named(folder, "manifest.csv")
     if manifests and batch.players:
         raise InputError(f"{manifests[0].name} already names the players; leave out --players")
+    photos, folders = ([], []) if manifests else listing(folder)
+    folder_names = [] if manifests else [plain_name(each.name) for each in (folder, *folders)]
+    notes = [n for path in _named(folder, "games.csv") for n in game_notes(path, folder_names)]
+    wishes: dict[Path, bool] = {}
+    for path in batch.answers:
+        wishes |= corrections.photo_choices(path, folder)
     if manifests:
         plan.games = plan_manifest(
             manifests[0], folder, partial(_choose_rules, notes=notes, readings=readings), first
         )
     elif batch.players:
-        photos, folders = listing(folder)
         facts = [*_named(folder, "rounds.csv"), *batch.answers]
-        lacking = (sheets.absences(facts), sheets.callers(facts))
+        game_names = [*folder_names, *(note.name for note in notes)]
+        absences, callers = sheets.absences(facts, game_names), sheets.callers(facts, game_names)
         for source in folders if batch.table and folders and not photos else [folder]:
-            roll = Roll(source, batch.players, batch.pause, batch.table, notes, wishes, *lacking)
+            roll = Roll(
+                source, batch.players, batch.pause, batch.table, notes, wishes, absences, callers
+            )
             plan_roll(roll, readings, plan)
-        if any(corrections.follow_photos(path, plan.games, folder) for path in batch.answers):
-            return _plan(batch, readings)
     else:
         plan = plan_folders(
             folder, first, wishes, {natural(n.name): n.rules for n in notes if n.rules}
         )
         _choose_rules(plan.games, notes, readings)
+    for path in batch.answers:
+        renamed = corrections.restore_names(path, plan.games, folder)
+        if renamed and batch.players:  # the renamed rows may say who is dealt no photo
+            return _plan(batch, readings)
     names = {natural(game.name) for game in plan.games}
     for game in plan.games:
         game.order_rounds()

@@ -1,13 +1,14 @@
 """Typed sheets of facts and corrections."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from cardtally.batch.names import name_meant, names_meant, sitting_of
 from cardtally.batch.plan import Part, PlannedGame, PlannedHand, PlannedRound, files_stamp
 from cardtally.deck import Deck
 from cardtally.errors import InputError, within
-from cardtally.files.photo_names import natural
+from cardtally.files.photo_names import natural, numbers_in
 from cardtally.files.tables import Row, read_table
 from cardtally.files.text import read_bytes
 from cardtally.labels import name_key, shown, whole_number
@@ -44,23 +45,30 @@ def round_key(name: str) -> _Key:
     return natural(name if number is None else str(number))
 
 
-class _Rounds:
+class RoundFinder:
     """Finds a game's rounds by name, or by the one number in it: `2` finds `round 02`."""
 
     def __init__(self, game: PlannedGame) -> None:
         self._game = game
-        self._by_key: dict[_Key, list[PlannedRound]] = {}
+        self._by_name: dict[_Key, list[PlannedRound]] = {}
+        self._by_numbers: dict[_Key, list[PlannedRound]] = {}
         for played in game.rounds:
-            for key in (round_key(played.name), ("#", *natural(played.name)[1::2])):
-                self._by_key.setdefault(key, []).append(played)
+            self._by_name.setdefault(round_key(played.name), []).append(played)
+            self._by_numbers.setdefault(numbers_in(played.name), []).append(played)
+
+    def named(self, name: str) -> list[PlannedRound]:
+        if not name and len(self._game.rounds) == 1:
+            return self._game.rounds
+        if found := self._by_name.get(round_key(name)):
+            return found
+        number = whole_number(name)
+        return [] if number is None else self._by_numbers.get((number,), [])
 
     def find(self, name: str) -> PlannedRound:
-        if not name and len(self._game.rounds) == 1:
-            return self._game.rounds[0]
-        number = whole_number(name)
-        found = self._by_key.get(round_key(name)) or self._by_key.get(
-            ("#", "" if number is None else number), []
-        )
+        found = self.named(name)
+        if not found:
+            names = names_meant(name, (played.name for played in self._game.rounds))
+            found = [played for played in self._game.rounds if played.name in names]
         if len(found) != 1:
             raise InputError(
                 f"{self._game.name} has {'several rounds' if found else 'no round'} {shown(name)}"
@@ -68,32 +76,28 @@ class _Rounds:
         return found[0]
 
 
-def sitting_of(name: str) -> str:
-    """The games of one sitting share its rounds' numbers."""
-    return re.sub(r" #\d+$", "", name)
+def _place(row: Row, player: str, games: Sequence[str]) -> tuple[_Key, _Key, str]:
+    game = name_meant(sitting_of(row["game"], games), games)
+    return natural(game), round_key(row["round"]), name_key(player)
 
 
-def absences(paths: Sequence[Path]) -> set[tuple[_Key, _Key, str]]:
+def absences(paths: Sequence[Path], games: Sequence[str]) -> set[tuple[_Key, _Key, str]]:
     """The game, round and player of each row that says `absent`."""
     return {
-        (natural(sitting_of(row["game"])), round_key(row["round"]), name_key(row["player"]))
+        _place(row, row["player"], games)
         for path in paths
         for row in rows_of(path, ["round"])
         if name_key(row["correct"] or row["cards"]) == "absent"
     }
 
 
-def callers(paths: Sequence[Path]) -> set[tuple[_Key, _Key, str]]:
+def callers(paths: Sequence[Path], games: Sequence[str]) -> set[tuple[_Key, _Key, str]]:
     """Likewise, of whoever a row names or marks as the caller."""
     return {
-        (
-            natural(sitting_of(row["game"])),
-            round_key(row["round"]),
-            name_key(row["player"]) if mark in _YES else mark,
-        )
+        _place(row, row["player"] if name_key(row["caller"]) in _YES else row["caller"], games)
         for path in paths
         for row in rows_of(path, ["round"])
-        if (mark := name_key(row["caller"]))
+        if row["caller"]
     }
 
 
@@ -137,7 +141,7 @@ class Sheet:
 
     def __init__(self, path: Path, overrule: bool = False) -> None:
         self._path, self._overrule = path, overrule
-        self._rounds: dict[int, _Rounds] = {}
+        self._rounds: dict[int, RoundFinder] = {}
         self._lines: dict[tuple[int, Part], int] = {}
 
     def _hand(self, seat: PlannedHand, row: Row, game: PlannedGame, played: PlannedRound) -> None:
@@ -174,7 +178,7 @@ class Sheet:
 
     def _row(self, row: Row, game: PlannedGame) -> None:
         if id(game) not in self._rounds:
-            self._rounds[id(game)] = _Rounds(game)
+            self._rounds[id(game)] = RoundFinder(game)
         played = self._rounds[id(game)].find(row["round"])
         if row["doubled"]:
             played.doubled = yes_or_no(row["doubled"])
@@ -212,7 +216,7 @@ class Sheet:
 
     def swap(self, rows: Sequence[Row], game: PlannedGame) -> None:
         """Rows whose `player` was changed, while their photo is still dealt as they say."""
-        rounds, moves = _Rounds(game), dict[int, tuple[PlannedRound, dict[str, str]]]()
+        rounds, moves = RoundFinder(game), dict[int, tuple[PlannedRound, dict[str, str]]]()
         for row in rows:
             with within(f"{self._path}, line {row.line}"):
                 played = rounds.find(row["round"])
@@ -244,23 +248,27 @@ class Sheet:
             game.errors.append(str(error))
 
 
+def _games_meant(cell: str, by_name: Mapping[str, list[PlannedGame]]) -> list[PlannedGame]:
+    names = names_meant(sitting_of(cell, by_name), by_name) if cell else list(by_name)
+    return [game for name in names for game in by_name[name]]
+
+
 def apply_sheet(path: Path, games: Sequence[PlannedGame], overrule: bool = False) -> None:
     rows, sheet = rows_of(path, ["round"]), Sheet(path, overrule)
     if rows and not any(column in row.cells for row in rows for column in _FACTS):
         raise InputError(f"{path}: no column is called {', '.join(_FACTS)}")
-    by_name: dict[_Key, list[PlannedGame]] = {natural(""): list(games)}
+    by_name: dict[str, list[PlannedGame]] = {}
     for game in games:
-        by_name.setdefault(natural(game.name), []).append(game)
+        by_name.setdefault(game.name, []).append(game)
     moved = [r for r in rows if r["dealt_to"] and name_key(r["dealt_to"]) != name_key(r["player"])]
+    swaps = [(row, _games_meant(row["game"], by_name)) for row in moved]
     for game in games:
-        sheet.swap([r for r in moved if natural(sitting_of(r["game"])) == natural(game.name)], game)
+        own = [row for row, found in swaps if len(found) == 1 and found[0] is game]
+        sheet.swap(own, game)
     for row in (row for row in rows if any(row[column] for column in _FACTS)):
-        found = by_name.get(natural(row["game"])) or by_name.get(
-            natural(sitting_of(row["game"])), []
-        )
-        found = [game for game in found if game.name == row["game"]] or found
+        found = _games_meant(row["game"], by_name)
         if len(found) != 1:
-            names = shown([game.name for game in games])
+            names = shown([game.name for game in found or games])
             raise InputError(
                 f"{path}, line {row.line}: "
                 f"the game must be one of {names}, not {shown(row['game'])}"

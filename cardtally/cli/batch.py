@@ -61,13 +61,12 @@ def _describe(outcome: "Outcome") -> None:
 
 
 def _print_standings(results: "Results") -> None:
-    for kind in results.standings:
-        columns = [column.replace("_", " ").capitalize() for column in kind["players"][0]]
-        listing = table(*columns, numbers=columns[1:])
-        for row in kind["players"]:
-            listing.add_row(*("" if cell is None else str(cell) for cell in row.values()))
+    for name, headings, rows in results.standings_as_text():
+        listing = table(*headings, numbers=headings[1:])
+        for row in rows:
+            listing.add_row(*row)
         console().print()
-        say(f"Standings over all games of {kind['saved_as'] or kind['game']}", "bold")
+        say(f"Standings over all games of {name}", "bold")
         console().print(listing)
 
 

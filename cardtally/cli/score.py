@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import zipfile
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
@@ -104,6 +105,15 @@ def _one_round(
     }
 
 
+def _game_file(path: Path) -> Any:
+    if path.suffix.lower() == ".zip" and zipfile.is_zipfile(path):
+        raise InputError(
+            "a zip is no game file; restore a backup in the app and export the game from there, "
+            "or give a zip of photos to cardtally batch"
+        )
+    return load_json(read_bytes(path))
+
+
 def _print(scored: GameScore, as_json: bool) -> None:
     if as_json:
         return print_json(scored.to_json())
@@ -166,7 +176,7 @@ def score(
             _one_round(inputs, rules, caller, parse_options(option), table_photo, doubled)
             | {"starter": starter}
             if rules
-            else load_json(read_bytes(path))
+            else _game_file(path)
         )
         scored = score_game(game, photos=Path() if rules else path.parent, taught=taught)
     _print(scored, as_json)

@@ -50,6 +50,10 @@ def natural(name: str) -> tuple[str | int, ...]:
     return tuple(int(part) if place % 2 else part.strip() for place, part in enumerate(parts))
 
 
+def numbers_in(name: str) -> tuple[int, ...]:
+    return tuple(part for part in natural(name) if isinstance(part, int))
+
+
 def plain_name(name: str) -> str:
     """A file's name as text: composed, and with bytes that are not UTF-8 read as Windows-1252."""
     try:

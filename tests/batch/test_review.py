@@ -1,5 +1,8 @@
 """A batch and the page share one review."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from tests.batch.support import answer, shoot
@@ -30,7 +33,8 @@ def test_corrections_flow_back_and_outlast_a_second_review(folder, review, serve
     scored = review().json
     assert (scored["totals"], scored["rounds"][0]["caller"]) == ({"Ana": 9, "Ben": 6}, "Ben")
     assert '"1","Ana","",6,6' in (tmp_path / "out/scores.csv").read_text()
-    assert "corrected in the page" in (tmp_path / "out/report.html").read_text()
+    corrected, clear = (tmp_path / "out/report.html").read_text().split("read without doubt")
+    assert ("in the page" in corrected, "in the page" in clear) == (True, False)
     table, brief = stored(server)
     assert (table.game()["score"]["totals"], brief["remarks"]) == (
         scored["totals"],
@@ -81,3 +85,22 @@ def test_a_caller_on_which_the_page_and_the_sheet_disagree(folder, review, serve
     stored(server)[0].confirm(1).raise_for_status()
     answer(tmp_path, {"player": ""}, caller="Ana")
     assert "disagree on who called" in review().json["warnings"][0]
+
+
+def test_a_game_that_is_deleted_in_the_page_is_missed(folder, review, batch, server):
+    folder({"Ana.caller.jpg": "AS", "Ben.jpg": "2H"})
+    review()
+    table, _ = stored(server)
+    table.relabel(1, "9H")
+    assert (batch().json["totals"]["Ben"], batch().json["warnings"]) == (9, [])
+    server.api.delete(table.path).raise_for_status()
+    for run in (batch, batch, review):
+        scored = run().json
+        assert (scored["needs_review"], "deleted in the page" in scored["warnings"][0]) == (
+            True,
+            True,
+        )
+    assert batch().json["warnings"] == []
+    server.api.delete(stored(server)[0].path).raise_for_status()
+    Path(re.search(r"or delete (.+) to accept", batch().json["warnings"][0])[1]).unlink()
+    assert batch().json["warnings"] == []
