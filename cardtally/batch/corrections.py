@@ -1,31 +1,41 @@
 """The editable file of open questions. Whatever was typed into it is kept."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardtally.batch.names import name_meant
+from cardtally.batch.names import name_meant, sitting_of
 from cardtally.batch.outcomes import Item, Outcome, name_in
 from cardtally.batch.plan import PlannedGame, files_stamp
-from cardtally.batch.sheets import RoundFinder, rows_of, sitting_of, yes_or_no
+from cardtally.batch.sheets import RoundFinder, rows_of, yes_or_no
 from cardtally.errors import within
 from cardtally.files.photo_names import natural, photo_path
 from cardtally.files.saving import write_atomically
 from cardtally.files.tables import write_table
 
 NAME = "corrections.csv"
-_PLACE = ("game", "round", "player", "part")
-_FILLED_IN_BY_US = (*_PLACE, "photo", "read", "question", "file", "dealt_to")
+_FILLED_IN_BY_US = (
+    "game",
+    "round",
+    "player",
+    "part",
+    "photo",
+    "read",
+    "question",
+    "file",
+    "dealt_to",
+)
 _ANSWERS = ("correct", "caller", "dead_pile", "use", "seats", "doubled")
 Cells = dict[str, str]
 """One row, by column name."""
 
 
-def _key(cells: Cells) -> object:
+def _key(cells: Cells, planned: Collection[str]) -> object:
     """A row is about a hand or a round, or with neither about a photo."""
     if not cells.get("round"):
         return cells.get("photo")
-    return tuple(natural(sitting_of(cells.get(column, ""))) for column in _PLACE)
+    game = sitting_of(cells.get("game", ""), planned)  # its games share one run of round numbers
+    return natural(game), *(natural(cells.get(name, "")) for name in ("round", "player", "part"))
 
 
 def photo_choices(path: Path, folder: Path) -> dict[Path, bool]:
@@ -83,10 +93,11 @@ def _photo_cell(folder: Path, photos: Sequence[Path]) -> str:
 
 
 def _restore_games(rows: Sequence[Cells], games: Sequence[PlannedGame], places: _Places) -> None:
-    known = {natural(""), *(natural(game.name) for game in games)}
+    planned = [game.name for game in games]
+    known = {natural(name) for name in ("", *planned)}
     unknown: dict[str, list[Cells]] = {}
     for cells in sorted(rows, key=lambda cells: natural(cells.get("round", ""))):
-        name = sitting_of(cells.get("game", ""))
+        name = sitting_of(cells.get("game", ""), planned)
         if natural(name) not in known:
             unknown.setdefault(name, []).append(cells)
     for old, own in unknown.items():
@@ -95,7 +106,7 @@ def _restore_games(rows: Sequence[Cells], games: Sequence[PlannedGame], places: 
         if found and (found[0].splits or all(game is found[0] for game in found)):
             new = found[0].name
         else:
-            new = name_meant(old, (game.name for game in games))
+            new = name_meant(old, planned)
         if new != old:
             for cells in own:
                 cells["game"] = new
@@ -154,9 +165,8 @@ def update(path: Path, outcomes: Sequence[Outcome], skips: Mapping[str, str], fo
     """List every hand, those with a question first, so that any of them can be corrected."""
     before = [row.cells for row in rows_of(path, ["round"])] if path.exists() else []
     for cells in list(before):
-        if cells.get("use") and cells.get(
-            "round"
-        ):  # the choice stays with the photo, not its place
+        # The choice stays with the photo, and not with the place that it had.
+        if cells.get("use") and cells.get("round"):
             before.append({"photo": cells.get("photo", ""), "use": cells.pop("use")})
     typed = [
         cells
@@ -165,9 +175,10 @@ def update(path: Path, outcomes: Sequence[Outcome], skips: Mapping[str, str], fo
     ]
     fresh = [_row_of(outcome, item, folder) for outcome in outcomes for item in outcome.items]
     fresh += ({"photo": name, "question": f"skipped: {cause}"} for name, cause in skips.items())
-    current = {_key(cells): cells for cells in fresh}
+    planned = [outcome.plan.name for outcome in outcomes if outcome.plan.number == 1]
+    current = {_key(cells, planned): cells for cells in fresh}
     for cells in typed:
-        now = current.pop(_key(cells), {})
+        now = current.pop(_key(cells, planned), {})
         cells["game"] = now.get("game", cells.get("game", ""))
         # `read` stays as it was answered: an "ok" does not pass to a different reading.
         said_ok = cells.get("correct", "").lower() in ("ok", "yes")

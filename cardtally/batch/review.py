@@ -116,6 +116,8 @@ def take_corrections(
             _take_rules(game, list(owners.values()))
             log = _review_log(folder, game, home)
             game.remarks += log.remarks(still_stored=list(filter(records.has_game, log.games())))
+            if owners and not log.games():
+                log.save(owners)
             for key in owners if reporting else ():
                 _mark_reported(records, key)
 

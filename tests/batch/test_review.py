@@ -96,10 +96,8 @@ def test_a_game_that_is_deleted_in_the_page_is_missed(folder, review, batch, ser
     server.api.delete(table.path).raise_for_status()
     for run in (batch, batch, review):
         scored = run().json
-        assert (scored["needs_review"], "deleted in the page" in scored["warnings"][0]) == (
-            True,
-            True,
-        )
+        assert scored["needs_review"]
+        assert "deleted in the page" in scored["warnings"][0]
     assert batch().json["warnings"] == []
     server.api.delete(stored(server)[0].path).raise_for_status()
     Path(re.search(r"or delete (.+) to accept", batch().json["warnings"][0])[1]).unlink()

@@ -40,11 +40,22 @@ def test_corrections_apply_after_their_names_were_rewritten(folder, batch, tmp_p
     for _ in range(2):
         rewrite(tmp_path, names)
         rounds = [game["rounds"][0] for game in batch().lines]
-        assert [(each["points"]["Ben"], each["caller"]) for each in rounds] == [
-            (9, None),
-            (2, "Ana"),
-        ]
+        assert [each["points"]["Ben"] for each in rounds] == [9, 2]
+        assert [each["caller"] for each in rounds] == [None, "Ana"]
         assert len((tmp_path / "out/corrections.csv").read_text().splitlines()) == 7
+
+
+def test_folders_with_a_number_sign_keep_their_own_corrections(folder, batch, tmp_path):
+    hands = {"Ana": "AS", "Ben": "2H"}
+    rounds = ("Game #1/Round #1", "Game #1/Round #2", "Game #2/Round #1")
+    folder({f"{played}/{name}.jpg": hands[name] for played in rounds for name in hands})
+    batch()
+    answer(tmp_path, {"photo": f"{rounds[0]}/Ben.jpg"}, correct="9H")
+    answer(tmp_path, {"photo": f"{rounds[2]}/Ana.jpg"}, player="Ben")
+    answer(tmp_path, {"photo": f"{rounds[2]}/Ben.jpg"}, player="Ana")
+    for _ in range(2):
+        points = [played["points"] for game in batch().lines for played in game["rounds"]]
+        assert [(each["Ana"], each["Ben"]) for each in points] == [(1, 9), (1, 2), (2, 1)]
 
 
 def test_corrections_do_not_pass_to_another_folder(folder, batch, cli, tmp_path):
@@ -53,7 +64,7 @@ def test_corrections_do_not_pass_to_another_folder(folder, batch, cli, tmp_path)
     answer(tmp_path, {"player": "Ben"}, correct="9H")
     other = folder({"Ana.jpg": "3C", "Ben.jpg": "4C"}).rename(tmp_path / "other")
     ran = cli("batch", other, "--rules", "cambio", "--out", tmp_path / "out", "--workers", 1)
-    assert "must be one of" in ran.refusal
+    assert (ran.status, "must be one of" in ran.err) == (2, True)
 
 
 def test_a_day_that_could_be_two_games_is_refused(folder, batch):
