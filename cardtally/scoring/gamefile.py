@@ -17,7 +17,7 @@ VERSION = 1
 MOST_PLAYERS, MOST_ROUNDS = 24, 1000
 GAME_KEYS = (
     *("version", "name", "created", "rules", "rules_name", "options", "players", "start"),
-    *("starter", "rounds", "later_rounds", "play_on", "ended"),
+    *("starter", "rounds", "later_rounds", "play_on", "ended", "link"),
 )
 ROUND_KEYS = ("caller", "hands", "table", "seats", "dead_pile_gone", "doubled")
 
