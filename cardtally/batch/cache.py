@@ -40,9 +40,8 @@ class Job:
 
 
 def _key(path: Path, job: Job) -> bytes:
-    return b"\0".join(
-        (os.fsencode(path), job.deck.encode(), bytes(2 if job.table is None else job.table))
-    )
+    kind = {False: b"", True: b"\0", None: b"\0\0"}[job.table]
+    return b"\0".join((os.fsencode(path), job.deck.encode(), kind))
 
 
 def stamp(path: Path, job: Job) -> str:

@@ -29,7 +29,7 @@ _TAG = re.compile(
 _CAMERA_NAME = re.compile(r"(IMG|PXL|DSC[NF]?|P)?[_-]?\d{4,}", re.IGNORECASE)
 
 
-_SECOND = re.compile(r"(?<!table)(?<!hand) [2-9]$")
+_MAC_COPY_NUMBER = re.compile(r"(?<!table)(?<!hand) [2-9]$")
 """What a Mac adds to the name of a copy. A player may be called so too."""
 
 
@@ -100,13 +100,15 @@ def _subject(name: str, tags: list[str]) -> tuple[str, ...]:
 
 
 def _unmarked(stem: str) -> tuple[str, list[str]]:
-    name, tags = _name_and_tags(_SECOND.sub("", without_marks(stem)))
-    return _SECOND.sub("", without_marks(name)), tags
+    name, tags = _name_and_tags(_MAC_COPY_NUMBER.sub("", without_marks(stem)))
+    return _MAC_COPY_NUMBER.sub("", without_marks(name)), tags
 
 
-def _newest_takes(photos: list[Path], plan: Plan, wishes: Mapping[Path, bool]) -> dict[Path, str]:
+def _newest_takes(
+    photos: list[Path], plan: Plan, photo_choices: Mapping[Path, bool]
+) -> dict[Path, str]:
     """`Ben (1).jpg` beside `Ben.jpg` is a retake. Return each photo to use, with its plain name."""
-    plan.skipped |= {path: "as you asked" for path in photos if wishes.get(path) is False}
+    plan.skipped |= {path: "as you asked" for path in photos if photo_choices.get(path) is False}
     named = {path: _subject(*_name_and_tags(path.stem)) for path in photos}
     firsts = {subject: path for path, subject in named.items()}
     takes: dict[Path, list[Path]] = {}
@@ -120,7 +122,13 @@ def _newest_takes(photos: list[Path], plan: Plan, wishes: Mapping[Path, bool]) -
             p: taken.timestamp() for p in paths if len(paths) > 1 and (taken := Shot.at(p).taken)
         }
         newest = max(
-            paths, key=lambda p: (bool(wishes.get(p)), times.get(p, 0), p != first, natural(p.stem))
+            paths,
+            key=lambda p: (
+                bool(photo_choices.get(p)),
+                times.get(p, 0),
+                p != first,
+                natural(p.stem),
+            ),
         )
         plan.skipped |= {
             p: f"{plain_name(newest.name)} is a retake of it" for p in paths if p != newest
@@ -130,7 +138,7 @@ def _newest_takes(photos: list[Path], plan: Plan, wishes: Mapping[Path, bool]) -
     return used
 
 
-def unusable(folder: Path, photos: list[Path]) -> list[str]:
+def unusable_remarks(folder: Path, photos: list[Path]) -> list[str]:
     """Remarks on the files that stand for a photo which is not there in another form."""
     stems = {path.stem for path in photos}
     return [
@@ -140,25 +148,29 @@ def unusable(folder: Path, photos: list[Path]) -> list[str]:
     ]
 
 
-def _fill(
-    game: PlannedGame, played: PlannedRound, folder: Path, plan: Plan, wishes: Mapping[Path, bool]
+def _add_round_photos(
+    game: PlannedGame,
+    played: PlannedRound,
+    folder: Path,
+    plan: Plan,
+    photo_choices: Mapping[Path, bool],
 ) -> None:
     photos, deeper = listing(folder)
     if len(photos) > 1 and all(_CAMERA_NAME.match(path.stem) for path in photos):
         raise InputError("the photos are not named by player; rename them, or use --players")
     game.remarks += _left_out(filter(holds_photos, deeper))
-    for path, stem in _newest_takes(photos, plan, wishes).items():
+    for path, stem in _newest_takes(photos, plan, photo_choices).items():
         try:
             _add_named(game, played, path, stem)
         except InputError as error:
             game.errors.append(f"{played.title}: {error}")
-    game.remarks += unusable(folder, photos)
+    game.remarks += unusable_remarks(folder, photos)
     game.remarks += (
         f"{played.title}: {plain_name(path.name)} was taken for a retake; if it is another "
         "player's, rename it, and if not, say yes under use in corrections.csv"
         for path in photos
-        if _SECOND.search(_name_and_tags(path.stem)[0])
-        and wishes.get(path) is None
+        if _MAC_COPY_NUMBER.search(_name_and_tags(path.stem)[0])
+        and photo_choices.get(path) is None
         and name_key(_name_and_tags(path.stem)[0]) not in map(name_key, played.seats)
     )
     if game.rules.hand.side:
@@ -166,11 +178,13 @@ def _fill(
             f"{played.title}: {plain_name(path.name)} was left out as an earlier take; "
             "if it shows other melds, name it .table2"
             for path in photos
-            if path in plan.skipped and wishes.get(path) is None
+            if path in plan.skipped and photo_choices.get(path) is None
         )
 
 
-def _game(folder: Path, rules: Rules, plan: Plan, wishes: Mapping[Path, bool]) -> PlannedGame:
+def _game(
+    folder: Path, rules: Rules, plan: Plan, photo_choices: Mapping[Path, bool]
+) -> PlannedGame:
     game = PlannedGame(plain_name(folder.name), rules)
     try:
         photos, folders = listing(folder)
@@ -182,9 +196,10 @@ def _game(folder: Path, rules: Rules, plan: Plan, wishes: Mapping[Path, bool]) -
             ]
             game.remarks += _left_out(photos)
         for source in rounds or [folder]:
-            game.rounds.append(played := PlannedRound(plain_name(source.name) if rounds else "1"))
+            played = PlannedRound(plain_name(source.name) if rounds else "1")
+            game.rounds.append(played)
             with within(played.title):
-                _fill(game, played, source, plan, wishes)
+                _add_round_photos(game, played, source, plan, photo_choices)
         if not game.players:
             raise InputError("the photos lie deeper than GAME/ROUND/PLAYER.jpg")
     except InputError as error:
@@ -195,7 +210,7 @@ def _game(folder: Path, rules: Rules, plan: Plan, wishes: Mapping[Path, bool]) -
 def plan_folders(
     folder: Path,
     rules: Rules,
-    wishes: Mapping[Path, bool],
+    photo_choices: Mapping[Path, bool],
     own_rules: Mapping[tuple[str | int, ...], Rules],
 ) -> Plan:
     """The folder is a round, a game or a set of games, by how deep most of its photos lie."""
@@ -205,9 +220,11 @@ def plan_folders(
         raise InputError(f"{folder} holds no photos")
     # A folder that has rounds in it is a game, even beside many games of one round.
     has_rounds = any(_photos_at(inner, 1) > _photos_at(inner, 0) for inner in folders)
-    alone, plan = not has_rounds or len(photos) > _photos_at(folder, 2), Plan()
-    for source in [folder] if alone else folders:
+    is_one_game = not has_rounds or len(photos) > _photos_at(folder, 2)
+    plan = Plan()
+    for source in [folder] if is_one_game else folders:
         own = own_rules.get(natural(plain_name(source.name)), rules)
-        plan.games.append(_game(source, own, plan, wishes))
-    plan.games[0].remarks += () if alone else _left_out(photos)
+        plan.games.append(_game(source, own, plan, photo_choices))
+    if not is_one_game:
+        plan.games[0].remarks += _left_out(photos)
     return plan

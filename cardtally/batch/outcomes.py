@@ -84,7 +84,8 @@ class Outcome:
             return {"game": self.plan.name, "error": "; ".join(self.errors)}
         data: dict[str, Any] = {"game": self.plan.name} | scored.to_json()
         data["warnings"] += self.plan.remarks
-        data["needs_review"] |= bool(self.plan.remarks)
+        if self.plan.remarks:
+            data["needs_review"] = True
         return data | {"rules": self.plan.rules.name, "rounds_without_caller": self.without_caller}
 
 
@@ -96,11 +97,16 @@ class _RoundScorer:
     """One round's hands, with the errors and the items that arise on the way."""
 
     def __init__(
-        self, plan: PlannedGame, played: PlannedRound, readings: Readings, folder: Path, side: str
+        self,
+        plan: PlannedGame,
+        played: PlannedRound,
+        readings: Readings,
+        folder: Path,
+        surroundings: str,
     ) -> None:
-        """`side` is the surroundings of the last table photo, if its names were settled."""
+        """`surroundings` are those of the last table photo, if its names were settled."""
         self._plan, self._played, self._readings, self._folder = plan, played, readings, folder
-        self._rules, self.notes, self.side = plan.rules, Outcome(plan), side
+        self._rules, self.notes, self.surroundings = plan.rules, Outcome(plan), surroundings
         self._at_table = self._table() if played.table else {}
         lacking = [
             p
@@ -157,8 +163,8 @@ class _RoundScorer:
         seat, moved = played.seats.get(first, PlannedHand()), played.table_seats or played.dealt_to
         mended = seat.swaps or seat.typed or seat.given
         checked = moved or seat.reviewed or (seat.accepted and not mended)
-        settled = checked or same_side(surroundings, self.side)
-        self.side = surroundings if settled and not moved else ""
+        settled = checked or same_side(surroundings, self.surroundings)
+        self.surroundings = surroundings if settled and not moved else ""
         if not settled and mended:
             self._plan.remarks.append(f"{played.title}: {note('check_seats')}, and give seats")
         elif not settled and hands[first].cards:
@@ -218,11 +224,10 @@ class _RoundScorer:
         elif item.part in seat.accepted and as_answered:
             by_person = "marked as right"
             hand = replace(hand, doubts=(), sightings=() if hand.unread is None else hand.sightings)
-        causes = [
-            *failures,
-            *filter(None, [hand.unread]),
-            *(str(d.values["cause"]) for d in hand.doubts),
-        ]
+        causes = list(failures)
+        if hand.unread:
+            causes.append(hand.unread)
+        causes += (str(doubt.values["cause"]) for doubt in hand.doubts)
         self.notes.errors += failures
         self.notes.seen.setdefault((item.round, item.player), []).extend(
             Seen(path, role, reading, not causes) for path, reading in seen
@@ -303,14 +308,14 @@ def _callers_matter(game: Game, rounds: Sequence[PlannedRound]) -> list[str]:
     ]
 
 
-def _outcome(plan: PlannedGame, game: Game, rounds: list[_RoundScorer], review: bool) -> Outcome:
+def _outcome(plan: PlannedGame, game: Game, rounds: list[_RoundScorer]) -> Outcome:
     outcome = Outcome(
         plan, replace(game, rounds=tuple(each.round for each in rounds)), errors=list(plan.errors)
     )
     for each in rounds:
         outcome.errors += each.notes.errors
         outcome.items += each.notes.items
-        outcome.seen |= each.notes.seen if review else {}
+        outcome.seen |= each.notes.seen
     try:
         outcome.scored = (
             None if outcome.errors or not outcome.game else score(outcome.game, keep_late=True)
@@ -335,9 +340,11 @@ def score_plan(
         return
     rounds: list[_RoundScorer] = []
     for played in plan.rounds:
-        side = rounds[-1].side if rounds else ""
-        rounds.append(scorer := _RoundScorer(plan, played, readings, folder, side))
-        scorer.notes.seen = scorer.notes.seen if review else {}
+        surroundings = rounds[-1].surroundings if rounds else ""
+        scorer = _RoundScorer(plan, played, readings, folder, surroundings)
+        if not review:
+            scorer.notes.seen.clear()  # the readings of a large batch take much memory
+        rounds.append(scorer)
     sizes = (
         list(lengths(replace(game, rounds=tuple(each.round for each in rounds))))
         if plan.splits
@@ -345,12 +352,14 @@ def score_plan(
     )
     first = 0
     for number, size in enumerate(sizes or [len(rounds)], 1):
-        own, last = slice(first, first := first + size), number >= len(sizes)
-        name = plan.name + f" #{number}" * (number > 1)
+        own = slice(first, first + size)
+        first += size
+        last = number >= len(sizes)
+        name = plan.name if number == 1 else f"{plan.name} #{number}"
         part = replace(
             plan, name=name, number=number, rounds=plan.rounds[own], remarks=list(plan.remarks)
         )
-        outcome = _outcome(part, game, rounds[own], review)
+        outcome = _outcome(part, game, rounds[own])
         if not last and outcome.without_caller and plan.rules.rounds is None:
             part.remarks.append(
                 f"the totals end this game after {part.rounds[-1].title}, "

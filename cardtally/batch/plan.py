@@ -98,7 +98,8 @@ class PlannedGame:
     errors: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     splits: bool = False
-    """It is a sitting of a camera roll, in which a new game begins whenever the rules end one."""
+    """It is a sitting: photos of a camera roll with one deck and no long pause between them.
+    In a sitting a new game begins whenever the rules end one."""
     paused: bool = False
     """Only a pause divides it from the next."""
     identity: str = ""

@@ -21,7 +21,7 @@ Progress = Callable[[int, int], AbstractContextManager[Callable[[], None]]]
 """Given the photos to read and those already read, yields what to call after each."""
 
 
-def _is_at_home(reading: Reading | None) -> bool:
+def _is_read_well(reading: Reading | None) -> bool:
     """Unknown art can look like another deck of ours, but is not read well as that."""
     if reading is None or any(n.code in ("unfamiliar", "wrong_deck") for n in reading.warnings):
         return False
@@ -75,7 +75,8 @@ class Readings:
         """A photo that shows another deck than the first rules' is read again as that."""
         if paths:
             check_camera(self._rules[0])
-        first, found = self._rules[0].deck.name, dict[Path, str | None]()
+        first = self._rules[0].deck.name
+        found: dict[Path, str | None] = {}
         self.read(paths, first, table)
         for path in paths:
             reading = self.get(path, first, table).reading
@@ -86,8 +87,9 @@ class Readings:
         for deck in dict.fromkeys(filter(None, found.values())):
             own = [path for path in paths if found[path] == deck]
             self.read(own, deck, table)
-            for path in own if deck != first else ():
-                found[path] = deck if _is_at_home(self.get(path, deck, table).reading) else None
+            for path in own:
+                if deck != first and not _is_read_well(self.get(path, deck, table).reading):
+                    found[path] = None
         self._decks |= {path: (deck, table) for path, deck in found.items()}
 
     def deck_found(self, path: Path) -> str | None:

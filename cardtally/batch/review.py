@@ -36,10 +36,9 @@ def _review_log(folder: Path, game: PlannedGame, home: Path) -> ReviewLog:
 def _source(played: PlannedRound, player: str) -> str:
     """Changes with a hand's photos and with what the sheets say of it."""
     seat = played.seats.get(player, PlannedHand())
-    photos = [
-        *(path for paths in seat.photos.values() for path in paths),
-        *filter(None, [played.table]),
-    ]
+    photos = [path for paths in seat.photos.values() for path in paths]
+    if played.table:
+        photos.append(played.table)
     said = replace(seat, photos={}, reviewed=None)
     return derived_id(files_stamp(photos), said, played.table_seats)
 
@@ -118,8 +117,9 @@ def take_corrections(
             game.remarks += log.remarks(still_stored=list(filter(records.has_game, log.games())))
             if owners and not log.games():
                 log.save(owners)
-            for key in owners if reporting else ():
-                _mark_reported(records, key)
+            if reporting:
+                for key in owners:
+                    _mark_reported(records, key)
 
 
 def _typed(hand: Hand, planned: PlannedHand, photographed: bool) -> HandContent:
@@ -156,7 +156,8 @@ def _fill(editor: RoundEditor, outcome: Outcome, number: int, models: str) -> No
             editor.store_photo(key := new_id(), each.role, jpeg, ())
             editor.records.set_reading(key, each.reading, models)
             seat.photos.append(key)
-            checked += [key] * each.accepted
+            if each.accepted:
+                checked.append(key)
         typed = _typed(hands[player], played.seats.get(player, PlannedHand()), bool(seen))
         seat.content = replace(typed, checked=checked)
         seat.changed_by(None)

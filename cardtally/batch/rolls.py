@@ -8,7 +8,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from cardtally.batch.copies import Shot, copies, is_retake, may_be_retake
-from cardtally.batch.folders import add_photo, listing, unusable
+from cardtally.batch.folders import add_photo, listing, unusable_remarks
 from cardtally.batch.plan import Plan, PlannedGame, PlannedHand, PlannedRound
 from cardtally.batch.readings import Readings
 from cardtally.batch.sheets import round_key
@@ -18,8 +18,8 @@ from cardtally.labels import BACK, name_key
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import SURE, Reading
 
-_WITHIN_A_ROUND = timedelta(minutes=4)
-_DEEPEST = 8
+_LONGEST_GAP_IN_A_ROUND = timedelta(minutes=4)
+_MOST_FOLDER_LEVELS = 8
 _WIDEST_ZONE_GAP = timedelta(hours=14)
 
 
@@ -40,7 +40,7 @@ class Roll:
     pause: timedelta
     table: bool
     notes: Sequence[GameNote] = ()
-    wishes: Mapping[Path, bool] = field(default_factory=dict)
+    photo_choices: Mapping[Path, bool] = field(default_factory=dict)
     """Photos that the user wants used, or left out."""
     absences: Collection[object] = ()
     callers: Collection[object] = ()
@@ -58,11 +58,9 @@ class Roll:
     def shows_table(self, reading: Reading | None, game: PlannedGame) -> bool:
         """Unless tables were announced, it takes a hand for nearly everyone to make one."""
         least = 2 if self.table else max(2, len(game.players) - 1)
-        return (
-            self.table
-            if reading is None
-            else len(reading.hands or ()) >= least and not game.rules.hand.side
-        )
+        if reading is None:
+            return self.table
+        return len(reading.hands or ()) >= least and not game.rules.hand.side
 
 
 def _in_order(shots: list[Shot], remarks: list[str]) -> list[Shot]:
@@ -85,7 +83,7 @@ def _in_order(shots: list[Shot], remarks: list[str]) -> list[Shot]:
     turns = [
         timed[b] - timed[a] for a, b in itertools.pairwise(order) if (a in zoned) != (b in zoned)
     ]
-    if turns and (len(known) > 1 or _WITHIN_A_ROUND < min(turns) < _WIDEST_ZONE_GAP):
+    if turns and (len(known) > 1 or _LONGEST_GAP_IN_A_ROUND < min(turns) < _WIDEST_ZONE_GAP):
         remarks.append("some photos name no time zone and others do, so their order is a guess")
     return [Shot(path, timed[path]) for path in order]
 
@@ -98,51 +96,60 @@ def _shows_no_hand(reading: Reading) -> bool:
 
 def _photos_in(folder: Path, remarks: list[str], depth: int = 0) -> list[Path]:
     photos, folders = listing(folder)
-    remarks += unusable(folder, photos)
-    inner = (each for each in folders if depth < _DEEPEST and not each.is_symlink())
+    remarks += unusable_remarks(folder, photos)
+    inner = (each for each in folders if depth < _MOST_FOLDER_LEVELS and not each.is_symlink())
     return [*photos, *(path for each in inner for path in _photos_in(each, remarks, depth + 1))]
+
+
+def _skip(roll: Roll, plan: Plan, path: Path, cause: str) -> None:
+    """Leave a photo out, unless the user has said to use it."""
+    if not roll.photo_choices.get(path):
+        plan.skipped[path] = cause
+
+
+def _without_retakes(
+    roll: Roll, plan: Plan, shots: list[Shot], seen: Mapping[Path, Reading | None]
+) -> list[Shot]:
+    """Of two takes the later counts, unless only the earlier is read without doubt."""
+    kept = shots[:1]
+    for shot in shots[1:]:
+        last = kept[-1]
+        before, after = seen[last.path], seen[shot.path]
+        chosen = roll.photo_choices.get(last.path) or roll.photo_choices.get(shot.path)
+        if (
+            before
+            and after
+            and not chosen
+            and bool(before.hands) == bool(after.hands)
+            and is_retake(last, shot, before, after)
+        ):
+            earlier_is_better = after.needs_review and not before.needs_review
+            better, worse = (last, shot) if earlier_is_better else (shot, last)
+            plan.skipped[worse.path] = f"{plain_name(better.path.name)} shows the same hand"
+            kept[-1] = better
+        else:
+            kept.append(shot)
+    return kept
 
 
 def _hands(roll: Roll, readings: Readings, plan: Plan, remarks: list[str]) -> list[Shot]:
     """The photos that count, in the order they were taken."""
     if not (photos := _photos_in(roll.folder, remarks)):
         raise InputError(f"--players deals out the photos in {roll.folder}, and there are none")
-
-    def skip(path: Path, cause: str) -> bool:
-        if not roll.wishes.get(path):
-            plan.skipped[path] = cause
-        return path in plan.skipped
-
-    shots = [Shot.at(p) for p in photos if roll.wishes.get(p, True) or not skip(p, "as you asked")]
+    for path in photos:
+        if roll.photo_choices.get(path) is False:
+            plan.skipped[path] = "as you asked"
+    shots = [Shot.at(path) for path in photos if path not in plan.skipped]
     readings.find_decks([shot.path for shot in shots], roll.table or None)
     seen = {shot.path: readings.as_found(shot.path) for shot in shots}
     used = copies(shots, seen)
-    shots = [
-        Shot(shot.path, used[shot.path].taken)
-        for shot in shots
-        if used[shot.path].path == shot.path
-        or not skip(shot.path, f"it is the same photo as {plain_name(used[shot.path].path.name)}")
-    ]
-    blank = {path for path, reading in seen.items() if reading and _shows_no_hand(reading)}
-    shots = [s for s in shots if s.path not in blank or not skip(s.path, "it shows no cards")]
-    hands: list[Shot] = []
-    for shot in _in_order(shots, remarks):
-        before, after = seen[hands[-1].path] if hands else None, seen[shot.path]
-        if (
-            before
-            and after
-            and bool(before.hands) == bool(after.hands)
-            and is_retake(hands[-1], shot, before, after)
-        ):
-            worse, better = (
-                (shot, hands[-1]) if after.needs_review > before.needs_review else (hands[-1], shot)
-            )
-            cause = f"{plain_name(better.path.name)} shows the same hand"
-            if not roll.wishes.get(better.path) and skip(worse.path, cause):
-                hands[-1] = better
-                continue
-        hands.append(shot)
-    return hands
+    for path, reading in seen.items():
+        if used[path].path != path:
+            _skip(roll, plan, path, f"it is the same photo as {plain_name(used[path].path.name)}")
+        elif reading and _shows_no_hand(reading):
+            _skip(roll, plan, path, "it shows no cards")
+    shots = [Shot(path, used[path].taken) for path in seen if path not in plan.skipped]
+    return _without_retakes(roll, plan, _in_order(shots, remarks), seen)
 
 
 def _sittings(roll: Roll, hands: list[Shot], readings: Readings) -> list[list[Shot]]:
@@ -170,8 +177,8 @@ def _possible_retakes(roll: Roll, shots: list[Shot], readings: Readings) -> Iter
     for place, (shot, after) in enumerate(zip(shots, seen, strict=True)):
         for earlier in range(max(0, place - len(roll.players)), place):
             first, before = shots[earlier], seen[earlier]
-            wished = roll.wishes.get(shot.path) or roll.wishes.get(first.path)
-            if before and after and not wished and may_be_retake(first, shot, before, after):
+            chosen = roll.photo_choices.get(shot.path) or roll.photo_choices.get(first.path)
+            if before and after and not chosen and may_be_retake(first, shot, before, after):
                 yield (
                     f"{plain_name(shot.path.name)} may be a retake of "
                     f"{plain_name(first.path.name)}; say in corrections.csv which to use"
@@ -183,13 +190,17 @@ def _deal(roll: Roll, game: PlannedGame, shots: list[Shot], readings: Readings) 
     first = 0
     while first < len(shots):
         number = len(game.rounds) + 1
-        game.rounds.append(played := PlannedRound(str(number), taken=shots[first].taken))
+        played = PlannedRound(str(number), taken=shots[first].taken)
+        game.rounds.append(played)
         players = roll.present(game, played)
         if tables[first]:
             played.table, first = shots[first].path, first + 1
             continue
-        singles = [*tables[first : first + len(players)], True].index(True) or 1
-        own = shots[first : (first := first + singles)]
+        own = [shots[first]]
+        first += 1
+        while len(own) < len(players) and first < len(shots) and not tables[first]:
+            own.append(shots[first])
+            first += 1
         if len(own) < len(players):
             count = tables.count(False)
             game.remarks.append(
@@ -198,9 +209,8 @@ def _deal(roll: Roll, game: PlannedGame, shots: list[Shot], readings: Readings) 
         for player, shot in zip(players, own, strict=False):
             add_photo(played.seats.setdefault(player, PlannedHand()), shot.path, "", game.rules)
         gaps = [(b.taken - a.taken, b) for a, b in itertools.pairwise(own) if a.taken and b.taken]
-        if (
-            late := next((shot for gap, shot in gaps if gap > _WITHIN_A_ROUND), None)
-        ) and not game.remarks:
+        late = next((shot for gap, shot in gaps if gap > _LONGEST_GAP_IN_A_ROUND), None)
+        if late and not game.remarks:
             game.remarks.append(
                 f"{plain_name(late.path.name)} was taken minutes after the rest of round {number}; "
                 "if a photo is missing or surplus, the hands from there on are the wrong players'"
@@ -213,13 +223,15 @@ def plan_roll(roll: Roll, readings: Readings, plan: Plan) -> None:
     sittings = _sittings(roll, _hands(roll, readings, plan, remarks), readings)
     if not sittings:
         raise InputError(f"no photo in {roll.folder} shows cards")
-    earlier, days = len(plan.games), Counter[str]()
+    earlier = len(plan.games)
+    times_named: Counter[str] = Counter()
     for shots in sittings:
         rules, guessed = readings.rules_for([shot.path for shot in shots])
         day = f" {shots[0].taken:%Y-%m-%d}" if shots[0].taken else ""
         name = f"{rules.game}{day}"
-        same, days[name] = days[name], days[name] + 1
-        name += f" ({same + 1})" * bool(same)
+        times_named[name] += 1
+        if times_named[name] > 1:
+            name = f"{name} ({times_named[name]})"
         game = PlannedGame(name, rules, list(roll.players), splits=True)
         game.identity = f"{roll.folder.name}/{name}"
         if len(sittings) == 1:
@@ -230,7 +242,8 @@ def plan_roll(roll: Roll, readings: Readings, plan: Plan) -> None:
             starts = natural(Path(note.first_photo).stem) == natural(shots[0].path.stem)
             if starts or (natural(note.name) == natural(name) and not note.first_photo):
                 game.name, game.players = note.name or name, list(note.players or roll.players)
-                game.rules, guessed = note.rules or rules, None if note.rules else guessed
+                if note.rules:
+                    game.rules, guessed = note.rules, None
         _deal(roll, game, shots, readings)
         game.remarks += [
             *remarks,

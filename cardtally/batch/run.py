@@ -51,11 +51,11 @@ class Batch:
         return Path(os.path.abspath(self.source))
 
     @property
-    def answers(self) -> list[Path]:
+    def corrections_files(self) -> list[Path]:
         """The corrections file, once there is one."""
-        return [
-            path for out in filter(None, [self.out]) if (path := out / corrections.NAME).exists()
-        ]
+        if self.out and (self.out / corrections.NAME).exists():
+            return [self.out / corrections.NAME]
+        return []
 
     def pool(self, photos: int) -> Pool:
         if self.scheduler:
@@ -95,7 +95,17 @@ def _choose_rules(games: list[PlannedGame], notes: list[GameNote], readings: Rea
         else:
             rules, guessed = readings.rules_for(list(game.photos()))
             game.use(rules)
-            game.remarks += filter(None, [guessed])
+            if guessed:
+                game.remarks.append(guessed)
+
+
+def _apply_own_sheet(game: PlannedGame, folder: Path) -> None:
+    """A fault in the `rounds.csv` of a game's folder spoils only that game."""
+    for path in _named(photo_path(folder, game.name), "rounds.csv"):
+        try:
+            sheets.apply_sheet(path, [game])
+        except InputError as error:
+            game.errors.append(str(error))
 
 
 def _plan(batch: Batch, readings: Readings) -> Plan:
@@ -106,28 +116,35 @@ def _plan(batch: Batch, readings: Readings) -> Plan:
     photos, folders = ([], []) if manifests else listing(folder)
     folder_names = [] if manifests else [plain_name(each.name) for each in (folder, *folders)]
     notes = [n for path in _named(folder, "games.csv") for n in game_notes(path, folder_names)]
-    wishes: dict[Path, bool] = {}
-    for path in batch.answers:
-        wishes |= corrections.photo_choices(path, folder)
+    photo_choices: dict[Path, bool] = {}
+    for path in batch.corrections_files:
+        photo_choices |= corrections.photo_choices(path, folder)
     if manifests:
         plan.games = plan_manifest(
             manifests[0], folder, partial(_choose_rules, notes=notes, readings=readings), first
         )
     elif batch.players:
-        facts = [*_named(folder, "rounds.csv"), *batch.answers]
+        facts = [*_named(folder, "rounds.csv"), *batch.corrections_files]
         game_names = [*folder_names, *(note.name for note in notes)]
         absences, callers = sheets.absences(facts, game_names), sheets.callers(facts, game_names)
         for source in folders if batch.table and folders and not photos else [folder]:
             roll = Roll(
-                source, batch.players, batch.pause, batch.table, notes, wishes, absences, callers
+                source,
+                batch.players,
+                batch.pause,
+                batch.table,
+                notes,
+                photo_choices,
+                absences,
+                callers,
             )
             plan_roll(roll, readings, plan)
     else:
         plan = plan_folders(
-            folder, first, wishes, {natural(n.name): n.rules for n in notes if n.rules}
+            folder, first, photo_choices, {natural(n.name): n.rules for n in notes if n.rules}
         )
         _choose_rules(plan.games, notes, readings)
-    for path in batch.answers:
+    for path in batch.corrections_files:
         renamed = corrections.restore_names(path, plan.games, folder)
         if renamed and batch.players:  # the renamed rows may say who is dealt no photo
             return _plan(batch, readings)
@@ -141,13 +158,10 @@ def _plan(batch: Batch, readings: Readings) -> Plan:
         )
     for path in _named(folder, "rounds.csv"):
         sheets.apply_sheet(path, plan.games)
-    for game in () if manifests else plan.games:
-        for path in _named(photo_path(folder, game.name), "rounds.csv"):
-            try:
-                sheets.apply_sheet(path, [game])
-            except InputError as error:
-                game.errors.append(str(error))
-    for path in batch.answers:
+    if not manifests:
+        for game in plan.games:
+            _apply_own_sheet(game, folder)
+    for path in batch.corrections_files:
         sheets.apply_sheet(path, plan.games, overrule=True)
     return plan
 

@@ -168,10 +168,13 @@ class Sheet:
 
     def _caller(self, row: Row, game: PlannedGame, played: PlannedRound) -> None:
         if (caller := _marked(row, "caller", game)) is not None:
-            played.caller = None if self._overrule else played.caller
+            if self._overrule:
+                played.caller = None
             played.called_by(caller)
         elif name_key(row["caller"]) in _NOBODY:
-            played.caller, played.nobody_called = None if self._overrule else played.caller, True
+            if self._overrule:
+                played.caller = None
+            played.nobody_called = True
         else:
             return
         played.caller_corrected = self._overrule
@@ -216,7 +219,8 @@ class Sheet:
 
     def swap(self, rows: Sequence[Row], game: PlannedGame) -> None:
         """Rows whose `player` was changed, while their photo is still dealt as they say."""
-        rounds, moves = RoundFinder(game), dict[int, tuple[PlannedRound, dict[str, str]]]()
+        rounds = RoundFinder(game)
+        moves: dict[int, tuple[PlannedRound, dict[str, str]]] = {}
         for row in rows:
             with within(f"{self._path}, line {row.line}"):
                 played = rounds.find(row["round"])
@@ -224,7 +228,9 @@ class Sheet:
                     find_player(row[c], game.players, "the player") for c in ("player", "dealt_to")
                 )
             photos = played.seats.get(old, PlannedHand()).photos.get(part_of(row))
-            if row["file"] == files_stamp(photos or [*filter(None, [played.table])]):
+            if not photos:
+                photos = [played.table] if played.table else []
+            if row["file"] == files_stamp(photos):
                 moves.setdefault(id(played), (played, {}))[1][new] = old
         for played, dealt_to in moves.values():
             if set(dealt_to) != set(dealt_to.values()):

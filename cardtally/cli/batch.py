@@ -70,7 +70,7 @@ def _print_standings(results: "Results") -> None:
         console().print(listing)
 
 
-def _shows(port: int, game: str) -> bool:
+def _page_has_game(port: int, game: str) -> bool:
     """Whether a page already runs on this machine's port, over the same store."""
     with closing(HTTPConnection("127.0.0.1", port, timeout=5)) as connection:
         try:
@@ -162,7 +162,10 @@ def batch(
     for name, cause in results.skips.items():
         say(f"Skipped {name}: {cause}", errors=True)
     for outcome in results.outcomes:
-        print_json(outcome.to_json()) if as_json else _describe(outcome)
+        if as_json:
+            print_json(outcome.to_json())
+        else:
+            _describe(outcome)
     if not as_json and len(results.outcomes) > 1:
         _print_standings(results)
     if out:
@@ -172,8 +175,8 @@ def batch(
         )
     if review:
         say(f"Games opened in the page: {len(results.opened)}", errors=True)
-        if results.opened and _shows(port, results.opened[0]):
+        if results.opened and _page_has_game(port, results.opened[0]):
             say(f"They are in the page that runs at http://127.0.0.1:{port}/", "bold", errors=True)
         else:
             serve(port=port)
-    raise typer.Exit(int(any(outcome.errors for outcome in results.outcomes)))
+    raise typer.Exit(1 if any(outcome.errors for outcome in results.outcomes) else 0)

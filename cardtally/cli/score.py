@@ -4,7 +4,6 @@ import json
 import os
 import re
 import zipfile
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -75,16 +74,20 @@ def _one_round(
     doubled: bool,
 ) -> dict[str, Any]:
     """With a `table` photo, a name alone is a seat at it."""
-    rules, typed, players = named_rules(name, options), dict[str, dict[str, Any]](), list[str]()
+    rules = named_rules(name, options)
+    typed: dict[str, dict[str, Any]] = {}
+    players: list[str] = []
     for argument in hands:
         if table and "=" not in argument:
-            players += [argument] * (argument not in typed)
+            if argument not in typed:
+                players.append(argument)
             continue
         if not (match := _HAND.fullmatch(argument)):
             raise InputError(
                 f"a hand is NAME=PHOTO, NAME=3,4,5 or NAME=sum:18, not {shown(argument)}"
             )
-        players += [match[1]] * (match[1] not in players)
+        if match[1] not in players:
+            players.append(match[1])
         with within(match[1]):
             if match[1].lower().endswith(".caller"):
                 raise InputError("name the caller with --caller")
@@ -116,11 +119,12 @@ def _game_file(path: Path) -> Any:
 
 def _print(scored: GameScore, as_json: bool) -> None:
     if as_json:
-        return print_json(scored.to_json())
+        print_json(scored.to_json())
+        return
     rounds = table("Round", "Player", "Points", "Why", numbers=["Round", "Points"])
     for number, played in enumerate(scored.rounds, 1):
         for place, (name, points) in enumerate(played.points.items()):
-            caller = " (caller)" * (name == played.caller)
+            caller = " (caller)" if name == played.caller else ""
             rounds.add_row(
                 "" if place else str(number),
                 name + caller,
@@ -128,7 +132,7 @@ def _print(scored: GameScore, as_json: bool) -> None:
                 played.why[name],
             )
     console().print(rounds, "")
-    return print_standings(scored)
+    print_standings(scored)
 
 
 def score(
@@ -171,14 +175,12 @@ def score(
         raise InputError(
             "a game file names its own rules, callers and options; leave out those flags"
         )
-    with nullcontext() if rules else within(path):
-        game = (
-            _one_round(inputs, rules, caller, parse_options(option), table_photo, doubled)
-            | {"starter": starter}
-            if rules
-            else _game_file(path)
-        )
-        scored = score_game(game, photos=Path() if rules else path.parent, taught=taught)
+    if rules:
+        game = _one_round(inputs, rules, caller, parse_options(option), table_photo, doubled)
+        scored = score_game(game | {"starter": starter}, photos=Path(), taught=taught)
+    else:
+        with within(path):
+            scored = score_game(_game_file(path), photos=path.parent, taught=taught)
     _print(scored, as_json)
 
 
@@ -195,7 +197,8 @@ def rules(
     """List the presets and their settings."""
     presets = [named_rules(name, {})] if name else list(PRESETS.values())
     if as_json:
-        return print_json([preset.to_json() for preset in presets])
+        print_json([preset.to_json() for preset in presets])
+        return
     for preset in presets:
         say(
             f"{preset.name}: {preset.saved_as or preset.title}, {preset.deck.name or 'no'} deck",
@@ -209,10 +212,6 @@ def rules(
                 if about.kind == "values"
                 else json.dumps(value).strip('"')
             )
-            settings.add_row(
-                f"  {option}",
-                text,
-                about.meaning + f" ({', '.join(about.choices)})" * bool(about.choices),
-            )
+            choices = f" ({', '.join(about.choices)})" if about.choices else ""
+            settings.add_row(f"  {option}", text, about.meaning + choices)
         console().print(settings, "")
-    return None

@@ -56,10 +56,11 @@ def numbers_in(name: str) -> tuple[int, ...]:
 
 def plain_name(name: str) -> str:
     """A file's name as text: composed, and with bytes that are not UTF-8 read as Windows-1252."""
+    data = name.encode(errors="surrogateescape")
     try:
-        name.encode()
+        name = data.decode()
     except UnicodeError:
-        name = name.encode(errors="surrogateescape").decode("cp1252", errors="replace")
+        name = data.decode("cp1252", errors="replace")
     return unicodedata.normalize("NFC", name).strip()
 
 

@@ -37,10 +37,10 @@ def score_rows(
                 name,
                 rounds[number - 1] if rounds else number,
                 player,
-                yes * (player == played.caller),
+                yes if player == played.caller else "",
                 points,
                 played.totals[player] if played.counted else None,
                 "; ".join(reason.text(language) for reason in played.reasons[player]),
                 "; ".join(replace(warning, round=shown).text(language) for warning in own),
-                yes * (player in scored.winners and number == last),
+                yes if player in scored.winners and number == last else "",
             )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,8 +10,9 @@ from dataclasses import dataclass
 from cardtally.errors import InputError
 from cardtally.files.text import decode
 from cardtally.labels import name_key, shown
+from cardtally.notes import note
 
-_HEADER_WITHIN = 30
+_LAST_HEADER_LINE = 30
 # What a spreadsheet would run as a formula, or strip of its zeros.
 _UNSAFE = re.compile(r"\s*[=+\-@]|[\t\r]|0\d+$")
 
@@ -33,20 +35,22 @@ def _cell(text: str) -> str:
     return text[1:] if text.startswith("'") and _UNSAFE.match(text[1:]) else text
 
 
-def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
+def _records(text: str, start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The records from the line `start` on, each with the number of its first line."""
+    lines = itertools.islice(io.StringIO(text), start - 1, None)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = start
     try:
         for cells in reader:
             yield line, cells
-            line = reader.line_num + 1
+            line = start + reader.line_num
     except csv.Error as error:
         raise InputError(f"line {line}: check the quotation marks ({error})") from None
 
 
 def _header(text: str, required: Collection[str]) -> tuple[int, str]:
     """The number of the line that names the columns, and its delimiter."""
-    for number, line in enumerate(text.split("\n")[:_HEADER_WITHIN], 1):
+    for number, line in enumerate(text.split("\n")[:_LAST_HEADER_LINE], 1):
         for delimiter in ",;\t|":
             if set(required) <= {_column(title.strip(' "')) for title in line.split(delimiter)}:
                 return number, delimiter
@@ -56,9 +60,12 @@ def _header(text: str, required: Collection[str]) -> tuple[int, str]:
 def read_table(data: bytes, required: Collection[str]) -> list[Row]:
     """The rows under the header, by column name in lower case. Blank rows are left out."""
     text = decode(data)
+    if not text.strip():
+        raise InputError(note("file_empty"))
     start, delimiter = _header(text, required)
-    records = _records("\n" * (start - 1) + text.split("\n", start - 1)[-1], delimiter)
-    columns = next([_column(title) for title in cells] for line, cells in records if line >= start)
+    records = _records(text, start, delimiter)
+    _, titles = next(records)
+    columns = [_column(title) for title in titles]
     for column in filter(None, columns):
         if columns.count(column) > 1:
             raise InputError(f"line {start}: the column {shown(column)} is there twice")

@@ -8,6 +8,7 @@ import pytest
 from cardtally.batch import dates
 from cardtally.batch.archives import unpacked
 from cardtally.batch.folders import listing
+from cardtally.files.photo_names import plain_name
 from tests.batch.support import answer
 from tests.support import save
 
@@ -60,6 +61,10 @@ def test_sheets_find_the_names_that_a_mac_has_decomposed(folder, batch, tmp_path
     assert batch().json["rounds"][0]["caller"] == "Ana"
     answer(tmp_path, {"photo": "Köln/1/Jörg.jpg"}, use="yes")
     assert batch().json["totals"]["Jörg"] == 2
+
+
+def test_a_name_in_utf_8_survives_an_ascii_locale():
+    assert plain_name("Köln".encode().decode("ascii", "surrogateescape")) == "Köln"
 
 
 def test_a_telegram_export_gives_its_full_photos_with_their_dates(shared, cli, tmp_path):

@@ -44,6 +44,8 @@ def test_tables_as_people_save_them(data):
         ('round,cards\n1,"3\n2,4', "line 2: check the quotation marks"),
         ("round,Round\n1,2", "line 1: the column 'round' is there twice"),
         ("PK\x03\x04", "workbook"),
+        ("\n", "the file is empty"),
+        ('A "title\n\nround,cards\n1,2\n1,3,4', "line 5 has more cells"),
     ],
 )
 def test_an_ambiguous_table_names_its_line(data, cause):
