@@ -71,7 +71,7 @@ def _rows(game: Game) -> list[list[object]]:
             int(played.doubled),
             *(_packed(played.hands[name], result.points[name], game) for name in game.players),
         ]
-        for played, result in zip(game.rounds, scored, strict=True)
+        for played, result in zip(map(game.rules.for_link, game.rounds), scored, strict=True)
     ]
 
 

@@ -14,6 +14,7 @@ from cardtally.scoring.fields import parse_name, parse_points
 from cardtally.scoring.gamefile import find_player, parse_players
 from cardtally.scoring.games import Game
 from cardtally.scoring.presets import rules_for
+from cardtally.scoring.rules import ENDS
 
 
 def parse_created(typed: object) -> datetime | None:
@@ -52,19 +53,18 @@ def _with_start(setup: Game, name: str, total: object) -> Game:
 
 
 def _with_option(setup: Game, change: SetOption) -> Game:
-    """A new way to end the game also ends a game that was played on."""
+    """Playing on lifts the ways to end a game. A new one then takes the place of them all."""
     old, option = setup.rules.settings(), change["option"]
+    if setup.play_on and option in ENDS:
+        rules = setup.rules.with_options({option: change["value"]})
+        if rules.settings()[option] is not None:
+            return replace(setup, rules=rules, play_on=False)
     if option in ("deck", "values"):  # these bring others with them
         rules = setup.rules.with_options({option: change["value"]})
     if option not in ("deck", "values") or not setup.rules.deck.suited:
         rest = rules.settings() if option == "deck" else old | {option: change["value"]}
         rules = rules_for(setup.rules.name, rest, setup.rules.saved_as)
-    if rules == setup.rules:
-        return setup
-    if "was" in change and change["was"] != old.get(option):
-        raise ConflictError(note("game_changed"))
-    ends = option in ("target", "rounds") and rules.settings()[option] is not None
-    return replace(setup, rules=rules, play_on=setup.play_on and not ends)
+    return replace(setup, rules=rules)
 
 
 def _changed_setup(setup: Game, change: GameOperation) -> Game:
@@ -93,7 +93,7 @@ def _changed_setup(setup: Game, change: GameOperation) -> Game:
     raise InputError(f"there is no change {shown(change['kind'])}")
 
 
-def changed(game: StoredGame, change: GameOperation) -> StoredGame:
+def _applied(game: StoredGame, change: GameOperation) -> StoredGame:
     if change["kind"] == "set_name":
         return replace(game, name=parse_name(change["name"]))
     if change["kind"] == "set_taught":
@@ -101,6 +101,35 @@ def changed(game: StoredGame, change: GameOperation) -> StoredGame:
     setup = _changed_setup(game.setup, change)
     same_deck = setup.rules.deck == game.setup.rules.deck
     return replace(game, setup=setup, taught=game.taught if same_deck else None)
+
+
+def _replaced_value(game: StoredGame, change: GameOperation) -> object:
+    """What the setting that a change is about holds now."""
+    setup = game.setup
+    if change["kind"] == "set_name":
+        return game.name
+    if change["kind"] == "set_taught":
+        return game.taught
+    if change["kind"] == "set_option":
+        return setup.rules.settings().get(change["option"])
+    if change["kind"] == "rename_player":
+        return _player(setup, change["player"])
+    if change["kind"] == "set_start":
+        return setup.start.get(_player(setup, change["player"]), 0)
+    if change["kind"] == "set_starter" and setup.starter is not None:
+        return setup.players.index(setup.starter)
+    return None
+
+
+def changed(game: StoredGame, change: GameOperation) -> StoredGame:
+    """A change that says what its setting `was` is refused if somebody has set a third value."""
+    after = _applied(game, change)
+    if "was" not in change or after == game:
+        return after
+    lifted = game.setup.play_on and change.get("option") in ENDS
+    if change.get("was") != _replaced_value(game, change) and not lifted:
+        raise ConflictError(note("game_changed"))
+    return after
 
 
 def operations_for(game: StoredGame, fields: Mapping[str, Any]) -> Iterator[GameOperation]:

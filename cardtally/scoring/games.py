@@ -50,7 +50,7 @@ class GameScore:
     warnings: tuple[Note, ...]
     needs_review: bool
     tie: Note | None = None
-    """How equal best totals were settled."""
+    """How equal best totals were settled, or that they are being played off."""
 
     def to_json(self) -> dict[str, Any]:
         """What `cardtally score --json` prints."""
@@ -76,6 +76,7 @@ class _Tally:
         self._played: set[str] = set()
         self._drops = dict.fromkeys(game.players, 0)
         self.counted = 0
+        self._end_reached = False
         self._last: tuple[Round, Mapping[str, int]] | None = None
 
     def add(self, played: Round, points: Mapping[str, int]) -> dict[str, Note]:
@@ -90,13 +91,19 @@ class _Tally:
                 drops[name] = note("dropped", total=total, to=self.totals[name])
         self.counted += 1
         self._last = played, points
+        rules = self._game.rules
+        reached = any(rules.reached(self.totals[name]) for name in self._played)
+        if (reached or self.counted == rules.rounds) and not self._game.play_on:
+            self._end_reached = True  # and stays so, if a total falls again in a play-off
         return drops
 
     @property
+    def playing_off(self) -> bool:
+        return self._end_reached and self._game.rules.play_off and len(self.winners()[0]) > 1
+
+    @property
     def over(self) -> bool:
-        rules = self._game.rules
-        reached = any(rules.reached(self.totals[name]) for name in self._played)
-        return not self._game.play_on and (reached or self.counted == rules.rounds)
+        return self._end_reached and not self.playing_off
 
     def standings(self) -> list[str]:
         sign = -1 if self._game.rules.highest_wins else 1
@@ -126,7 +133,8 @@ def _photos_used_again(game: Game) -> dict[int, list[Note]]:
         for name, hand in played.hands.items():
             marks = (each.mark for each in hand.sightings if any(each.groups))
             first = min((firsts.setdefault(m, number) for m in marks if m), default=number)
-            notes[number] += [Note("same_photo", {"number": first}, player=name)] * (first < number)
+            if first < number:
+                notes[number].append(Note("same_photo", {"number": first}, player=name))
     return notes
 
 
@@ -171,7 +179,10 @@ def score(game: Game, keep_late: bool = False) -> GameScore:
         )
     finished = (tally.over or game.ended) and not stalled
     winners, tie = tally.winners() if finished else ((), None)
-    warnings += [tie] if tie and tie.code == "tie_no_starter" else []
+    if tie and tie.code == "tie_no_starter":
+        warnings.append(tie)
+    if tally.playing_off and not finished:
+        tie = note("tie_play_off")
     standings = sorted(tally.standings(), key=lambda name: name not in winners)
     return GameScore(
         tuple(rounds),

@@ -6,14 +6,16 @@ from typing import Any
 
 from cardtally.errors import InputError
 from cardtally.labels import name_key, shown, whole_number
-from cardtally.scoring import buraco, cabo, cambio, custom, skyjo
+from cardtally.scoring import buraco, cabo, cambio, custom, gin, skyjo
 from cardtally.scoring.fields import fields_of, parse_name
 from cardtally.scoring.rules import Rules
 
 VERSION = 1
 """Of a rules file."""
 PRESETS: dict[str, Rules] = {
-    rules.name: rules for game in (cabo, skyjo, cambio, buraco, custom) for rules in game.PRESETS
+    rules.name: rules
+    for game in (cabo, skyjo, cambio, buraco, gin, custom)
+    for rules in game.PRESETS
 }
 
 

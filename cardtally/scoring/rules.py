@@ -12,7 +12,8 @@ from cardtally.notes import Note, note
 from cardtally.scoring.hands import Hand, HandShape, Round, Worth
 from cardtally.scoring.settings import Setting, setting
 
-_ENDS = {"rounds", "target"}
+ENDS = {"rounds", "target"}
+"""The options that end a game."""
 
 
 def card_value(values: Mapping[str, int], card: str) -> int:
@@ -62,6 +63,7 @@ class Rules(ABC):
         None, Setting("the game ends after this many rounds", "limit", least=1)
     )
     target: int | None = setting(None, Setting("the total that ends the game", "limit", least=1))
+    play_off: bool = setting(False, Setting("a shared win is played off", "switch"))
     saved_as: str = ""
     """The name that a user gave these rules."""
 
@@ -115,6 +117,10 @@ class Rules(ABC):
         """Warnings about a round as a whole."""
         return ()
 
+    def for_link(self, played: Round) -> Round:
+        """The round with hands that score the same when only their values are passed on."""
+        return played
+
     def carry(self, total: int, drops: int) -> int:
         """The total that a player takes into the next round, after `drops` earlier drops."""
         return total
@@ -149,9 +155,10 @@ class Rules(ABC):
             says("endless", rounds=False, target=False),
         )
         best = says("highest" if self.highest_wins else "lowest")
-        return (*self.explained, *rounds, *self.ending, best)
+        return (*self.explained, *rounds, *self.ending, best, says("play_off", play_off=True))
 
-    def _suitless(self) -> list[str]:
+    def suitless(self) -> list[str]:
+        """The ranks whose suit cannot change a score."""
         values = self.settings().get("values", {})
         return [
             rank
@@ -169,7 +176,7 @@ class Rules(ABC):
             "most_players": self.most_players,
             "highest_wins": self.highest_wins,
             "labels": [label for label in self.deck.labels if self.copies(label)],
-            "suitless": self._suitless(),
+            "suitless": self.suitless(),
             "hand": asdict(self.hand),
             "explained": [asdict(sentence) for sentence in self._sentences()],
             "settings": {
@@ -191,8 +198,8 @@ class Rules(ABC):
         for name in sorted(given, key=lambda name: name == "values"):  # those depend on the deck
             value: Any = described[name].parse(name, options[given[name]], rules.deck)
             changes = {self._fields()[name].name: value}
-            if name in _ENDS and value is not None:  # it replaces the preset's way to end
-                changes |= dict.fromkeys(_ENDS - given.keys())
+            if name in ENDS and value is not None:  # it replaces the preset's way to end
+                changes |= dict.fromkeys(ENDS - given.keys())
             if name == "deck" and value != self.settings()["deck"]:
                 changes["values"] = _values_in(
                     replace(rules, **changes).deck, rules.settings()["values"]

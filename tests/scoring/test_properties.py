@@ -123,9 +123,8 @@ def test_junk_in_a_game_file_is_refused_and_what_makes_sense_is_scored():
             outcomes["refused in one line" if "\n" not in str(error) else str(error)] += 1
         else:
             # Junk that passes as rounds is an empty list. With no caller, only a winner scores.
-            nothing = (place == "rounds" and not junk) or PRESETS[rules].settings().get(
-                "scoring"
-            ) == "winner"
+            needs_winner = rules == "gin" or PRESETS[rules].settings().get("scoring") == "winner"
+            nothing = (place == "rounds" and not junk) or needs_winner
             assert totals["B"] == (0 if nothing else 2)
             outcomes["scored"] += 1
 

@@ -36,7 +36,7 @@ class ScoreOut(BaseModel):
     warnings: list[str]
     notes: list[Note]
     needs_review: bool
-    tie: Note | None = Field(description="How equal best totals were settled.")
+    tie: Note | None = Field(description="How equal best totals were settled, or are played off.")
 
 
 class SettingOut(BaseModel):
