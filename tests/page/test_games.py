@@ -136,17 +136,17 @@ def test_a_new_target_ends_a_game_that_was_played_on(phone):
     phone.sees("Ben wins!")
 
 
-def test_a_guest_takes_their_place_changes_their_start_and_leaves(phone):
+def test_a_guest_starts_at_the_average_changes_their_start_and_leaves(phone):
     phone.import_game(game_of("cabo", (25, 40, 55)))
     phone.tap("Players and rules")
     phone.tap("Add a player")
     phone.page.get_by_label("Player 4", exact=True).fill("Di 👩‍👩‍👧")
     phone.tap("Save")
-    phone.totals(25, 40, 55, 0)
+    phone.totals(25, 40, 55, 40)
     phone.tap("Players and rules")
-    phone.page.get_by_label("Starts with a total of: Player 4").fill("40")
+    phone.page.get_by_label("Starts with a total of: Player 4").fill("30")
     phone.tap("Save")
-    expect(phone.page.locator(".standings .place")).to_have_text(["1", "2", "2", "4"])
+    phone.totals(25, 40, 55, 30)
     phone.tap("Players and rules")
     phone.tap("Delete: Player 4")
     phone.tap("Delete", phone.dialog)

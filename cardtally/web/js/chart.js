@@ -12,10 +12,13 @@ export const lineKey = (place) =>
     h(`line.line.line${place % 8}.seat${place % 8}`, { x1: 0, x2: 26, y1: 5, y2: 5 }),
   );
 
-export function chart({ players, score, rules }) {
+export function chart({ players, score, rules, start, play_on }) {
   const rounds = score.rounds.filter((round) => round.counted);
-  const series = players.map((name) => [0, ...rounds.map((round) => round.totals[name])]);
-  const target = rules.settings.target.value;
+  const series = players.map((name) => [
+    start[name] ?? 0,
+    ...rounds.map((round) => round.totals[name]),
+  ]);
+  const target = play_on ? null : rules.settings.target.value;
   const low = Math.min(...series.flat());
   const high = Math.max(...series.flat(), target ?? 0, low + 1);
   const x = (round) => LEFT + ((WIDTH - LEFT - PAD) * round) / rounds.length;

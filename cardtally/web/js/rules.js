@@ -9,9 +9,10 @@ export const valuesOf = (rules) =>
 function cardValues({ values, jokers }) {
   const byValue = new Map();
   for (const [card, value] of Object.entries(values))
-    if (String(value) !== card && (card !== "JOKER" || jokers !== 0))
+    if (card !== "JOKER" || jokers !== 0)
       byValue.set(value, [...(byValue.get(value) ?? []), cardText(card)]);
   return [...byValue]
+    .filter(([value, cards]) => cards.join() !== signed(value))
     .sort(([first], [second]) => first - second)
     .map(([value, cards]) => `${cards.join(" ")} = ${signed(value)}`)
     .join(", ");
@@ -25,23 +26,34 @@ const holds = (value, wanted) =>
       : value === wanted;
 
 /** A game that is played on has no end but the one its players give it. */
-export function howScored(rules, settings = valuesOf(rules), playOn = false) {
+export function scoringList(rules, settings, playOn) {
   const ending = ["one_round", "rounds", "target", "past_target", "endless"];
   const keys = rules.explained
     .filter(({ when }) =>
       Object.entries(when).every(([name, wanted]) => holds(settings[name], wanted)),
     )
+    .filter(({ key }) => !(playOn && key === "play_off"))
     .map(({ key }) => (playOn && ending.includes(key) ? "endless" : key))
     .map((key) => (["lowest", "highest"].includes(key) ? (settings.best ?? key) : key));
   const values = { ...settings, values: settings.values && (cardValues(settings) || "–") };
+  return h(
+    "ul",
+    null,
+    [...new Set(keys)].map((key) => said(`how.${key}`) && h("li", null, t(`how.${key}`, values))),
+  );
+}
+
+export function howScored(rules, settings = valuesOf(rules), playOn = false) {
+  const played = said(`played.${rules.game}`);
   return h(
     "details.panel.screen",
     null,
     h("summary", null, t("how")),
     h(
-      "ul",
+      "div.stack",
       null,
-      [...new Set(keys)].map((key) => said(`how.${key}`) && h("li", null, t(`how.${key}`, values))),
+      scoringList(rules, settings, playOn),
+      played && [h("h3", null, t("played")), h("p", null, played)],
     ),
   );
 }

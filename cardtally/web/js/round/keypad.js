@@ -9,15 +9,17 @@ import { signed, t } from "../i18n.js";
 import { seatMark } from "../seats.js";
 import { call, callerButtons, callerQuestion } from "./callers.js";
 import { shootHand } from "./photos.js";
+import { hasSteps, resultOf, withSign } from "./sums.js";
 
 const BLANK = { sum: null, points: null, absent: false, kamikaze: false, entering: false };
 
 class Keypad {
-  element = h("form.stack", { "data-steady": true, onsubmit: this.#submit.bind(this) });
+  element = h("form.stack.sums", { onsubmit: this.#onSubmit.bind(this) });
   entered = false;
   #input = /** @type {HTMLInputElement} */ (
     h("input.number", { inputmode: "none", autofocus: true, autocomplete: "off" })
   );
+  #result = h("output.number", null);
   /** A digit replaces what is shown. */
   #fresh = false;
 
@@ -30,14 +32,13 @@ class Keypad {
     this.seen = live.round.hands[player];
     this.fromPaper = this.seen.content.points !== null;
     this.#input.setAttribute("aria-label", t("sum"));
-    this.#input.oninput = () => this.#enable();
+    this.#input.oninput = () => this.#showResult();
     this.#turnTo(player);
   }
 
   /** Blank is never 0. */
   get #value() {
-    const typed = this.#input.value.replace("−", "-");
-    return /^\s*-?\d{1,5}\s*$/.test(typed) ? Number(typed) + 0 : null;
+    return resultOf(this.#input.value);
   }
 
   get #next() {
@@ -66,15 +67,49 @@ class Keypad {
     this.#goOn();
   }
 
-  /** @param {Event} [event] */
-  #submit(event) {
-    event?.preventDefault();
-    if (this.#value !== null) this.#enter({ [this.fromPaper ? "points" : "sum"]: this.#value });
+  /** @param {Event} event */
+  #onSubmit(event) {
+    event.preventDefault();
+    this.#submit();
   }
 
-  #enable() {
+  /** @param {() => unknown} [then] Called once the sum is entered. */
+  #submit(then) {
+    const [value, { hand, settings }] = [this.#value, this.live.rules];
+    /** @param {Partial<Content>} typed */
+    const enter = (typed) => {
+      this.#enter(typed);
+      then?.();
+    };
+    if (value === null) return;
+    if (this.fromPaper) enter({ points: value });
+    else if (value === hand.kamikaze_sum && settings.kamikaze?.value)
+      this.#askKamikaze(value, (kamikaze) => enter({ sum: value, kamikaze }));
+    else enter({ sum: value });
+  }
+
+  /** Its sum alone does not tell a kamikaze. @param {number} sum @param {(kamikaze: boolean) => void} answer */
+  #askKamikaze(sum, answer) {
+    this.element.toggleAttribute("data-steady", false); // so that a double tap gives no answer
+    redraw(this.element, [
+      h("h3.name", null, this.seen.player),
+      h("p", { role: "alert" }, t("sum.kamikaze.ask")),
+      h(
+        "div.stack.entry",
+        null,
+        button(".primary", () => answer(true), t("sum.kamikaze")),
+        button("", () => answer(false), t("sum.kamikaze.no", { sum })),
+        button("", () => this.#draw(), t("back")),
+      ),
+    ]);
+  }
+
+  #showResult() {
+    const value = this.#value;
+    const worthShowing = value !== null && hasSteps(this.#input.value);
+    this.#result.textContent = worthShowing ? `= ${signed(value)}` : "";
     for (const control of this.element.querySelectorAll(".enter, .callers button"))
-      control.toggleAttribute("disabled", this.#value === null);
+      control.toggleAttribute("disabled", value === null);
   }
 
   #keys() {
@@ -83,7 +118,8 @@ class Keypad {
       const onclick = () => {
         this.#input.value = change(this.#fresh && !label ? "" : this.#input.value);
         this.#fresh = false;
-        this.#enable();
+        this.#showResult();
+        this.#input.scrollLeft = this.#input.scrollWidth;
       };
       return h("button.button", { type: "button", "aria-label": label, onclick }, text);
     };
@@ -92,10 +128,12 @@ class Keypad {
     return h(
       "div.keypad",
       null,
-      [..."123456789"].map(digitKey),
-      key("−", (typed) => (/^[-−]/.test(typed) ? typed.slice(1) : `−${typed}`), t("sum.minus")),
-      digitKey("0"),
+      [..."123"].map(digitKey),
       key("⌫", (typed) => typed.slice(0, -1), t("sum.erase")),
+      [..."456789"].map(digitKey),
+      key("−", (typed) => withSign(typed, "−"), t("sum.minus")),
+      digitKey("0"),
+      key("+", (typed) => withSign(typed, "+"), t("sum.plus")),
       h("button.button.primary.enter", null, t(this.#next === undefined ? "save" : "next")),
     );
   }
@@ -139,10 +177,7 @@ class Keypad {
     const { live } = this;
     if (!this.onwards || this.#next !== undefined || this.fromPaper) return null;
     /** @param {number | null} caller */
-    const finish = (caller) => {
-      this.#submit();
-      call(live, caller);
-    };
+    const finish = (caller) => this.#submit(() => call(live, caller));
     const asked = live.round.needs_caller && !live.round.table;
     return asked && [h("h3", null, callerQuestion(live.rules)), callerButtons(live, finish)];
   }
@@ -151,6 +186,7 @@ class Keypad {
     const { rules } = this.live;
     const { player: name } = this.seen;
     const title = rules.hand.side ? t("sum.side", { player: name }) : name;
+    this.element.toggleAttribute("data-steady", true);
     redraw(this.element, [
       h("div.wrap.chips", null, this.#choices()),
       h(
@@ -160,11 +196,10 @@ class Keypad {
         h("h3.grow.name", { "aria-live": "polite" }, title),
         this.onwards && rules.deck && !rules.hand.side && this.#otherWays(),
       ),
-      this.#input,
       this.#lastTap(),
-      this.#keys(),
+      h("div.stack.entry", null, h("div.row", null, this.#input, this.#result), this.#keys()),
     ]);
-    this.#enable();
+    this.#showResult();
   }
 }
 

@@ -5,6 +5,9 @@
 import { h, select } from "../dom.js";
 import { t } from "../i18n.js";
 
+/** The limit of a setting and of a starting total. */
+export const LARGEST = 100_000;
+
 /** @param {Rules} rules */
 export const mostPlayers = (rules) => (rules.hand.side ? rules.most_players : 24);
 

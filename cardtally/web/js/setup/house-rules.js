@@ -6,6 +6,7 @@
 import { button, h, redraw } from "../dom.js";
 import { cardText, signed, t } from "../i18n.js";
 import { howScored, valuesOf } from "../rules.js";
+import { LARGEST } from "./fields.js";
 import {
   choiceText,
   described,
@@ -18,7 +19,6 @@ import {
 
 /** @typedef {{row: HTMLElement, show: (settings: Settings) => void}} Field */
 
-const LARGEST = 100_000;
 const RED_KINGS = ["KH", "KD"];
 /** Lists, not number fields: a value may be negative, and not every phone can type a minus. */
 const POINTS = [...Array.from({ length: 41 }, (_, place) => place - 10), 35, 40, 45, 50, 75, 100];
@@ -122,6 +122,13 @@ export class HouseRules {
     return /** @type {string | null} */ (
       "deck" in this.settings ? this.settings.deck : this.preset.deck
     );
+  }
+
+  /** @param {Map<string, string[]>} decks */
+  offerDecks(decks) {
+    if (JSON.stringify([...decks]) === JSON.stringify([...this.decks])) return;
+    this.decks = decks;
+    this.#build();
   }
 
   #build() {

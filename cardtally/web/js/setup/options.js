@@ -1,6 +1,6 @@
 // The options of a set of rules: how they differ from a preset's, and how to say so.
 
-/** @import { Deck, Rules, Settings } from "../shapes.js" */
+/** @import { Deck, Game, Rules, Settings } from "../shapes.js" */
 
 import { cardText, deckName, said, signed, t } from "../i18n.js";
 import { valuesOf } from "../rules.js";
@@ -50,14 +50,23 @@ export const optionText = (rules, name) => said(`option.${name}`) ?? rules.setti
 export const choiceText = (name, choice) =>
   name === "deck" ? deckName(choice) : (said(`option.${name}.${choice}`) ?? choice);
 
+/** An option's value in a few words; card values in a line each. @param {Rules} rules @param {string} name @param {unknown} value */
+export function optionLines(rules, name, value) {
+  if (isValues(value))
+    return Object.entries(value).map(([card, points]) => `${cardText(card)} = ${signed(points)}`);
+  const word = typeof value === "string" ? choiceText(name, value) : t(value ? "yes" : "no");
+  return [`${optionText(rules, name)}: ${typeof value === "number" ? signed(value) : word}`];
+}
+
 /** Each house rule in a few words. @param {Settings} settings @param {Rules} preset */
 export const described = (settings, preset) =>
-  Object.entries(deviations(settings, preset)).flatMap(([name, value]) => {
-    if (isValues(value))
-      return Object.entries(value).map(([card, points]) => `${cardText(card)} = ${signed(points)}`);
-    const word = typeof value === "string" ? choiceText(name, value) : t(value ? "yes" : "no");
-    return `${optionText(preset, name)}: ${typeof value === "number" ? signed(value) : word}`;
-  });
+  Object.entries(deviations(settings, preset)).flatMap(([name, value]) =>
+    optionLines(preset, name, value),
+  );
+
+/** A game's options. Playing on has lifted those that end it. @param {Game} game @returns {Settings} */
+export const optionsInForce = ({ rules, play_on }) =>
+  play_on ? { ...valuesOf(rules), rounds: null, target: null } : valuesOf(rules);
 
 /** The cards that can be given a value, by the name of each deck. @param {Rules[]} presets @param {Deck[]} taught */
 export function cardsByDeck(presets, taught) {

@@ -20,6 +20,9 @@ function differences(before, after) {
   const rescored = after.score.rounds.flatMap((_, round) =>
     points(before, round) === points(after, round) ? [] : [round + 1],
   );
+  const late = after.score.rounds.flatMap(({ counted }, round) =>
+    !counted && before.score.rounds[round]?.counted ? [round + 1] : [],
+  );
   /** @param {string} name @param {number} place */
   const row = (name, place) => {
     const [old, now] = [before.score.totals[before.players[place]], after.score.totals[name]];
@@ -33,13 +36,16 @@ function differences(before, after) {
       null,
       t(rescored.length ? "preview.rounds" : "preview.same", { rounds: rescored.join(", ") }),
     ),
+    late.length > 0 && h("p.doubt", null, t("preview.late", { rounds: late.join(", ") })),
     h(outcome(before) === outcome(after) ? "p" : "p.doubt", null, outcome(after)),
   ];
 }
 
 /** Resolves to whether the user agrees. @param {Game} game @param {Operation[]} operations @returns {Promise<boolean>} */
 export async function previewed(game, operations) {
-  const after = await request("POST", `/games/${game.id}/preview`, { operations });
+  // A clash with another phone's change is asked about when this one is saved.
+  const body = { operations: operations.map((each) => ({ ...each, was: undefined })) };
+  const after = await request("POST", `/games/${game.id}/preview`, body);
   return sheet(t("preview"), (/** @type {(agreed: boolean) => void} */ close) => [
     differences(game, after),
     button(".primary", () => close(true), t("preview.apply")),

@@ -6,18 +6,19 @@
 import { button, h, select, toast, toggle } from "../dom.js";
 import { confirmed, frame } from "../frame.js";
 import { counted } from "../home/counted.js";
-import { causeText, gameTitle, said, t } from "../i18n.js";
-import { pause } from "../refusal.js";
+import { gameTitle, said, t } from "../i18n.js";
 import { valuesOf } from "../rules.js";
-import { ask, FIRST_GAMES } from "../sync/answers.js";
+import { answerTo, ask, FIRST_GAMES, watch } from "../sync/answers.js";
 import { blankGame } from "../sync/foresight.js";
-import { changesTo, drop, newId, post } from "../sync/outbox.js";
+import { newId, post } from "../sync/outbox.js";
 import { LiveRound } from "../sync/round.js";
-import { prompt } from "../transport.js";
 import { nameField, namesProblem, printingChoice, printingsOf } from "./fields.js";
 import { HouseRules } from "./house-rules.js";
 import { cardsByDeck, deviations, laidOver } from "./options.js";
 import { Players } from "./players.js";
+import { formSaved, oneAtATime } from "./saving.js";
+
+/** @typedef {{presets: Rules[], saved: Rules[], decks: Deck[], known: string[], last?: Game}} Given */
 
 /** Where no answer comes at once, the game begins all the same. @param {NewGame & {id: string, round: string}} setup @param {Rules} preset */
 async function started(setup, preset) {
@@ -28,11 +29,8 @@ async function started(setup, preset) {
     target,
     operations: [{ kind: "start", setup, expected }],
   });
-  if ((await Promise.race([taken, pause(prompt() ? 1500 : 50)])) !== false) return true;
-  const [{ refusal }] = changesTo(target);
-  drop(changesTo(target));
-  toast(causeText({ message: refusal?.error, note: refusal?.note }));
-  return false;
+  if (setup.rules_name) taken.then(() => ask("/rule-sets")); // for the next visit's first tiles
+  return formSaved(target, taken);
 }
 
 /** @param {string} first @param {string} second */
@@ -44,18 +42,17 @@ const tileOf = ({ game, saved_as }) => (saved_as ? `saved ${saved_as}` : game);
 class Setup {
   ids = { id: newId(), round: newId() };
   title = "";
-  #starting = false;
   /** What was typed under each tile. @type {Map<string, {form: HouseRules, name: string, taught: string | null}>} */
   #tiles = new Map();
   #tile = "";
 
   /**
    * @param {View} view
-   * @param {{presets: Rules[], saved: Rules[], decks: Deck[], known: string[], last?: Game}} given
+   * @param {Given} given
    * @param {boolean} fromCount The counted hands become the first round.
    */
   constructor(view, given, fromCount) {
-    const { presets, last } = given;
+    const { last } = given;
     this.view = view;
     this.given = given;
     this.fromCount = fromCount;
@@ -64,9 +61,34 @@ class Setup {
       fromCount && counted.count > 1 ? counted.count : undefined,
     );
     this.players = new Players(names ?? [], fromCount ? counted.values : [], () => this.draw());
-    const rules =
-      (fromCount ? counted.rules : last?.rules) ?? presets.find(({ name }) => name === "skyjo");
-    this.choose(rules ?? presets[0], last?.taught ?? null);
+    this.choose(this.#firstChoice(), last?.taught ?? null);
+  }
+
+  /** The last game's rules. Saved ones are taken as they are saved, whatever that game made of them. */
+  #firstChoice() {
+    const { presets, saved, last } = this.given;
+    const rules = this.fromCount ? counted.rules : last?.rules;
+    if (rules && !rules.saved_as) return rules;
+    return (
+      saved.find(({ saved_as }) => sameName(saved_as, rules?.saved_as ?? "")) ??
+      presets.find(({ name }) => name === (rules?.name ?? "skyjo")) ??
+      presets[0]
+    );
+  }
+
+  /** What was typed stays, but for the form of a saved set that has changed or is gone. @param {Given} given */
+  update(given) {
+    if (JSON.stringify(given) === JSON.stringify(this.given)) return;
+    const { taught } = this.chosen;
+    const fresh = given.saved.map((rules) => JSON.stringify(rules));
+    for (const rules of this.given.saved)
+      if (!fresh.includes(JSON.stringify(rules))) this.#tiles.delete(tileOf(rules));
+    this.given = given;
+    for (const { form } of this.#tiles.values())
+      form.offerDecks(cardsByDeck(given.presets, given.decks));
+    if (this.#tiles.has(this.#tile)) return this.draw();
+    const renewed = given.saved.find((rules) => tileOf(rules) === this.#tile);
+    this.choose(renewed ?? this.#firstChoice(), taught);
   }
 
   get chosen() {
@@ -132,13 +154,7 @@ class Setup {
     location.replace(`#${live.here}`);
   }
 
-  #startOnce = async () => {
-    if (this.#starting) return;
-    this.#starting = true;
-    await this.#start().finally(() => {
-      this.#starting = false;
-    });
-  };
+  #startOnce = oneAtATime(() => this.#start());
 
   #games() {
     const { presets, saved } = this.given;
@@ -198,12 +214,17 @@ class Setup {
   }
 }
 
-/** @param {View} view @param {string} [fromCount] */
+/** While the app starts, the lists are those of the last visit. Fresh ones follow. @param {View} view @param {string} [fromCount] */
 export async function setupView(view, fromCount) {
-  const [presets, saved, decks, known, [latest]] =
-    /** @type {[Rules[], Rules[], Deck[], string[], GameBrief[]]} */ (
-      await ask("/rules", "/rule-sets", "/decks", "/players", FIRST_GAMES)
-    );
+  const [[latest]] = /** @type {[GameBrief[]]} */ (await ask(FIRST_GAMES));
   const [last] = latest ? await ask(`/games/${latest.id}`) : [];
-  new Setup(view, { presets, saved, decks, known, last }, Boolean(fromCount && counted.count));
+  const paths = ["/rules", "/rule-sets", "/decks", "/players"];
+  /** @type {Setup | undefined} */
+  let setup;
+  await watch(view, paths, () => {
+    const [presets, saved, decks, known] = paths.map(answerTo);
+    const given = { presets, saved, decks, known, last };
+    if (setup) setup.update(given);
+    else setup = new Setup(view, given, Boolean(fromCount && counted.count));
+  });
 }

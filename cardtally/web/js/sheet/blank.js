@@ -1,38 +1,65 @@
-// A blank score sheet to print.
+// A game's blank score sheet, to print.
 
-/** @import { View } from "../shapes.js" */
+/** @import { Game, Rules, View } from "../shapes.js" */
 
 import { button, h } from "../dom.js";
 import { frame } from "../frame.js";
 import { gameTitle, t } from "../i18n.js";
+import { scoringList, valuesOf } from "../rules.js";
 import { ask } from "../sync/answers.js";
-import { heading } from "./scores.js";
 
-const ROWS = 16;
+/** With the scoring, so many fit one page. */
+const USUAL_ROWS = 12;
+const MOST_ROWS = 100;
+
+/** A box to tick, where each player's total may drop once. @param {Rules} rules */
+function dropBox(rules) {
+  const { drop, drop_at, drop_to, rounds } = valuesOf(rules);
+  return drop === "once" && !rounds && h("small", null, `☐ ${drop_at} → ${drop_to}`);
+}
+
+/** @param {Game} game @param {boolean} marksCaller */
+function table({ players, rules }, marksCaller) {
+  const length = Math.min(valuesOf(rules).rounds ?? USUAL_ROWS, MOST_ROWS);
+  const names = players.map((name) => h("th", { scope: "col" }, name, dropBox(rules)));
+  const cell = () =>
+    h("td", null, h("div.points", null, marksCaller && "☆"), h("div.total", null, "Σ"));
+  const rows = Array.from({ length }, (_, place) =>
+    h("tr", null, h("th", { scope: "row" }, place + 1), players.map(cell)),
+  );
+  const corner = h("th", { scope: "col" }, h("span.unseen", null, t("rounds")));
+  return h(
+    "table.blank",
+    null,
+    h("thead", null, h("tr", null, corner, names)),
+    h("tbody", null, rows),
+  );
+}
 
 /** @param {View} view @param {string} id */
 export async function blankView(view, id) {
-  const [{ players, rules }] = await ask(`/games/${id}`);
-  /** @param {string | number} label */
-  const row = (label) =>
-    h(
-      "tr",
-      null,
-      h("th", { scope: "row" }, label),
-      players.map(() => h("td", null)),
-    );
-  const rows = [...Array.from({ length: ROWS }, (_, place) => place + 1), "Σ"].map(row);
-  const table = h(
-    "table.blank",
-    { class: [players.length > 4 && "many"] },
-    heading(players),
-    h("tbody", null, rows),
-  );
+  const [game] = /** @type {[Game]} */ (await ask(`/games/${id}`));
+  const { rules } = game;
+  const marksCaller = Boolean(rules.hand.needs_caller || rules.hand.out_is_empty);
   const footer = button(".primary", () => print(), t("print"));
   view.draw(
     frame(
       { title: gameTitle(rules), back: `/game/${id}`, footer },
-      h("section.panel", null, table),
+      h(
+        "section.panel",
+        null,
+        h(
+          "div.scroll",
+          { tabindex: 0, role: "group", "aria-label": t("print.blank") },
+          table(game, marksCaller),
+        ),
+        h(
+          "div.legend",
+          null,
+          h("p", null, t("blank.legend"), marksCaller && ` ★ = ${t("caller")}.`),
+          scoringList(rules, valuesOf(rules), false),
+        ),
+      ),
     ),
   );
 }

@@ -17,7 +17,9 @@ function captions(game) {
 
 /** @param {Game} game */
 export function resultText(game) {
-  const rows = ranking(game).map(({ place, name, total }) => `${place}. ${name}: ${signed(total)}`);
+  const rows = ranking(game).map(
+    ({ place, name, total }) => `${place ? `${place}.` : "–"} ${name}: ${signed(total)}`,
+  );
   return [...captions(game).toReversed(), ...rows].join("\n");
 }
 
@@ -48,7 +50,7 @@ export function resultPicture(game) {
     const y = HEAD + ROW * (at + 0.5);
     box("#fff", MARGIN, y - 52, WIDTH - 2 * MARGIN, 104);
     box(SEAT_COLOURS[seat % SEAT_COLOURS.length], MARGIN, y - 52, 16, 104);
-    write(String(place), "400 46px", "#58635d", [MARGIN + 44, y, 60]);
+    write(String(place ?? "–"), "400 46px", "#58635d", [MARGIN + 44, y, 60]);
     write(name, "650 54px", "#1c2420", [MARGIN + 120, y, 540]);
     write(signed(total), "750 64px", "#1c2420", [WIDTH - MARGIN - 30, y, -220]);
   }

@@ -10,15 +10,27 @@ import { noteText, reasonText, signed, t } from "../i18n.js";
 
 const PLAIN_REASONS = ["hand", "typed", "absent", "from_paper", "not_out"];
 
-/** Winners first, then by total. Equal totals share a place. @param {Scored} game */
-export function ranking({ players, score, rules }) {
+/** @param {Game["score"]["rounds"][number]} round @param {string} name */
+const satOut = ({ reasons }, name) => reasons[name].some(({ code }) => code === "absent");
+
+/** Those who have played a round that counts. @param {Scored} game */
+export const playersSoFar = ({ players, score }) =>
+  players.filter((name) => score.rounds.some((round) => round.counted && !satOut(round, name)));
+
+/** Winners first, then by total. Equal totals share a place, and a guest who has not played has none. @param {Scored} game */
+export function ranking(game) {
+  const { players, score, rules } = game;
+  const ranked = score.rounds.some(({ counted }) => counted) ? playersSoFar(game) : players;
   /** @param {string} first @param {string} second */
   const order = (first, second) =>
+    Number(ranked.includes(second)) - Number(ranked.includes(first)) ||
     Number(score.winners.includes(second)) - Number(score.winners.includes(first)) ||
     (rules.highest_wins ? -1 : 1) * (score.totals[first] - score.totals[second]);
   return players.toSorted(order).map((name) => ({
     name,
-    place: 1 + players.filter((other) => order(other, name) < 0).length,
+    place: ranked.includes(name)
+      ? 1 + ranked.filter((other) => order(other, name) < 0).length
+      : null,
     seat: players.indexOf(name),
     total: score.totals[name],
   }));
@@ -33,7 +45,7 @@ export const places = (game) =>
       h(
         "li.row",
         null,
-        h("span.place", null, place),
+        h("span.place", null, place ?? "–"),
         lineKey(seat),
         h("b.grow", null, name),
         h("span.number", null, signed(total)),
@@ -73,13 +85,13 @@ export const heading = (players) =>
   );
 
 /** @param {Game["score"]["rounds"][number]} round @param {string} name */
-function cell({ reasons, points, totals, caller, counted }, name) {
+function cell(round, name) {
+  const { reasons, points, totals, caller, counted } = round;
   const drop = reasons[name].find(({ code }) => code === "dropped");
-  const away = reasons[name].some(({ code }) => code === "absent");
   return h(
     "td",
     null,
-    h("b", null, away ? "–" : signed(points[name] ?? "?")),
+    h("b", null, satOut(round, name) ? "–" : signed(points[name] ?? "?")),
     caller === name && h("span.called", { role: "img", "aria-label": t("caller") }, " ★"),
     counted &&
       h(

@@ -1,6 +1,6 @@
 // The score sheet.
 
-/** @import { Game, Rules, View } from "../shapes.js" */
+/** @import { Game, Operation, Rules, View } from "../shapes.js" */
 
 import { hasViewfinder } from "../camera/shooting.js";
 import { chart } from "../chart.js";
@@ -64,11 +64,17 @@ async function playAgain(game) {
   go(`/game/${next.id}${next.open_round ? `/round/${next.open_round}` : ""}`);
 }
 
+/** After a shared win, play goes on until one player leads. @param {Game} game @returns {Operation} */
+function playingOn({ ended, score }) {
+  if (ended) return { kind: "set_ended", value: false };
+  if (score.winners.length > 1) return { kind: "set_option", option: "play_off", value: true };
+  return { kind: "set_play_on", value: true };
+}
+
 /** A fresh round opens straight on the camera or the keypad. @param {Game} game */
 function nextStep(game) {
   if (game.score.finished || !game.open_round) {
-    const kind = game.ended ? "set_ended" : "set_play_on";
-    const playOn = () => changeGame(game, [{ kind, value: !game.ended }], t("undo.play_on"));
+    const playOn = () => changeGame(game, [playingOn(game)], t("undo.play_on"));
     return [
       button("", playOn, t("play_on")),
       button(".primary", () => playAgain(game), t("rematch")),
@@ -100,6 +106,7 @@ function nextStep(game) {
 /** @param {Game} game */
 function result(game) {
   const { tie } = game.score;
+  if (tie?.code === "tie_play_off") return h("p.doubt", null, noteText(tie));
   if (tie?.code !== "tie_no_starter") return winnerPanel(game);
   /** @param {string} name @param {number} player */
   const starter = (name, player) =>
@@ -153,10 +160,16 @@ const warnings = ({ score, players }) =>
     );
 
 /** @param {Game} game */
-function houseRules({ rules }) {
+function houseRules({ rules, play_on }) {
   /** @type {Rules | undefined} */
   const preset = answerTo("/rules").find((/** @type {Rules} */ { name }) => name === rules.name);
-  const lines = preset?.deck ? described(valuesOf(rules), preset) : [];
+  if (!preset?.deck) return null;
+  const { rounds, target } = valuesOf(preset);
+  // Ends that playing on has lifted are no house rules any more.
+  const lines = described(
+    play_on ? { ...valuesOf(rules), rounds, target } : valuesOf(rules),
+    preset,
+  );
   return lines.length > 0 && h("p.soft", null, `${t("house_rules")}: ${lines.join("; ")}`);
 }
 

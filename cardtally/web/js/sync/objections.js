@@ -4,11 +4,13 @@
 
 import { button, h } from "../dom.js";
 import { cardText, causeText, signed, t } from "../i18n.js";
+import { clashes } from "../setup/clashes.js";
 import { answerTo, refresh } from "./answers.js";
 import { placeOf } from "./foresight.js";
 import { drop, outbox, retry } from "./outbox.js";
 
-const RIVALRIES = ["hand_changed", "caller_changed", "game_changed"];
+/** The refusals that mean that another phone was first. */
+const CONFLICTS = ["hand_changed", "caller_changed", "game_changed"];
 
 /** Cards of a photo that has been replaced stay, as if typed. @param {Content} content @param {Hand} hand */
 function onto(content, hand) {
@@ -21,7 +23,7 @@ function onto(content, hand) {
 
 /** Make an operation apply to what is there now. @param {Operation} change @param {string} game */
 function rebase(change, game) {
-  if (change.kind === "set_option") delete change.was;
+  if ("was" in change) delete change.was;
   if (change.kind === "set_fields") delete change.fields.stamp;
   if (change.kind === "set_caller") delete change.version;
   /** @type {Round | undefined} */
@@ -51,16 +53,26 @@ function objection(change) {
   const refusal = /** @type {NonNullable<Change["refusal"]>} */ (change.refusal);
   const all = outbox.filter(({ target, time }) => target === change.target && time >= change.time);
   const cause = causeText({ message: refusal.error, note: refusal.note });
-  const rivalry = RIVALRIES.includes(refusal.note?.code ?? "");
+  const conflict = CONFLICTS.includes(refusal.note?.code ?? "");
   const gone = refusal.status === 404;
-  const mine = (rivalry || gone) && summary(all.at(-1) ?? change);
+  const mine = (conflict || gone) && summary(all.at(-1) ?? change);
   const insist = async () => {
     await refresh();
     for (const { operations, game } of all) for (const each of operations) rebase(each, game);
     await retry(all);
   };
-  const answers = rivalry
-    ? [button("", () => drop(all), t("keep_theirs")), button("", insist, t("use_mine"))]
+  const game = answerTo(`/games/${change.game}`);
+  const contested = conflict && game ? clashes(change.operations, game) : [];
+  /** Settings that were saved together with the contested ones are still saved. */
+  const giveWay = () => {
+    const lost = contested.flatMap(({ operations }) => operations);
+    const rest = change.operations.filter((each) => !lost.includes(each));
+    if (!lost.length || !rest.length) return drop(all);
+    change.operations = rest;
+    return retry(all);
+  };
+  const answers = conflict
+    ? [button("", giveWay, t("keep_theirs")), button("", insist, t("use_mine"))]
     : [
         refusal.status >= 500 && button("", () => retry(all), t("retry")),
         button("", () => drop(all), t(change.photo ? "discard.photo" : "discard")),
@@ -70,8 +82,12 @@ function objection(change) {
   return h(
     "div.stack",
     { role: "alert" },
-    h("p.doubt", null, rivalry ? cause : t(key, { cause })),
+    h("p.doubt", null, conflict ? cause : t(key, { cause })),
     mine && h("p", null, t("yours", { entry })),
+    contested.map((clash) => [
+      h("p", null, t("theirs", { entry: clash.theirs })),
+      h("p", null, t("yours", { entry: clash.mine })),
+    ]),
     h("div.wrap", null, answers),
   );
 }
