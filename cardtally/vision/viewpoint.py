@@ -15,6 +15,9 @@ _MIN_CONTRAST = 1.5
 _MIN_CORRELATION, _MIN_LEAD = 0.7, 0.3
 _MAX_TURN = 2
 """In sectors: less than half the way to the next seat of eight."""
+_APART = np.subtract.outer(np.arange(_SECTORS), np.arange(_SECTORS)) * 2 * np.pi / _SECTORS
+_BROAD = (1 + 2 * np.cos(_APART) + 2 * np.cos(2 * _APART)) / _SECTORS
+"""Keeps a ring's mean and its two longest waves. The phone app has no `numpy.fft`."""
 
 
 def surroundings(view: View, quads: Sequence[Points]) -> str:
@@ -42,9 +45,8 @@ def _detail(signature: str) -> Floats:
     usual = [
         np.median(row[seen]) if seen.any() else 0 for row, seen in zip(values, known, strict=True)
     ]
-    waves = np.fft.rfft((values - np.array(usual)[:, None]) * known)
-    waves[:, :3] = 0
-    return np.asarray(np.fft.irfft(waves) * known)
+    centred = (values - np.array(usual)[:, None]) * known
+    return np.asarray((centred - centred @ _BROAD) * known)
 
 
 def same_side(first: str, second: str) -> bool:
