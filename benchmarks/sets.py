@@ -52,6 +52,19 @@ COMPOSED = {
     "face-down": (replace(_STANDARD, layouts=("backs",), things=None), 50),
     "under-a-hand": (replace(_STANDARD, layouts=("row", "stairs"), covered=1), 50),
 }
+_SEAT = Recipe("cabo", ("seat_row",), 2000, 0.3, (DATA,), fonts=FONTS, fill=(0.3, 0.85))
+_FAN = replace(_SEAT, deck="standard", layouts=("seat_fan",))
+COMPOSED_SEATS = {
+    "cabo-chair": (_SEAT, 100),
+    "skyjo-chair": (replace(_SEAT, deck="skyjo", fill=(0.45, 0.85)), 100),
+    "cambio-chair": (replace(_SEAT, deck="standard", jokers=False), 100),
+    "romme-chair": (_FAN, 100),
+    "rummy-chair": (replace(_FAN, jokers=False), 100),
+    "uno-chair": (replace(_SEAT, deck="uno", layouts=("seat_row", "seat_fan")), 100),
+    "buraco-chair": (replace(_FAN, layouts=("seat_melds",), size=3000, fill=(0.7, 0.92)), 50),
+    "cabo-pasted": (replace(_HOME, pasted=True, things=0), 50),
+}
+"""Each name starts with that of its rules."""
 COMPOSED_TABLES = {
     "skyjo-whole-tables": (_TABLE, 25),
     "cabo-whole-tables": (replace(_TABLE, deck="cabo"), 25),
@@ -67,9 +80,9 @@ def _generator() -> str:
 
 def folder_of(name: str, seed: int = 1, count: int | None = None) -> Path:
     """A composed set, or its first scenes, is kept in `runs/sets` until the generator changes."""
-    if name not in COMPOSED | COMPOSED_TABLES:
+    if name not in (recipes := COMPOSED | COMPOSED_SEATS | COMPOSED_TABLES):
         return EVAL / name
-    recipe, whole = (COMPOSED | COMPOSED_TABLES)[name]
+    recipe, whole = recipes[name]
     stem = f"{name}-{seed}-{count or whole}"
     folder = ROOT / f"runs/sets/{stem}-{_generator()}"
     if not (folder / LABELS).exists():

@@ -11,6 +11,7 @@ from cardtally.datasets import patterns
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import HEIGHT, WIDTH, Printing
 from cardtally.datasets.glyphs import bolder, stamp, text_mask
+from cardtally.datasets.indices import Area
 from cardtally.datasets.scenery import NO_SCENERY, Scenery
 from cardtally.models.spec import NUMBERS, Kind
 from cardtally.vision.geometry import UNIT
@@ -220,5 +221,5 @@ def draw_number_deck(
         lambda label: _paint(label, labels, style, scenery),
         aspect=Chance(style.seed).uniform(0.58, 0.75),
         indexed=style.indexed if style.mark == "numeral" else (),
-        index_at=style.index_at,
+        index=Area(*style.index_at),
     )

@@ -1,7 +1,7 @@
 """Draw a standard deck in a random style."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -11,6 +11,7 @@ from cardtally.datasets import patterns
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import HEIGHT, WIDTH, Printing
 from cardtally.datasets.glyphs import bolder, pip_mask, stamp, text_mask, typeset_pip
+from cardtally.datasets.indices import Area, drawn_queen, printed_rank
 from cardtally.datasets.scenery import NO_SCENERY, Scenery
 from cardtally.deck import STANDARD
 from cardtally.models.spec import SUITS, Kind
@@ -35,6 +36,15 @@ _PIPS: dict[str, list[tuple[int, float]]] = {
 
 
 @dataclass(frozen=True)
+class Borrowed:
+    """Parts of real decks that drawn ones use."""
+
+    courts: Mapping[str, Sequence[Pixels]] = field(default_factory=dict)
+    typefaces: Sequence[Mapping[str, Pixels]] = ()
+    """Each has a mask for some of the ranks."""
+
+
+@dataclass(frozen=True)
 class _Style:
     seed: int
     font: str
@@ -56,6 +66,13 @@ class _Style:
     dark: bool
     open_courts: bool
     """The figures fill the card and the indices stand within their frame, as in France."""
+    ranks: Mapping[str, Pixels] = field(default_factory=dict)
+    """Masks that replace the font's letters and numerals."""
+
+    @property
+    def suit_area(self) -> Area:
+        below = self.rank_size[1] / 2 + self.suit_gap + self.suit_size[1] / 2
+        return Area(self.index_at[0], self.index_at[1] + below, *self.suit_size)
 
 
 def _inks(dark: bool, chance: Chance) -> dict[str, Colour]:
@@ -85,7 +102,7 @@ def _pips(fonts: Sequence[str], chance: Chance) -> dict[str, Pixels]:
 
 def _style(seed: int, fonts: Sequence[str], plain: bool) -> _Style:
     chance = Chance(seed)
-    dark, jumbo = (not plain and chance.hit(share) for share in (0.06, 0.2))
+    dark, jumbo = (not plain and chance.hit(share) for share in (0.1, 0.25))
     if jumbo:
         rank = (chance.uniform(0.11, 0.21), chance.uniform(0.12, 0.21))
     else:
@@ -98,7 +115,7 @@ def _style(seed: int, fonts: Sequence[str], plain: bool) -> _Style:
     )
     room = 0.5 - index_at[0] - rank[0] / 2 - pip / 2
     paper = chance.colour((0.08, 0.17), (0, chance.choice((0.03, 0.03, 0.2))), (0.9, 1))
-    languages = {"english": 3.0, "french": 2.4, "french ace": 0.8, "german": 2.4}
+    languages = {"english": 12.0 if jumbo else 4.0, "french": 2.4, "french ace": 0.8, "german": 2.4}
     return _Style(
         seed=seed,
         font=chance.choice(fonts),
@@ -127,6 +144,12 @@ def _style(seed: int, fonts: Sequence[str], plain: bool) -> _Style:
     )
 
 
+def _card_makers_ranks(seed: int, borrowed: Borrowed) -> Mapping[str, Pixels]:
+    chance = Chance(f"{seed} ranks")
+    ranks = chance.choice(borrowed.typefaces) if borrowed.typefaces and chance.hit(0.25) else {}
+    return {**ranks, "Q": drawn_queen(chance)} if chance.hit(0.45) else ranks
+
+
 def _inner_box(style: _Style) -> tuple[int, int]:
     """The top left of the area between the indices, in pixels."""
     left = style.index_at[0] + style.rank_size[0] / 2 + 0.012
@@ -136,7 +159,10 @@ def _inner_box(style: _Style) -> tuple[int, int]:
 def _draw_index(face: Pixels, style: _Style, rank: str, suit: str) -> None:
     chance = Chance(style.seed + 1)
     text = dict(zip("AJQK", style.letters, strict=True)).get(rank, rank)
-    if text == "10":
+    if text in style.ranks:
+        mask = style.ranks[text]
+        stretch = chance.uniform(1.0, 1.35 if text in ("10", "Q") else 1.1)
+    elif text == "10":
         one = text_mask(chance.choice("1I1"), style.font)
         one = np.full((60, 9), 255, np.uint8) if chance.hit(0.4) else one
         parts = (cv2.resize(one, (min(one.shape[1], 30), 70)), np.zeros((70, 11), np.uint8))
@@ -150,7 +176,7 @@ def _draw_index(face: Pixels, style: _Style, rank: str, suit: str) -> None:
             mask, stretch = text_mask("I", style.font), stretch * 0.6
     mask = bolder(mask, style.weight)
     (x, y), (width, height) = style.index_at, style.rank_size
-    below = y + height / 2 + style.suit_gap + style.suit_size[1] / 2
+    below = style.suit_area.y
     slim = chance.uniform(0.8, 1) if suit == "D" else 1
     suit_size = (style.suit_size[0] * slim, style.suit_size[1])
     for across in (x, 1 - x) if style.four else (x,):
@@ -305,14 +331,22 @@ def _draw_joker(face: Pixels, style: _Style, scenery: Scenery, chance: Chance) -
     angles = np.arange(10) * np.pi / 5
     tips = np.stack([np.sin(angles), -np.cos(angles)], 1) * np.tile([31, 13], 5)[:, None] + 32
     cv2.fillPoly(star, [tips.astype(np.int32)], 255, cv2.LINE_AA)
-    shape = chance.among({"solid": 4, "in a disc": 2, "in a ring": 2, "hollow": 1})
+    shapes = {"solid": 4, "in a disc": 2, "in a ring": 2, "hollow": 1, "faceted": 1, "dollar": 0.6}
+    shape = chance.among(shapes)
     if shape == "in a disc":
         star = cv2.subtract(cv2.circle(np.zeros_like(star), (32, 32), 31, 255, -1), star)
     elif shape == "in a ring":
         cv2.circle(star, (32, 32), 29, 255, chance.randint(2, 5), cv2.LINE_AA)
     elif shape == "hollow":
         star = cv2.subtract(star, cv2.erode(star, np.ones((7, 7), np.uint8)))
+    elif shape == "faceted":
+        for tip in tips[::2].astype(int).tolist():
+            cv2.line(star, (32, 32), tip, 0, 2, cv2.LINE_AA)
+    elif shape == "dollar":
+        star = bolder(text_mask("$", style.font), style.weight)
     step, star_size = chance.uniform(0.05, 0.085), chance.uniform(0.09, 0.2)
+    if style.jumbo:
+        step, star_size = step * chance.uniform(1, 1.3), style.rank_size[0] * chance.uniform(1, 1.4)
     name = chance.among({"JOKER": 7, "JOLLY": 2, "CURINGA": 0.5})
     for across in (x, 1 - x) if style.four else (x,):
         for turned in (False, True):
@@ -362,10 +396,17 @@ def court_art(decks: Sequence[Printing]) -> dict[str, list[Pixels]]:
     }
 
 
+def typeface(deck: Printing) -> dict[str, Pixels]:
+    """The ranks as a deck prints them, less those that are worn thin."""
+    spades = (label for label in deck.labels if label.endswith("S"))
+    masks = {label[:-1]: printed_rank(deck.face(label), deck.index) for label in spades}
+    return {rank: mask for rank, mask in masks.items() if mask.size and mask.mean() > 85}
+
+
 def draw_standard_deck(
     seed: int,
     fonts: Sequence[str],
-    courts: Mapping[str, Sequence[Pixels]] | None = None,
+    borrowed: Borrowed | None = None,
     scenery: Scenery = NO_SCENERY,
     plain: bool = False,
 ) -> Printing:
@@ -373,12 +414,18 @@ def draw_standard_deck(
 
     A `plain` deck is white, with English letters of the usual size.
     """
-    style = _style(seed, fonts, plain)
+    style, lent, shape = _style(seed, fonts, plain), borrowed or Borrowed(), Chance(seed)
+    aspect = shape.uniform(0.62, 0.73)
+    if not plain:
+        style = replace(style, ranks=_card_makers_ranks(seed, lent))
+        if shape.hit(0.12):  # as patience and some national decks are cut
+            aspect = shape.uniform(0.55, 0.62)
     return Printing(
         Kind.STANDARD,
         STANDARD.labels,
-        lambda label: _paint(label, style, (courts or {}).get(label, ()), scenery),
-        aspect=Chance(seed).uniform(0.62, 0.73),
+        lambda label: _paint(label, style, lent.courts.get(label, ()), scenery),
+        aspect=aspect,
         indexed=(0, 1, 2, 3) if style.four else (0, 2),
-        index_at=style.index_at,
+        index=Area(*style.index_at, *style.rank_size),
+        suit=style.suit_area,
     )

@@ -11,6 +11,7 @@ from PIL import Image
 
 from cardtally.arrays import Pixels
 from cardtally.datasets.chance import Chance
+from cardtally.datasets.indices import Area, measured_index
 from cardtally.errors import InputError
 from cardtally.labels import BACK, UNREAD
 from cardtally.models.spec import KIND_LABELS, Kind
@@ -19,11 +20,15 @@ WIDTH, HEIGHT = 224, 320
 """Every face is stored at this size; `Printing.aspect` gives its true shape."""
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 _SHAPES = {
-    Kind.SKYJO: (0.65, (0.24, 0.14)),
-    Kind.CABO: (0.72, (0.12, 0.1)),
-    Kind.UNO: (0.64, (0.19, 0.13)),
+    Kind.SKYJO: (0.65, Area(0.24, 0.14)),
+    Kind.CABO: (0.72, Area(0.12, 0.1)),
+    Kind.UNO: (0.64, Area(0.19, 0.13)),
 }
-"""A printing's `aspect` and `index_at`."""
+"""A printing's `aspect` and `index`."""
+_PLAIN_CORNERS = ("2S", "3S", "2C", "3C", "AC", "AH", "AD")
+"""Cards with nothing but the index in their corners."""
+_PHOTOGRAPHED = ("photographed-faces", "more-faces")
+"""Folders of decks that were cut from photos, each card in its own light."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +42,10 @@ class Printing:
     """Width over height."""
     indexed: tuple[int, ...] = (0, 2)
     """The corners that carry an index, counted clockwise from the top left."""
-    index_at: tuple[float, float] = (0.1, 0.09)
-    """The middle of the top left numeral, in fractions of the card."""
+    index: Area = Area(0.1, 0.09)  # noqa: RUF009 (a tuple)
+    """The top left numeral, or rank."""
+    suit: Area | None = None
+    """The suit's sign below it, where its place is known."""
     _painted: dict[str, Pixels] = field(default_factory=dict, repr=False, compare=False)
 
     def face(self, label: str) -> Pixels:
@@ -60,13 +67,13 @@ def with_margin(deck: Printing, chance: Chance) -> Printing:
             face, top, 2 * down - top, left, 2 * across - left, cv2.BORDER_CONSTANT, value=paper
         )
 
-    x, y = deck.index_at
-    return replace(
-        deck,
-        paint=paint,
-        index_at=(x + across / WIDTH * (1 - 2 * x), y + down / HEIGHT * (1 - 2 * y)),
-        _painted={},
-    )
+    def shrunk(area: Area) -> Area:
+        wide, tall = 1 - 2 * across / WIDTH, 1 - 2 * down / HEIGHT
+        x, y = left / WIDTH + area.x * wide, top / HEIGHT + area.y * tall
+        return Area(x, y, area.width * wide, area.height * tall)
+
+    suit = shrunk(deck.suit) if deck.suit else None
+    return replace(deck, paint=paint, index=shrunk(deck.index), suit=suit, _painted={})
 
 
 def with_back(deck: Printing, back: Pixels) -> Printing:
@@ -94,12 +101,27 @@ def _label_of(path: Path) -> str:
     return stem[0] + stem[1:].split("-")[0]
 
 
-@lru_cache(maxsize=1024)
+def is_photographed(folder: Path) -> bool:
+    return folder.parent.name in _PHOTOGRAPHED
+
+
+def _as_if_scanned(face: Pixels) -> Pixels:
+    """White paper, and the index at the left, also where the photo was a mirror image."""
+    brightest = cv2.dilate(cv2.resize(face, (28, 40)), np.ones((7, 7), np.uint8))
+    paper = cv2.resize(cv2.blur(brightest, (5, 5)), (WIDTH, HEIGHT))
+    face = cv2.divide(face, paper, scale=248)
+    left, right = face[8:60, 4:30].std(), face[8:60, -30:-4].std()
+    return np.ascontiguousarray(face[:, ::-1]) if right > 3 * left else face
+
+
+@lru_cache(maxsize=2048)
 def _trimmed(path: Path, kind: Kind) -> Pixels:
     """Drop the keyline or scanner rim, and whatever shows outside the rounded corners."""
     picture = open_picture(path)
     height, width = picture.shape[:2]
-    rim = round(width * {Kind.CABO: 0.022, Kind.SKYJO: 0.012}.get(kind, 0.014))
+    photographed = is_photographed(path.parent)
+    usual = 0.022 if photographed else 0.014
+    rim = round(width * {Kind.CABO: 0.022, Kind.SKYJO: 0.012}.get(kind, usual))
     face = cv2.resize(
         picture[rim : height - rim, rim : width - rim],
         (WIDTH, HEIGHT),
@@ -109,6 +131,8 @@ def _trimmed(path: Path, kind: Kind) -> Pixels:
     face = cv2.inpaint(face, outside, 2, cv2.INPAINT_TELEA)
     if kind is not Kind.STANDARD:
         return face
+    if photographed:
+        face = _as_if_scanned(face)
     # Decks made for screens print their indices closer to the edge than a cutter allows.
     paper = np.median(face[:, :2], axis=(0, 1)).tolist()
     face = cv2.copyMakeBorder(face, 7, 7, 7, 7, cv2.BORDER_CONSTANT, value=paper)
@@ -149,12 +173,12 @@ def load_printing(folder: Path, kind: Kind, back: Pixels | None = None, seed: in
         return np.full((HEIGHT, WIDTH, 3), (40, 60, 140), np.uint8) if back is None else back
 
     if kind is Kind.STANDARD:
-        probe = next((label for label in ("2S", "3S", "2C", "3C") if label in files), labels[0])
-        four, jumbo = _has_four_indices(paint(probe)), "jumbo" in folder.name
-        index_at = (0.13, 0.14) if jumbo else Printing.index_at
-        return Printing(kind, labels, paint, 0.68, (0, 1, 2, 3) if four else (0, 2), index_at)
+        plain = [paint(label) for label in _PLAIN_CORNERS if label in files] or [paint(labels[0])]
+        indexed = (0, 1, 2, 3) if _has_four_indices(plain[0]) else (0, 2)
+        rank, suit = measured_index(plain) or (Printing.index, None)
+        return Printing(kind, labels, paint, 0.68, indexed, rank, suit)
     if kind is Kind.OTHER:
         with Image.open(files[labels[0]]) as picture:
             return Printing(kind, labels, paint, min(picture.size) / max(picture.size), ())
-    aspect, index_at = _SHAPES[kind]
-    return Printing(kind, labels, paint, aspect, (0, 2), index_at)
+    aspect, index = _SHAPES[kind]
+    return Printing(kind, labels, paint, aspect, (0, 2), index)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,21 +23,23 @@ class Placement:
     """None for a card that is no part of the hand."""
     hand: int | None = None
     """On a whole table, whose it is."""
+    size: float = 1.0
+    """A card that is held above the table looks larger."""
 
 
-def _deal(deck: Printing, count: int, chance: Chance) -> list[str]:
+def _deal(deck: Printing, count: int, chance: Chance, laid: Sequence[Placement] = ()) -> list[str]:
     """Random labels, with equal neighbours and court cards more often than a real deal has them.
 
     No label comes a third time while the deck has others, so that the hand is a possible one.
     """
-    labels: list[str] = []
+    labels = [place.label for place in laid]
     for _ in range(count):
         left = [label for label in deck.labels if labels.count(label) < 2] or list(deck.labels)
         courts = [label for label in left if label[:-1] in ("J", "Q", "K")]
         hard = courts if courts and chance.hit(0.12) else left
         again = labels and labels[-1] in left and chance.hit(0.1)
         labels.append(labels[-1] if again else chance.choice(hard))
-    return labels
+    return labels[len(laid) :]
 
 
 def moved(places: list[Placement], x: float, y: float, angle: float = 0.0) -> list[Placement]:
@@ -115,10 +117,10 @@ def scatter(deck: Printing, chance: Chance) -> list[Placement]:
     return places
 
 
-def _fanned(labels: list[str], deck: Printing, group: int, chance: Chance) -> list[Placement]:
+def fanned(labels: list[str], deck: Printing, group: int, chance: Chance) -> list[Placement]:
     height = 1 / deck.aspect
     pivot_x, pivot_y = chance.uniform(-0.45, 0.1), height * chance.uniform(0.3, 1.1)
-    step = (1.45 * deck.index_at[0] + chance.scale(0.015, 0.25)) / (pivot_y + height * 0.3)
+    step = (1.45 * deck.index.x + chance.scale(0.015, 0.25)) / (pivot_y + height * 0.3)
     angle, places = -step * len(labels) / 2, []
     for label in labels:
         card = Placement(label, -pivot_x, -pivot_y + chance.gauss(0, 0.02), group=group)
@@ -128,9 +130,9 @@ def _fanned(labels: list[str], deck: Printing, group: int, chance: Chance) -> li
 
 
 def fan(deck: Printing, chance: Chance) -> list[Placement]:
-    places = []
+    places: list[Placement] = []
     for group in range(chance.choice((1, 1, 2))):
-        cards = _fanned(_deal(deck, chance.randint(3, 13), chance), deck, group, chance)
+        cards = fanned(_deal(deck, chance.randint(3, 13), chance, places), deck, group, chance)
         places += moved(cards, group * 4.6, chance.gauss(0, 0.5), chance.gauss(0, 0.3))
     return places
 
@@ -171,7 +173,7 @@ def _spread(
 def melds(deck: Printing, chance: Chance, most: int = 40) -> list[Placement]:
     """A Buraco side: runs spread downwards or sideways; a canasta's last card may lie across."""
     height, down = 1 / deck.aspect, chance.hit(0.6)
-    x, y = deck.index_at
+    x, y = deck.index[:2]
     step = (
         (0.0, height * (2 * y + chance.uniform(0.04, 0.2)))
         if down
@@ -206,11 +208,11 @@ def table(deck: Printing, chance: Chance) -> list[Placement]:
 
 def columns(deck: Printing, chance: Chance) -> list[Placement]:
     """Tight columns of any cards, as in patience, with face-down ones beneath."""
-    places = []
+    places: list[Placement] = []
     for group in range(chance.randint(2, 5)):
         hidden, step = chance.choice((0, 0, 1, 3, 5)), chance.uniform(0.08, 0.35)
-        shown = _deal(deck, chance.randint(1, 6), chance)
-        reveal = (2 * deck.index_at[1] + chance.uniform(0.0, 0.16)) / deck.aspect
+        shown = _deal(deck, chance.randint(1, 6), chance, places)
+        reveal = (2 * deck.index.y + chance.uniform(0.0, 0.16)) / deck.aspect
         column = _spread(["BACK"] * hidden, (0, step), group, chance)
         column += moved(_spread(shown, (0, reveal), group, chance), 0, hidden * step * 1.1)
         places += moved(column, group * 1.22 + chance.gauss(0, 0.06), chance.gauss(0, 0.1))
@@ -267,13 +269,13 @@ def splay(deck: Printing, chance: Chance) -> list[Placement]:
             [Placement(label, 0.1, -0.55 + chance.gauss(0, 0.06), group=0)], x, 0, angle
         )
         angle += chance.uniform(0.04, 0.45)
-        x += deck.index_at[0] * chance.uniform(1.2, 3.5)
+        x += deck.index.x * chance.uniform(1.2, 3.5)
     return places
 
 
 def ribbon(deck: Printing, chance: Chance) -> list[Placement]:
     """A row spread so tightly that little more than the indices shows."""
-    step = deck.index_at[0] * chance.uniform(1.7, 2.3)
+    step = deck.index.x * chance.uniform(1.7, 2.3)
     return _spread(_deal(deck, chance.randint(5, 14), chance), (step, 0), 0, chance)
 
 

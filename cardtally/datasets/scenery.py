@@ -15,6 +15,8 @@ class Scenery:
     """Close-ups, which are repeated to cover a table."""
     cutouts: Sequence[Pixels] = ()
     """Single objects, in RGBA."""
+    photos: Sequence[Pixels] = ()
+    """Real scenes with no card in them, but with things that could pass for one."""
 
 
 NO_SCENERY = Scenery()

@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from cardtally.arrays import Floats, Pixels, Points
-from cardtally.datasets import camera, surfaces, things
+from cardtally.datasets import camera, patterns, surfaces, things
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import HEIGHT, WIDTH, Printing, rounded_mask
+from cardtally.datasets.indices import Area
 from cardtally.datasets.layouts import Placement
 from cardtally.datasets.painting import Shadow, lay
 from cardtally.datasets.scenery import Scenery
@@ -22,8 +23,10 @@ COVERED, UNSURE = 254, 255
 """In `Scene.owner`: a thing hides a card; nothing is known of this part of a real photo."""
 _NEAREST = 0.3
 """Of the camera's distance. A thing that is nearer than this is left out."""
+_FOCAL_LENGTH = 0.75
+"""Of a phone's main lens, as a share of the picture's longer side."""
 _FACE_POINTS = np.stack(np.meshgrid(*[np.linspace(0.1, 0.9, 5)] * 2), -1).reshape(-1, 2)
-_NUMERAL_POINTS = np.array([(0, 0), (-0.03, -0.025), (0.03, -0.025), (0.03, 0.025), (-0.03, 0.025)])
+_MIN_RANK_SHOWN = 0.7
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,10 @@ class Shot:
     """The least and the most of the frame that a whole layout takes up."""
     shadow: tuple[float, float] = (0.09, 0.65)
     """The least and the most of the light that a card's shadow takes."""
+    pasted: bool = False
+    """The cards lie on a real photo of other things, as it was taken."""
+    chair: bool = False
+    """From the chair of the player whose cards are in a group, and aimed at those."""
 
 
 @dataclass(frozen=True)
@@ -79,12 +86,15 @@ class Scene:
     def under_a_thing(self, card: int) -> bool:
         return self.shown(card, _FACE_POINTS, COVERED) > 0
 
+    def area_shown(self, card: int, corner: int, area: Area) -> float:
+        """The share that shows of a part of the index at one of a card's corners."""
+        places = (_FACE_POINTS - 0.5) * (area.width, area.height) + (area.x, area.y)
+        return self.shown(card, np.abs(UNIT[corner] - places))
+
     def index_shown(self, card: int, corner: int) -> bool:
         if corner not in self.deck.indexed or self.cards[card].label == "BACK":
             return False
-        return (
-            self.shown(card, np.abs(UNIT[corner] - (_NUMERAL_POINTS + self.deck.index_at))) >= 0.8
-        )
+        return self.area_shown(card, corner, self.deck.index) >= _MIN_RANK_SHOWN
 
     def readable(self, card: int) -> bool:
         pictured = self.deck.kind is not Kind.STANDARD or self.cards[card].label == "BACK"
@@ -122,6 +132,22 @@ def _camera(quads: Points, shot: Shot, chance: Chance) -> Floats:
     focus *= 0.3 if np.abs(seen).max() * zoom < size.min() * 0.7 else 1
     aim = 0.5 + chance.noise(2) * chance.choice((0.1, 0.1, 0.1, 0.3))
     return np.asarray(_zoom(zoom, size * aim - focus * zoom) @ matrix)
+
+
+def _camera_at_chair(own: Points, shot: Shot, chance: Chance) -> Floats:
+    """As `_camera`. The hand lies about the middle of the picture, or somewhat below."""
+    middle = (own.max(axis=(0, 1)) + own.min(axis=(0, 1))) / 2
+    tilt = math.radians(chance.uniform(10, 50))
+    size, fill = np.array(shot.size), chance.uniform(*shot.fill)
+    extent = np.maximum(np.ptp(own, axis=(0, 1)) * (1, math.cos(tilt)), 2.5)
+    distance = _FOCAL_LENGTH * size.max() / (float((size / extent).min()) * fill)
+    lean = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / distance, 1]])
+    matrix = lean @ _rotation(chance.gauss(0, 0.08)) @ _zoom(1, -middle)
+    seen = project(own, matrix)
+    low, high = seen.min(axis=(0, 1)), seen.max(axis=(0, 1))
+    zoom = float((size / np.maximum(high - low, 2.5)).min()) * fill
+    room = (size - (high - low) * zoom) * (chance.uniform(0.35, 0.65), chance.uniform(0.42, 0.68))
+    return np.asarray(_zoom(zoom, room - low * zoom) @ matrix)
 
 
 def _zoom(factor: float, shift: Points) -> Floats:
@@ -179,6 +205,14 @@ class _Table:
         spot = on_card(card, self.chance.arrays.random(2))
         self._put(thing, quad + spot - on_card(quad, np.array([0.5, reach])))
 
+    def put_holding(self, card: Points, size: float) -> None:
+        """A thumb on the foot of a fan's top card."""
+        thing = things.thumb(self.scenery, self.chance)
+        sides = (thing.size[0] * size, thing.size[1] * size)
+        quad = surfaces.placed(sides, np.zeros(2), self.chance.gauss(0, 0.4))
+        spot = on_card(card, np.array([self.chance.uniform(0.2, 0.5), 0.75]))
+        self._put(thing, quad + spot - quad[:2].mean(axis=0))
+
 
 def compose(
     deck: Printing, places: Sequence[Placement], shot: Shot, scenery: Scenery, chance: Chance
@@ -186,10 +220,18 @@ def compose(
     """Photograph a layout. Cards wholly outside the frame are left out."""
     deck = replace(deck, aspect=deck.aspect * chance.uniform(0.95, 1.05))
     bent = chance.hit(0.25 * shot.harshness)
-    sides = (1, 1 / deck.aspect)
-    flat = np.stack([surfaces.placed(sides, np.array([p.x, p.y]), p.angle) for p in places])
+    sides = [(p.size, p.size / deck.aspect) for p in places]
+    flat = np.stack(
+        [
+            surfaces.placed(side, np.array([p.x, p.y]), p.angle)
+            for side, p in zip(sides, places, strict=True)
+        ]
+    )
     flat += chance.noise(*flat.shape) * (0.024 if bent else 0.004)
-    to_image = _camera(flat, shot, chance)
+    if shot.chair:
+        to_image = _camera_at_chair(flat[[p.group is not None for p in places]], shot, chance)
+    else:
+        to_image = _camera(flat, shot, chance)
     quads = project(flat, to_image)
     width = float(np.median(edge_lengths(quads)[:, 0]))
     outline = _outline(chance.randint(8, 21))
@@ -200,6 +242,8 @@ def compose(
     )
     if shot.bare:
         image = cv2.resize(scenery.backgrounds[0], shot.size)
+    elif shot.pasted and scenery.photos:
+        image = patterns.part_of(chance.choice(scenery.photos), *shot.size, chance)
     else:
         image = surfaces.table_top(shot.size, to_image, width, scenery, chance)
     table = _Table(image, np.zeros(image.shape[:2], np.uint8), to_image, shadow, scenery, chance)
@@ -216,6 +260,8 @@ def compose(
         if laid := lay(image, texture, quad, shadow, bent, chance):
             cards.append(SceneCard(place.label, quad.astype(np.float32), place.group, place.hand))
             table.owner[laid[1]][laid[0] > 0.5] = len(cards)
+    if places[-1].size > 1:
+        table.put_holding(flat[-1], places[-1].size)
     if cards and chance.hit(shot.covered):
         table.put_over(project(chance.choice(cards).quad, np.linalg.inv(to_image)))
     photo = camera.photograph(image, width, chance, shot.harshness)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cardtally.datasets import layouts
+from cardtally.datasets import chairs, layouts
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import load_printing
 from cardtally.datasets.labelled import write_labels
@@ -18,11 +18,11 @@ from cardtally.datasets.tables import whole_table
 from cardtally.deck import DECKS
 from cardtally.errors import InputError
 from cardtally.files.saving import write_atomically
-from cardtally.labels import BACK, shown
+from cardtally.labels import BACK, JOKER, shown
 from cardtally.models.spec import kind_of
 from cardtally.vision.native.photos import to_jpeg
 
-LAYOUTS = layouts.LAYOUTS | {"whole_table": whole_table}
+LAYOUTS = layouts.LAYOUTS | chairs.LAYOUTS | {"whole_table": whole_table}
 _USUAL_LAYOUTS = {
     "standard": ("row", "scatter", "fan", "melds", "crossed"),
     "skyjo": ("grid",),
@@ -44,6 +44,8 @@ class Recipe:
     things: int | None = None
     covered: float = 0.0
     fill: tuple[float, float] = Shot.fill
+    pasted: bool = False
+    jokers: bool = True
 
 
 def _hand(cards: Sequence[SceneCard], deck: str) -> dict[str, Any]:
@@ -103,20 +105,24 @@ def write_set(recipe: Recipe, out: Path, count: int, seed: int, yolo: bool = Fal
     library = Library(recipe.data, HELD_OUT_STYLES, recipe.fonts)
     only = load_printing(recipe.faces, kind_of(DECKS[recipe.deck])) if recipe.faces else None
     names, lines = (*DECKS[recipe.deck].labels, BACK), []
-    shot = Shot(
+    dealt = {label for label in names if recipe.jokers or label != JOKER}
+    usual = Shot(
         (recipe.size, recipe.size * 3 // 4),
         tilt=15 + 45 * recipe.harshness,
         harshness=recipe.harshness,
         things=recipe.things,
         covered=recipe.covered,
         fill=recipe.fill,
+        pasted=recipe.pasted,
     )
+    upright = replace(usual, size=(usual.size[1], usual.size[0]), chair=True)
     for number in range(count):
         chance = Chance(f"{seed} {number}")
         deck = only or library.printing(kind_of(DECKS[recipe.deck]), chance)
-        deck = replace(deck, labels=tuple(label for label in deck.labels if label in names))
-        places = LAYOUTS[chance.choice(recipe.layouts or _USUAL_LAYOUTS[recipe.deck])](deck, chance)
-        scene = compose(deck, places, shot, library.scenery, chance)
+        deck = replace(deck, labels=tuple(label for label in deck.labels if label in dealt))
+        layout = chance.choice(recipe.layouts or _USUAL_LAYOUTS[recipe.deck])
+        shot = upright if layout in chairs.LAYOUTS else usual
+        scene = compose(deck, LAYOUTS[layout](deck, chance), shot, library.scenery, chance)
         part = "val" if number % 10 == 1 else "train"
         name = f"images/{part}/{number:06}.jpg" if yolo else f"{number:06}.jpg"
         write_atomically(out / name, [to_jpeg(scene.image, recipe.size)])

@@ -7,13 +7,14 @@ from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import Printing
 from cardtally.datasets.layouts import Placement, lattice, moved, piles
 from cardtally.deck import DECKS
+from cardtally.labels import BACK
 from cardtally.models.spec import Kind
 
 _PILES_REACH = 2.2
 """Card widths from the middle of the table that no hand enters."""
 
 
-def _hand(deck: Printing, chance: Chance) -> list[Placement]:
+def laid_hand(deck: Printing, chance: Chance) -> list[Placement]:
     """Centred on its place."""
     if deck.kind is Kind.SKYJO:
         places = [replace(p, group=i // 3) for i, p in enumerate(lattice(deck, 4, 3, chance))]
@@ -42,9 +43,21 @@ def _seats(players: int, width: float, depth: float, chance: Chance) -> list[com
     return seats
 
 
+def redealt(places: list[Placement], deck: Printing, chance: Chance) -> list[Placement]:
+    """The face-up cards from one shuffled box, or from more if that has too few."""
+    known = DECKS.get(deck.kind.name.lower())
+    copies = known.copies if known and not known.suited else {}
+    pack = [label for label in deck.labels for _ in range(copies.get(label, 1))]
+    dealt = chance.sample(pack * (1 + len(places) // len(pack)), len(places))
+    return [
+        place if place.label == BACK else replace(place, label=label)
+        for place, label in zip(places, dealt, strict=True)
+    ]
+
+
 def whole_table(deck: Printing, chance: Chance, players: int | None = None) -> list[Placement]:
     """Two to eight players, at a round table or a long one."""
-    hands = [_hand(deck, chance) for _ in range(players or chance.randint(2, 8))]
+    hands = [laid_hand(deck, chance) for _ in range(players or chance.randint(2, 8))]
     width = 1 + 2 * max(p.x for hand in hands for p in hand)
     depth = 1 / deck.aspect + 2 * max(p.y for hand in hands for p in hand)
     seats, places = _seats(len(hands), width, depth, chance), list[Placement]()
@@ -52,9 +65,5 @@ def whole_table(deck: Printing, chance: Chance, players: int | None = None) -> l
         angle = math.atan2(way.imag, way.real) + chance.gauss(0, 0.06)
         laid = moved(hand, at.real + chance.gauss(0, 0.1), at.imag + chance.gauss(0, 0.1), angle)
         places += (replace(p, hand=number, group=number * 12 + (p.group or 0)) for p in laid)
-    known = DECKS.get(deck.kind.name.lower())
-    copies = known.copies if known and not known.suited else {}
-    pack = [label for label in deck.labels for _ in range(copies.get(label, 1))]
-    dealt = chance.sample(pack * (1 + len(places) // len(pack)), len(places))
-    middle = moved(piles(deck, chance), 0, 0, chance.uniform(0, math.tau))
-    return [replace(p, label=label) for p, label in zip(places, dealt, strict=True)] + middle
+    places = redealt(places, deck, chance)
+    return places + moved(piles(deck, chance), 0, 0, chance.uniform(0, math.tau))

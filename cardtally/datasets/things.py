@@ -198,6 +198,17 @@ def arm(scenery: Scenery, chance: Chance) -> Thing:
     return Thing(np.ascontiguousarray(picture[:, :: chance.choice((1, -1))]), 6)
 
 
+def thumb(scenery: Scenery, chance: Chance) -> Thing:
+    """Of a hand that holds a fan, with its tip at the top of the picture."""
+    canvas = np.zeros((3 * _PIXELS, 3 * _PIXELS // 2), np.uint8)
+    middle, skin = canvas.shape[1] // 2, chance.colour((0.02, 0.09), (0.2, 0.6), (0.3, 0.97))
+    cv2.line(canvas, (middle, 20), (middle, 120), 255, chance.randint(30, 38))
+    cv2.ellipse(canvas, (middle, 230), (75, 140), 0, 0, 360, 255, -1)
+    shade = 0.55 + 0.45 * np.minimum(cv2.distanceTransform(canvas, cv2.DIST_L2, 3) / 14, 1) ** 0.5
+    image = (patterns.flat(*canvas.shape[::-1], skin) * shade[..., None]).astype(np.uint8)
+    return Thing(np.dstack([image, canvas]), 1.5)
+
+
 Maker = Callable[[Scenery, Chance], Thing]
 BESIDE_CARDS: dict[Maker, float] = {
     phone: 3,

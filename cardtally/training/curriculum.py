@@ -27,7 +27,7 @@ _LAYOUTS: dict[Kind, dict[str, float]] = {
         "pair": 1.2,
         "stairs": 0.8,
         "splay": 1.4,
-        "ribbon": 0.7,
+        "ribbon": 1.3,
         "piles": 0.5,
         "backs": 0.5,
     },
@@ -36,7 +36,7 @@ _LAYOUTS: dict[Kind, dict[str, float]] = {
     Kind.UNO: {"single": 0.3, "row": 3, "scatter": 3, "fan": 1, "splay": 1.5, "piles": 0.5},
     Kind.OTHER: {"single": 0.7, "row": 5, "scatter": 3, "grid": 1, "splay": 0.8, "pair": 0.8},
 }
-_JOKER_SHARE = 0.035
+_JOKER_SHARE, _PASTED_SHARE = 0.045, 0.12
 _FILLS_AND_THINGS = ((0.94, None), (0.94, None), (0.7, None), (0.7, 4), (0.5, 4))
 """How much of the frame a whole hand takes up, and how many things lie round it."""
 
@@ -68,7 +68,7 @@ class Curriculum:
         """Layouts are laid one beside another until they have `least` cards."""
         chance, kind = self.chance, self._kind()
         deck = self.library.printing(kind, chance)
-        if kind is Kind.STANDARD and deck.index_at[1] < 0.11 and chance.hit(0.3):
+        if kind is Kind.STANDARD and deck.index.y < 0.11 and chance.hit(0.3):
             deck = with_margin(deck, chance)
         places = self._layout(deck, kind)
         while len(places) < least:
@@ -84,6 +84,8 @@ class Curriculum:
     def _composed(self, deck: Printing, places: list[Placement], shot: Shot) -> Scene:
         if self.chance.hit(0.2):  # under even light, the edge of one card hardly shows on another
             shot = replace(shot, shadow=(0.03, 0.15))
+        if self.chance.hit(_PASTED_SHARE):
+            shot = replace(shot, pasted=True)
         return compose(deck, places, shot, self.library.scenery, self.chance)
 
     def scene(self, shot: Shot, least: int = 1) -> Scene:

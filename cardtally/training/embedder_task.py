@@ -55,7 +55,7 @@ def _photo(
     deck: Printing, labels: list[str], fanned: bool, harshness: float, curriculum: Curriculum
 ) -> Scene:
     chance = curriculum.chance
-    step = deck.index_at[0] * 2 + chance.uniform(0.05, 0.5)
+    step = deck.index.x * 2 + chance.uniform(0.05, 0.5)
     places = [
         Placement(label, at * step, chance.gauss(0, 0.04), chance.gauss(at * 0.08, 0.05))
         if fanned

@@ -8,8 +8,9 @@ import numpy as np
 
 from cardtally.arrays import Floats, Pixels, Points
 from cardtally.datasets.chance import Chance
+from cardtally.datasets.indices import Area
 from cardtally.datasets.scenes import Scene
-from cardtally.labels import BACK, UNREAD
+from cardtally.labels import BACK, JOKER, UNREAD
 from cardtally.models import spec
 from cardtally.models.network import Network
 from cardtally.models.spec import Kind
@@ -31,6 +32,10 @@ from cardtally.vision.native.pictures import ArrayPicture
 UNKNOWN = -1
 _MAX_SHIFT = 0.5
 """In crops. One that lies further off may not show the index."""
+_MIN_SUIT_SHOWN, _MAX_SUIT_HIDDEN = 0.4, 0.16
+"""Shares of the sign. It is symmetrical, so nearly half of it is enough."""
+_FIRST_PIP = Area(0.27, 0.2, 0.12, 0.14)
+_OF_ITS_COLOUR = {"C": "CS", "S": "CS", "D": "DH", "H": "DH"}
 
 
 @dataclass(frozen=True)
@@ -44,21 +49,22 @@ class Example:
     turned: int = UNKNOWN
     shift: Floats | None = None
     mirrored: bool = False
+    suits: str | None = None
+    """Those that the crop leaves possible, if it does not show the label's own."""
 
     def targets(self) -> list[float]:
-        rank, suit = (
-            (self.label, "") if self.label == "JOKER" else (self.label[:-1], self.label[-1:])
-        )
+        rank, suit = (self.label, "") if self.label == JOKER else (self.label[:-1], self.label[-1:])
         standard = self.kind is Kind.STANDARD
         choices = (
             (rank if standard else "", spec.RANKS),
-            (suit if standard else "", spec.SUITS),
             ("" if standard else self.label, spec.SYMBOLS),
         )
         classes = [names.index(name) if name in names else UNKNOWN for name, names in choices]
+        possible = (suit if self.suits is None else self.suits) if standard else ""
+        suits = [1 / len(possible) if each in possible else 0 for each in spec.SUITS]
         shift = [math.nan] * 8 if self.shift is None else self.shift.ravel().tolist()
         mirrored = self.mirrored if self.label or self.mirrored else UNKNOWN
-        return [self.kind, *classes, self.legible, self.turned, mirrored, *shift]
+        return [self.kind, *classes, self.legible, self.turned, mirrored, *suits, *shift]
 
     def in_a_mirror(self) -> "Example":
         return Example(self.crop[:, ::-1], self.kind, mirrored=True)
@@ -95,6 +101,21 @@ def _kind_and_label(scene: Scene, number: int) -> tuple[Kind, str]:
     return kind, label if kind is Kind.STANDARD or label in spec.SYMBOLS else ""
 
 
+def possible_suits(scene: Scene, number: int, corner: int) -> str | None:
+    """None where the sign shows. With only the rank in sight, its ink leaves two suits.
+
+    Where a sliver of the sign or a pip may tell more, nothing is taught.
+    """
+    label, sign = scene.cards[number].label, scene.deck.suit
+    if sign is None or label[-1] not in _OF_ITS_COLOUR:
+        return None
+    shown = scene.area_shown(number, corner, sign)
+    if shown >= _MIN_SUIT_SHOWN:
+        return None
+    hidden = max(shown, scene.area_shown(number, corner, _FIRST_PIP)) <= _MAX_SUIT_HIDDEN
+    return _OF_ITS_COLOUR[label[-1]] if hidden else ""
+
+
 def card_examples(
     scene: Scene, picture: ArrayPicture, number: int, chance: Chance
 ) -> Iterator[Example]:
@@ -107,7 +128,8 @@ def card_examples(
         share = 0.35 if kind is Kind.BACK else (0.55 if pictured else 0.9) if legible else 0.2
         if scene.shown(number, insets[corner]) and chance.hit(share):
             crop, shift = misplaced(picture, corner_window(card.quad, corner), False, chance)
-            yield Example(crop, kind, label if legible else "", legible, shift=shift)
+            suits = possible_suits(scene, number, corner) if legible else None
+            yield Example(crop, kind, label if legible else "", legible, shift=shift, suits=suits)
     shown = scene.face_shown(number)
     if shown > 0.6 and chance.hit(0.7 if kind is Kind.STANDARD else 1):
         turned = chance.randrange(2)
@@ -178,7 +200,8 @@ def located_examples(
             if label and scene.face_shown(number) < 0.8 and scene.index_shown(number, place):
                 shift = _shift(used, corner_window(quads[number], place))
                 if np.abs(shift).max() * spec.SHIFT_UNIT < _MAX_SHIFT:
-                    yield Example(_cut(picture, used), kind, label, 1, shift=shift)
+                    suits = possible_suits(scene, number, place)
+                    yield Example(_cut(picture, used), kind, label, 1, shift=shift, suits=suits)
             continue
         yield Example(_cut(picture, used), Kind.NOTHING, legible=0)
         if chance.hit(0.4) and all(

@@ -23,8 +23,11 @@ from cardtally.vision.classify.crops import reader_input
 from cardtally.vision.native.pictures import ArrayPicture
 
 _MIRRORED_SHARE = 0.06
-_HEADS = {"kind": spec.KIND, "rank": spec.RANK, "suit": spec.SUIT, "symbol": spec.SYMBOL}
+_HEADS = {"kind": spec.KIND, "rank": spec.RANK, "symbol": spec.SYMBOL}
 _FLAGS = {"legible": spec.LEGIBLE, "turned": spec.TURNED, "mirrored": spec.MIRRORED}
+_SUITS = slice(len(_HEADS) + len(_FLAGS), len(_HEADS) + len(_FLAGS) + len(spec.SUITS))
+"""In an example's targets, the probability of each suit; all 0 if nothing is known."""
+_SMOOTHING = 0.002
 
 
 def _compose(curriculum: Curriculum, networks: Networks) -> list[Example]:
@@ -62,14 +65,19 @@ def _losses(columns: Tensor, wanted: Tensor) -> dict[str, Tensor]:
             wanted[:, place].long(),
             ignore_index=UNKNOWN,
             reduction="none",
-            label_smoothing=0.002,
+            label_smoothing=_SMOOTHING,
         )
     for place, (name, column) in enumerate(_FLAGS.items(), len(_HEADS)):
         known = (wanted[:, place] != UNKNOWN).float()
         losses[name] = 0.7 * functional.binary_cross_entropy_with_logits(
             columns[:, column], wanted[:, place].clamp(min=0), known, reduction="none"
         )
-    shifts = wanted[:, len(_HEADS) + len(_FLAGS) :]
+    suits, shifts = wanted[:, _SUITS], wanted[:, _SUITS.stop :]
+    losses["suit"] = (2 * suits.sum(1)) * functional.cross_entropy(
+        columns[:, spec.SUIT], suits, reduction="none", label_smoothing=_SMOOTHING
+    )
+    # A hidden suit's loss cannot fall to 0, which must not make its example seem a hard one.
+    losses["suit"] = losses["suit"] + 2 * suits.xlogy(suits).sum(1)
     misses = functional.smooth_l1_loss(
         columns[:, spec.SHIFT], shifts.nan_to_num(), beta=0.1, reduction="none"
     )
@@ -83,6 +91,13 @@ def _errors(columns: Tensor, wanted: Tensor) -> dict[str, Tensor]:
         known = wanted[:, place] != UNKNOWN
         wrong = known & (columns[:, head].argmax(1) != wanted[:, place])
         errors[f"wrong-{name}"] = wrong / known.float().mean().clamp(min=1e-6)
+    suits, answers = wanted[:, _SUITS], columns[:, spec.SUIT].softmax(1)
+    shown, hidden = suits.amax(1) == 1, suits.amax(1) == 0.5
+    for name, among, failed in (
+        ("wrong-suit", shown, answers.argmax(1) != suits.argmax(1)),
+        ("guessed-suit", hidden, answers.amax(1) > 0.9),
+    ):
+        errors[name] = (among & failed) / among.float().mean().clamp(min=1e-6)
     return errors
 
 

@@ -194,7 +194,7 @@ def test_a_shaken_photo_is_called_blurred(read, smear):
 
 def test_indices_far_from_the_edge(read):
     deck = with_margin(with_indices(2), Chance(5))
-    assert deck.index_at[0] > 0.14
+    assert deck.index.x > 0.14
     assert read(stage(deck, in_a_row(["6S", "9D", "10C"]))).labels == ("6S", "9D", "10C")
 
 
