@@ -1,6 +1,8 @@
 """Decode typed text and JSON, whatever editor saved it."""
 
+import itertools
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,10 @@ from cardtally.errors import InputError
 from cardtally.labels import shown
 from cardtally.notes import note
 
-MOST_BYTES = 5_000_000
+MOST_BYTES, DEEPEST = 5_000_000, 40
+_NOT_A_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^][{}"]++', re.DOTALL)
+"""Also a whole string, with the brackets in it."""
+_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
 def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
@@ -44,8 +49,23 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return data
 
 
+def check_nesting(text: str) -> None:
+    """Before parsing: in a browser, deep nesting ends Python instead of raising an error."""
+    steps = map(_STEPS.__getitem__, _NOT_A_BRACKET.sub("", text))
+    if max(itertools.accumulate(steps), default=0) > DEEPEST:
+        raise InputError(note("nested_deeply", most=DEEPEST))
+
+
+def parse_json(text: str) -> Any:
+    """JSON that a program wrote. Raises `ValueError`."""
+    check_nesting(text)
+    return json.loads(text)
+
+
 def load_json(data: bytes) -> Any:
+    """JSON that a person may have typed."""
     text = decode(data)
+    check_nesting(text)
     if not text.strip():
         raise InputError(note("file_empty"))
     while True:
@@ -68,8 +88,6 @@ def load_json(data: bytes) -> Any:
                     f"line {error.lineno}, column {error.colno} is not JSON: {cause}"
                 ) from None
             text = text[: error.pos] + plain + text[error.pos + 1 :]
-        except RecursionError:
-            raise InputError("the JSON is nested too deeply") from None
         except InputError:
             raise
         except ValueError:

@@ -1,11 +1,11 @@
 """Find the shared route that the page asks for, and gather its arguments."""
 
-import json
 from dataclasses import dataclass
 from typing import Any, get_args, get_origin
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from cardtally.errors import LimitError, NotFoundError
+from cardtally.errors import InputError, LimitError, NotFoundError
+from cardtally.files.text import parse_json
 from cardtally.games.changes import Sender
 from cardtally.games.records import check_id
 from cardtally.notes import note
@@ -24,6 +24,13 @@ def _converted(texts: list[str], annotation: Any) -> object:
     if get_origin(kind) is list:
         return [get_args(kind)[0](text) for text in texts]
     return {bool: texts[0] == "true", int: kind is int and int(texts[0])}.get(kind, texts[0])
+
+
+def _body(data: bytes) -> Any:
+    try:
+        return parse_json(data.decode())
+    except ValueError:
+        raise InputError("the request's body is not JSON, or is nested too deeply") from None
 
 
 async def parse(host: Js, method: str, address: str, body: Js) -> Request:
@@ -52,5 +59,5 @@ async def parse(host: Js, method: str, address: str, body: Js) -> Request:
         )
     elif route.takes:
         data = (await body.arrayBuffer()).to_bytes()
-        given |= {"file": data} if "file" in route.parameters else {"body": json.loads(data)}
+        given |= {"file": data} if "file" in route.parameters else {"body": _body(data)}
     return Request(route, given)
