@@ -50,7 +50,10 @@ async def _refuse(_: Request, error: Exception) -> Response:
 def create_app(
     service: Service | None, key: str | None = None, names: Sequence[str] = ()
 ) -> FastAPI:
-    """The app closes the service when it stops. With none, it can only describe itself."""
+    """The app closes the service when it stops. With none, it can only describe itself.
+
+    `names` holds the address or name that it listens on.
+    """
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -66,7 +69,7 @@ def create_app(
         docs_url=None,
         redoc_url=None,
     )
-    app.state.service = service
+    app.state.service, app.state.key, app.state.names = service, key, names
     app.include_router(
         router(),
         prefix=PREFIX,

@@ -10,6 +10,7 @@ from starlette.concurrency import run_in_threadpool
 
 from cardtally.api import schemas
 from cardtally.api.service import Service
+from cardtally.api.sharing import link_base
 from cardtally.games.changes import Sender
 from cardtally.games.records import ID_PATTERN
 from cardtally.games.transfer import Download
@@ -32,10 +33,16 @@ async def _file(request: Request) -> bytes:
     return await request.body()
 
 
+def _base(request: Request, base: str = "") -> str:
+    state = request.app.state
+    return link_base(base, request.headers.get("host", ""), state.names, state.key)
+
+
 def _parameters(route: Route) -> Iterator[inspect.Parameter]:
     special: dict[str, Any] = {
         "sender": Annotated[Sender, Depends(_sender)],
         "file": Annotated[bytes, Depends(_file)],
+        "base": Annotated[str, Depends(_base)],
         "photo": UploadFile,
     }
     for name, parameter in route.parameters.items():
