@@ -14,8 +14,9 @@ from playwright.sync_api import expect
 from benchmarks.browser import Bench, by_fifths, run, watching
 from benchmarks.material import DATA, enlarged
 from benchmarks.sets import FRESH_SEEDS, folder_of
+from cardtally.games.changes import Sender, store_copy
+from cardtally.games.copies import Copy
 from cardtally.games.database import FILE_NAME, Database
-from cardtally.games.merging import merge
 from tests.page.phone import Phone
 
 WEEKS, ROUNDS, PLAYERS = 52, 10, 4
@@ -78,7 +79,8 @@ def _repeated(evening: Path, folder: Path) -> Path:
                 with closing(sqlite3.connect(home / FILE_NAME)) as copy:
                     copy.executescript(renamed(script))
                 with closing(Database(home)) as one, one.transaction() as own:
-                    merge(own, records, {}, keep_both=False)
+                    for key in own.revisions():
+                        store_copy(records, Copy.load(own, key), Sender(), photos_from=own)
                 for name in (each for each in source.namelist() if each.startswith("photos/")):
                     target.writestr(renamed(name), source.read(name))
         target.write(folder / FILE_NAME, FILE_NAME)

@@ -51,6 +51,7 @@ class GameFile(BaseModel):
     later_rounds: list[GameFileRound] = Field([], description="Played after the end.")
     play_on: bool = False
     ended: bool = False
+    link: str | None = Field(None, description="In an export: which game it is, for merging.")
 
 
 class HandFile(BaseModel):

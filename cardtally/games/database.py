@@ -8,12 +8,14 @@ from pathlib import Path
 from cardtally.errors import InputError, StorageError
 from cardtally.files.saving import make_folder
 from cardtally.games.migrations import MIGRATIONS
+from cardtally.games.recording import begin_histories, record_changes
 from cardtally.games.records import Images, Records
 from cardtally.notes import note
 
 FILE_NAME = "games.sqlite"
 
 VERSION = len(MIGRATIONS)
+_TABLES_OF_GAMES = ("games", "rounds", "photos", "changes", "revision", "rule_sets", "histories")
 
 
 class Database:
@@ -60,6 +62,9 @@ class Database:
                     if rewrite:
                         rewrite(self._db)
                     self._db.execute(f"PRAGMA user_version = {number}")
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                begin_histories(Records(self._db, self._images))
         except sqlite3.DatabaseError as error:
             raise self._damaged(error) from None
 
@@ -69,7 +74,7 @@ class Database:
     def check(self) -> None:
         """Read the tables that games are in, so that damage shows now and not in a game."""
         with self.transaction() as records:
-            for table in ("games", "rounds", "photos", "changes", "revision", "rule_sets"):
+            for table in _TABLES_OF_GAMES:
                 (verdict,) = records.db.execute(f"PRAGMA quick_check({table})").fetchone()
                 if verdict != "ok":
                     raise sqlite3.DatabaseError("it is damaged")
@@ -79,7 +84,9 @@ class Database:
         try:
             with self._lock, self._db:
                 self._db.execute("BEGIN IMMEDIATE")
-                yield Records(self._db, self._images)
+                yield (records := Records(self._db, self._images))
+                for key in sorted(records.touched):
+                    record_changes(records, key)
         except sqlite3.OperationalError as error:
             cause = f"the store cannot be written ({error}); nothing was changed"
             raise StorageError(cause, note("storage_full")) from None

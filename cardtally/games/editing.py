@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from cardtally.errors import ConflictError, InputError, NotFoundError
 from cardtally.games import contents
+from cardtally.games.ids import new_id
 from cardtally.games.operations import GiveHand, SetCaller, SetHand
 from cardtally.games.readiness import RoundState
-from cardtally.games.records import Records, new_id
+from cardtally.games.records import Records
 from cardtally.games.state import HandContent, StoredGame, StoredHand, StoredRound
 from cardtally.hands import check_camera
 from cardtally.notes import Note, note
@@ -174,6 +175,21 @@ class RoundEditor:
         draft.caller, draft.called, draft.table = kept.caller, kept.called, kept.table
         draft.dead_pile_gone, draft.doubled = kept.dead_pile_gone, kept.doubled
         draft.changed_by(self.device)
+
+    def become(self, other: StoredRound) -> None:
+        """Take another copy's state. Whatever was entered against the old one is then refused."""
+        draft, stored = self.draft, self.stored
+        if (other.draft.essence, other.draft.table) != (draft.essence, draft.table):
+            newest = 1 + max(each.version for each in (draft, *draft.hands.values()))
+            self.draft = stored.draft = copy.deepcopy(other.draft)
+            for each in (self.draft, *self.draft.hands.values()):
+                each.version, each.since, each.editor = newest, newest, None
+            for hand in self.draft.hands.values():
+                hand.moved_from = None
+        if other.confirmed is None or other.edited:
+            stored.confirmed = copy.deepcopy(other.confirmed)
+        elif stored.has_entries:
+            stored.confirmed = copy.deepcopy(self.draft)
 
     def read_again(self) -> None:
         """Queue the photos whose cards nobody has touched, as after a change of deck."""

@@ -6,44 +6,31 @@ that it altered, and applies only while each of them is still as the change left
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from cardtally.errors import ConflictError
+from cardtally.games.facts import Facts, settings_of, with_settings
 from cardtally.games.state import (
     Draft,
     HandContent,
-    Json,
     StoredGame,
     StoredHand,
     StoredRound,
     TablePhoto,
 )
 from cardtally.notes import note
-from cardtally.scoring.gamefile import parse_setup
 
-Facts = dict[str, Any]
 Inverse = dict[str, dict[str, tuple[Any, Any]]]
 """By round, with `GAME` for the game itself: each fact as it was, and as it became."""
 GAME = ""
+HISTORY = "#history"
+"""Beside the rounds in a merge's inverse: what the game had seen before it, and after."""
 _SIMPLE = ("dead_pile_gone", "doubled")
 
 
 def game_facts(game: StoredGame) -> Facts:
-    setup = game.setup
-    return _as_json(
-        {
-            "name": game.name,
-            "taught": game.taught,
-            "play_on": setup.play_on,
-            "ended": setup.ended,
-            "starter": setup.starter and setup.players.index(setup.starter),
-            "players": len(setup.players),
-            **{f"player {place}": name for place, name in enumerate(setup.players)},
-            **{f"start {setup.players.index(n)}": total for n, total in setup.start.items()},
-            **{f"option {option}": value for option, value in setup.rules.settings().items()},
-        }
-    )
+    return _as_json(settings_of(game) | {"order": game.player_ids})
 
 
 def round_facts(stored: StoredRound) -> Facts:
@@ -88,21 +75,12 @@ def _named(facts: Facts, kind: str) -> Iterable[tuple[str, Any]]:
 
 def restore_game(game: StoredGame, altered: Mapping[str, tuple[Any, Any]]) -> StoredGame:
     facts = _restored(game_facts(game), altered)
-    players = [facts[f"player {place}"] for place in range(facts["players"])]
-    starts = {int(place): total for place, total in _named(facts, "start ") if total}
-    starter = facts["starter"]
-    if max([*starts, starter or 0]) >= len(players):
+    facts = {fact: value for fact, value in facts.items() if value is not None}
+    in_order = {f"player {key}": None for key in facts.pop("order")}
+    restored = with_settings(game, in_order | facts)
+    if _as_json(settings_of(restored)) != facts:  # one of them names a player who has left
         raise ConflictError(note("cannot_undo"))
-    file: Json = {
-        "rules": game.setup.rules.name,
-        "rules_name": game.setup.rules.saved_as,
-        "options": dict(_named(facts, "option ")),
-        "players": players,
-        "start": {players[place]: total for place, total in starts.items()},
-        "starter": None if starter is None else players[starter],
-    }
-    setup = replace(parse_setup(file), play_on=facts["play_on"], ended=facts["ended"])
-    return replace(game, name=facts["name"], taught=facts["taught"], setup=setup)
+    return restored
 
 
 def restore_round(

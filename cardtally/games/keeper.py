@@ -1,6 +1,5 @@
 """Everything that can be done to stored games. The server and the phone are thin callers."""
 
-import itertools
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,15 +8,20 @@ from typing import Any
 from cardtally.decks.library import DeckLibrary
 from cardtally.errors import ConflictError
 from cardtally.games import learning, seating, transfer
-from cardtally.games.changes import Change, Edit, Sender
+from cardtally.games.changes import Change, Edit, Sender, store_copy
+from cardtally.games.copies import Copy
 from cardtally.games.database import Database
 from cardtally.games.editing import RoundEditor
-from cardtally.games.records import Records, check_id, derived_id, new_id
+from cardtally.games.ids import new_id
+from cardtally.games.merging.questions import Answers
+from cardtally.games.merging.receiving import Arrival, arrival
+from cardtally.games.records import Records, check_id
 from cardtally.games.round_view import round_view
 from cardtally.games.standings import Share, shares, standings
 from cardtally.games.state import Json, StoredGame
 from cardtally.games.views import Sheet
 from cardtally.labels import name_key
+from cardtally.notes import note
 from cardtally.scoring.fields import parse_name
 from cardtally.scoring.gamefile import parse_setup
 
@@ -87,6 +91,10 @@ class Keeper:
         with self.database.transaction() as records:
             return Sheet.load(records, key)
 
+    def copy(self, key: str) -> Copy:
+        with self.database.transaction() as records:
+            return Copy.load(records, key)
+
     def round(self, game: str, key: str) -> Json:
         with self.database.transaction() as records:
             stored = records.game(game)
@@ -123,26 +131,39 @@ class Keeper:
         with self.database.transaction() as records:
             old = records.game(key)
             setup = replace(old.setup, starter=None, play_on=False, ended=False, start={})
-            for number in itertools.count():
-                if not records.has_game(
-                    again := derived_id("again", key, *[number] * bool(number))
-                ):
-                    new = records.add_game(again, setup, old.taught, old.name)
-                    seats = seating.remembered(records, old).directions
-                    new.extras.seating = [seats.get(place) for place in range(len(setup.players))]
-                    records.save_game(new)
-                    records.keep_a_round_open(new)
+            for again in records.games_after(key):
                 sheet = Sheet.load(records, again)
                 same = (sheet.played.players, sheet.played.rules) == (setup.players, setup.rules)
                 if same and not sheet.scored.finished:
                     return self._view(records, again)
-        raise AssertionError
+            new = records.add_game(new_id(), setup, old.taught, old.name)
+            seats = seating.remembered(records, old).directions
+            new.extras.seating = [seats.get(place) for place in range(len(setup.players))]
+            new.extras.after = key
+            records.save_game(new)
+            records.keep_a_round_open(new)
+            return self._view(records, new.id)
 
     def import_game(self, file: Mapping[str, Any], key: str | None, again: bool) -> Json:
+        """As a game of its own."""
         with self.database.transaction() as records:
             if not records.has_game(key := check_id(key or new_id())):
                 transfer.import_game(records, key, file, again)
         return self.game(key)
+
+    def compare(self, theirs: Copy, answers: Answers) -> Arrival:
+        with self.database.transaction() as records:
+            return arrival(records, theirs, answers)
+
+    def receive(self, theirs: Copy, answers: Answers, sender: Sender) -> Arrival:
+        """Store a copy as a new game, or merge it into the one that is here."""
+        with self.database.transaction() as records:
+            came = arrival(records, theirs, answers)
+            if came.questions:
+                raise ConflictError(note("copies_differ"))
+            change = store_copy(records, came.merged, sender)
+        self._after(change)
+        return came
 
     def _change(self, records: Records, key: str, sender: Sender, edit: Edit) -> Change:
         change = Change(records, key, sender)
@@ -157,7 +178,10 @@ class Keeper:
         """What it teaches is left with `learner`."""
         with self.database.transaction() as records:
             change = self._change(records, key, sender, edit)
-        self.learner.note(key, change.rounds.values())
+        self._after(change)
+
+    def _after(self, change: Change) -> None:
+        self.learner.note(change.game.id, change.rounds.values())
         if any(now.deleted for _, now in change.rounds.values()):
             self.database.purge()
 

@@ -1,168 +1,132 @@
 """A game in the fragment of a link: each hand as its value, so that it fits in a QR code."""
 
 import base64
-import binascii
-import itertools
 import json
+import re
+import textwrap
 import zlib
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+from urllib.parse import unquote
 
-from cardtally.errors import ConflictError, InputError
-from cardtally.games import transfer
-from cardtally.games.records import check_id
-from cardtally.games.setups import continues, parse_created
-from cardtally.games.state import Json
-from cardtally.games.views import Sheet
+from cardtally.errors import InputError
+from cardtally.files.text import parse_json
+from cardtally.games.copies import Copy, confirmed_round
+from cardtally.games.facts import in_links
+from cardtally.games.hand_values import as_file_hand, hand_values
+from cardtally.games.ids import first_player_ids
+from cardtally.games.records import check_id, stored_time
+from cardtally.games.setups import parse_created
+from cardtally.games.state import StoredGame
+from cardtally.games.versions import History
 from cardtally.hands import Readings
-from cardtally.labels import name_key
 from cardtally.notes import note
 from cardtally.scoring.fields import parse_name
 from cardtally.scoring.gamefile import game_to_json, parse_game
 from cardtally.scoring.games import Game, score
-from cardtally.scoring.hands import Hand
 from cardtally.scoring.presets import rules_for
-from cardtally.scoring.rounds import hand_value
+from cardtally.scoring.rules import ENDS
 
-if TYPE_CHECKING:
-    from cardtally.games.changes import Change
-
-VERSION = "1"
-_MOST_CHARACTERS, _MOST_BYTES = 100_000, 1_000_000
-_KAMIKAZE, _ABSENT = "k", None
-
-
-@dataclass(frozen=True)
-class Shared:
-    id: str
-    name: str
-    created: str | None
-    game: Game
-
-    @property
-    def file(self) -> Json:
-        return game_to_json(self.game, len(self.game.rounds)) | {
-            "name": self.name,
-            "created": self.created,
-        }
+VERSION = "2"
+_MOST_CHARACTERS, _MOST_BYTES = 200_000, 1_000_000
+_LONGEST_RUN = 100
+"""Of letters and digits. Some chat apps break a link at a run of about 300."""
+_OF_A_LATER_VERSION = re.compile(r"[3-9][\w-]{40}")
 
 
-def _packed(hand: Hand, points: int | None, game: Game) -> object:
-    """A number is a sum, and a list of one holds points from paper."""
-    if not hand.compared:
-        return _ABSENT if hand.absent else [hand.points]
-    if game.rules.is_kamikaze(hand):
-        return _KAMIKAZE
-    return points if game.rules.hand.side else hand_value(game.rules, hand).value
+def _rows(copy: Copy) -> dict[int, list[object]]:
+    """For each confirmed round: its caller, whether it is doubled, and its hands."""
+    rules = copy.game.setup.rules
+    return {
+        number: [draft.caller, int(draft.doubled), *hand_values(rules, draft)]
+        for number, stored in copy.rounds.items()
+        if (draft := stored.confirmed)
+    }
 
 
-def _unpacked(hand: object) -> Json:
-    if hand in (_ABSENT, _KAMIKAZE):
-        return {"kamikaze" if hand else "absent": True}
-    return {"points": hand[0]} if isinstance(hand, list) else {"sum": hand}
-
-
-def _rows(game: Game) -> list[list[object]]:
-    """For each round: its caller, whether it is doubled, and its hands."""
-    scored = score(game, keep_late=True).rounds
-    return [
-        [
-            game.players.index(played.caller) if played.caller else None,
-            int(played.doubled),
-            *(_packed(played.hands[name], result.points[name], game) for name in game.players),
-        ]
-        for played, result in zip(map(game.rules.for_link, game.rounds), scored, strict=True)
-    ]
-
-
-def encode(sheet: Sheet) -> str:
-    transfer.check_confirmed(sheet)
-    game, rules = sheet.played, sheet.played.rules
+def encode(copy: Copy) -> str:
+    """Capitals, digits and hyphens: a QR code packs them best, and no chat app formats them."""
+    game, rules, rows = copy.game, copy.game.setup.rules, _rows(copy)
     preset, own = rules_for(rules.name).settings(), rules.settings()
-    options = {n: v for n, v in own.items() if v != preset[n] or n in ("rounds", "target")}
-    head = game_to_json(replace(game, rounds=()), 0) | {"options": options}
-    head |= {"name": sheet.game.name, "created": sheet.game.created}
-    text = json.dumps([sheet.game.id, head, _rows(game)], separators=(",", ":"))
-    return VERSION + base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+    options = {name: own[name] for name in own if own[name] != preset[name] or name in ENDS}
+    head = game_to_json(game.setup, 0) | {"options": options}
+    head |= {"name": game.name, "created": game.created}
+    versions = {fact: each for fact, each in copy.history.versions.items() if in_links(fact)}
+    history = [game.player_ids, list(rows), copy.history.base, versions]
+    text = json.dumps([game.id, head, list(rows.values()), history], separators=(",", ":"))
+    letters = base64.b32encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+    return VERSION + "-".join(textwrap.wrap(letters, _LONGEST_RUN))
 
 
-def _inflated(link: str) -> Any:
-    if link[:1].isdigit() and link[0] != VERSION:
-        raise InputError(note("newer_link"))
+def _fragment(pasted: str) -> str:
+    """A link may come with its address, with line breaks, and with words around it."""
+    return "".join(unquote(pasted[:_MOST_CHARACTERS]).rpartition("/shared/")[2].split())
+
+
+def _unpacked(text: str) -> Any:
+    """Words after the link do no harm, since compressed data knows where it ends."""
+    if text.startswith(VERSION):
+        letters = re.sub("[^A-Z2-7]", "", text[1:].upper())
+        data = base64.b32decode(letters + "A" * (-len(letters) % 8))
+    elif text.startswith("1"):
+        letters = re.sub("[^A-Za-z0-9_-]", "", text[1:])
+        data = base64.urlsafe_b64decode(letters + "A" * (-len(letters) % 4))
+    else:
+        raise ValueError("this is no version of a link")
     inflater = zlib.decompressobj()
-    data = inflater.decompress(
-        base64.urlsafe_b64decode(link[1:_MOST_CHARACTERS] + "=="), _MOST_BYTES
+    inflated = inflater.decompress(data, _MOST_BYTES)
+    return parse_json(inflated.decode() if inflater.eof else "")
+
+
+def _history(game: Game, given: list[Any]) -> tuple[Sequence[str], list[int], History]:
+    """The players' ids, the rounds' numbers, and the versions."""
+    if not given:  # version 1
+        numbers = list(range(1, len(game.rounds) + 1))
+        return first_player_ids(game.players), numbers, History.unknown(game)
+    ids, numbers, base, versions = given[0]
+    history = History(base, versions)
+    history.check()
+    valid = (
+        len(ids) == len(set(ids)) == len(game.players)
+        and all(re.fullmatch("[0-9a-f]{1,16}", key) for key in ids)
+        and numbers == sorted(set(numbers))
+        and all(type(number) is int and 0 < number < 10**5 for number in numbers)
+        and all(map(in_links, versions.keys()))
     )
-    return json.loads(data if inflater.eof else b"")
+    if not valid:
+        raise ValueError("this is not the history of a game")
+    return ids, numbers, history
 
 
-def decode(link: str) -> Shared:
+def _decoded(text: str) -> Copy:
+    key, head, rows, *rest = _unpacked(text)
+    players = head["players"]
+    file = [
+        {
+            "caller": None if caller is None else players[caller],
+            "doubled": bool(doubled),
+            "hands": dict(zip(players, map(as_file_hand, hands), strict=True)),
+        }
+        for caller, doubled, *hands in rows
+    ]
+    game = parse_game(head | {"rounds": file}, Readings())
+    score(game, keep_late=True)
+    ids, numbers, history = _history(game, rest)
+    name, created = parse_name(head.get("name")), stored_time(parse_created(head["created"]))
+    setup = replace(game, rounds=())
+    rounds = {
+        number: confirmed_round(played, game.players)
+        for number, played in zip(numbers, game.rounds, strict=True)
+    }
+    stored = StoredGame(check_id(key), name, created, setup, None, player_ids=tuple(ids))
+    return Copy(stored, rounds, history, whole=False)
+
+
+def decode(pasted: str) -> Copy:
+    if _OF_A_LATER_VERSION.match(text := _fragment(pasted)):
+        raise InputError(note("newer_link"))
     try:
-        key, head, rows = _inflated(link)
-        players = head["players"]
-        rounds = [
-            {
-                "caller": None if caller is None else players[caller],
-                "doubled": bool(doubled),
-                "hands": dict(zip(players, map(_unpacked, hands), strict=True)),
-            }
-            for caller, doubled, *hands in rows
-        ]
-        game = parse_game(head | {"rounds": rounds}, Readings())
-        score(game, keep_late=True)
-        created = parse_created(head.get("created"))
-        return Shared(
-            check_id(key),
-            parse_name(head.get("name")),
-            created.isoformat() if created else None,
-            game,
-        )
-    except (
-        binascii.Error,
-        zlib.error,
-        LookupError,
-        TypeError,
-        ValueError,
-        RecursionError,
-    ) as error:
-        newer = isinstance(error, InputError) and error.note == note("newer_link")
-        raise InputError(note("newer_link" if newer else "bad_link")) from None
-
-
-def standing(sheet: Sheet, other: Game) -> tuple[int, str]:
-    """How many rounds a stored game has in common with a link, and how the link compares."""
-    own = sheet.played
-    confirmed = len(list(itertools.takewhile(lambda stored: stored.confirmed, sheet.rounds)))
-    ours, theirs = _rows(replace(own, rounds=own.rounds[:confirmed])), _rows(other)
-    # A guest whom only one copy knows sat out the rounds that both have.
-    same = (
-        all(x == y for x, y in itertools.zip_longest(a, b))
-        for a, b in zip(ours, theirs, strict=False)
-    )
-    common = len(list(itertools.takewhile(bool, same)))
-    further = any(not stored.draft.blank for stored in sheet.rounds[common:])
-    further |= len(own.players) > len(other.players)
-    if further:
-        return common, "older" if common == len(theirs) else "different"
-    if not continues(own, other):
-        return common, "different"
-    unchanged = common == len(theirs) and replace(other, rounds=()) == sheet.game.setup
-    return common, "same" if unchanged else "newer"
-
-
-def update(change: "Change", shared: Shared, overwrite: bool) -> None:
-    """Rounds that the two have in common keep their cards and photos."""
-    sheet = Sheet.load(change.records, change.game.id)
-    common, compared = standing(sheet, shared.game)
-    own, setup = sheet.game.setup, replace(shared.game, rounds=())
-    if shared.id != sheet.game.id or name_key(own.rules.name) != name_key(setup.rules.name):
-        raise InputError(note("bad_link"))
-    if compared == "different" and not overwrite:
-        raise ConflictError(note("copies_differ"))
-    if compared in ("older", "same"):
-        return
-    for stored in sheet.rounds[common:]:
-        change.editor(stored.id).stored.deleted = True
-    change.set_game(replace(change.game, setup=setup, name=shared.name))
-    for played in shared.game.rounds[common:]:
-        transfer.fill_round(change.new_round(), played)
+        return _decoded(text)
+    except (zlib.error, AttributeError, LookupError, OverflowError, TypeError, ValueError):
+        raise InputError(note("bad_link")) from None

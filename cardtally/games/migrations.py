@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable
 
+from cardtally.games.ids import derived_id
 from cardtally.games.state import Json
 
 _FIRST = """
@@ -66,6 +67,24 @@ CREATE INDEX photos_by_digest ON photos (digest);
 CREATE TABLE rule_sets (name TEXT PRIMARY KEY, file TEXT NOT NULL);
 UPDATE changes SET undo = NULL;
 """
+_FOURTH = """
+ALTER TABLE games ADD COLUMN player_ids TEXT NOT NULL DEFAULT '';  -- if empty, their places
+CREATE TABLE histories (
+    id TEXT PRIMARY KEY,  -- of a game, which may have been deleted
+    created TEXT NOT NULL,
+    rules TEXT NOT NULL,
+    history TEXT NOT NULL
+);
+CREATE INDEX histories_by_time ON histories (created);
+UPDATE changes SET undo = NULL;
+ALTER TABLE rule_sets RENAME TO named_rules;
+CREATE TABLE rule_sets (
+    id TEXT PRIMARY KEY,
+    version TEXT NOT NULL,
+    name TEXT UNIQUE,  -- null once it is deleted
+    file TEXT
+);
+"""
 
 
 def _with_hand_ids(draft: Json) -> Json:
@@ -95,9 +114,16 @@ def _rewrite_rounds(db: sqlite3.Connection) -> None:
         db.execute("UPDATE rounds SET draft = ?, confirmed = ? WHERE id = ?", (*new, key))
 
 
+def _identify_rule_sets(db: sqlite3.Connection) -> None:
+    for name, file in db.execute("SELECT name, file FROM named_rules").fetchall():
+        db.execute("INSERT INTO rule_sets VALUES (?, '{}', ?, ?)", (derived_id(file), name, file))
+    db.execute("DROP TABLE named_rules")
+
+
 MIGRATIONS: tuple[tuple[str, Callable[[sqlite3.Connection], None] | None], ...] = (
     (_FIRST, None),
     (_SECOND, None),
     (_THIRD, _rewrite_rounds),
+    (_FOURTH, _identify_rule_sets),
 )
 """A script, and what rewrites the rows after it. The file's user_version counts those applied."""

@@ -72,11 +72,12 @@ class RemovePlayer(TypedDict):
 
 
 class UpdateFromLink(TypedDict):
-    """Add the rounds of a shared copy. Rounds that differ are refused, or replaced."""
+    """Merge a link into its game. It is refused if both have changed the same thing."""
 
     kind: Literal["update_from_link"]
     link: str
     replace: NotRequired[bool]
+    """Take the link's side there instead."""
 
 
 class SetHand(TypedDict):

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import secrets
 import sqlite3
 import time
 from collections.abc import Iterable, Sequence
@@ -13,14 +12,18 @@ from functools import lru_cache
 from typing import Protocol
 
 from cardtally.errors import ConflictError, InputError, NotFoundError
+from cardtally.games import ids
+from cardtally.games.histories import Histories
+from cardtally.games.ids import derived_id as derived_id
+from cardtally.games.ids import new_id as new_id
 from cardtally.games.inverse import Inverse
+from cardtally.games.saved_rules import SavedSets
 from cardtally.games.state import Draft, Extras, StoredGame, StoredPhoto, StoredRound
-from cardtally.labels import name_key, shown
+from cardtally.labels import shown
 from cardtally.notes import note
 from cardtally.scoring.gamefile import game_to_json, parse_setup
 from cardtally.scoring.games import Game
 from cardtally.scoring.hands import Role
-from cardtally.scoring.presets import parse_rules_file, rules_file
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import Reading
 
@@ -55,13 +58,8 @@ def check_id(key: object) -> str:
     return key
 
 
-def new_id() -> str:
-    return secrets.token_hex(8)
-
-
-def derived_id(*sources: object) -> str:
-    """The same wherever and whenever it is worked out."""
-    return hashlib.sha256(repr(sources).encode()).hexdigest()[:16]
+def stored_time(time: datetime | None) -> str:
+    return (time or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds")
 
 
 @lru_cache(maxsize=64)
@@ -82,14 +80,18 @@ def _round(key: str, draft: str, confirmed: str | None, deleted: float | None) -
 class Records:
     def __init__(self, db: sqlite3.Connection, images: Images | None = None) -> None:
         self.db, self._images = db, images or _ImageTable(db)
+        self.histories, self.saved_rules = Histories(db), SavedSets(db)
         self.undoable = False
         """If the change in hand can be undone, it removes nothing for good."""
+        self.touched: set[str] = set()
+        """The games that this transaction has changed."""
 
     def revision(self) -> int:
         """Grows with every change to any game."""
         return int(self.db.execute("SELECT number FROM revision").fetchone()[0])
 
     def touch(self, game: str) -> None:
+        self.touched.add(game)
         self.db.execute("UPDATE revision SET number = number + 1")
         self.db.execute("UPDATE games SET revision = ? WHERE id = ?", (self.revision(), game))
 
@@ -108,11 +110,13 @@ class Records:
         return self.db.execute("SELECT 1 FROM games WHERE id = ?", (key,)).fetchone() is not None
 
     def game(self, key: str) -> StoredGame:
-        query = "SELECT name, created, setup, taught, extras FROM games WHERE id = ?"
+        query = "SELECT name, created, setup, taught, extras, player_ids FROM games WHERE id = ?"
         if (row := self.db.execute(query, (key,)).fetchone()) is None:
             raise NotFoundError(note("no_such_game"))
-        name, created, setup, taught, extras = row
-        return StoredGame(key, name, created, _setup(setup), taught, Extras(**json.loads(extras)))
+        name, created, text, taught, extras, players = row
+        setup = _setup(text)
+        known = tuple(players.split()) or ids.first_player_ids(setup.players)
+        return StoredGame(key, name, created, setup, taught, Extras(**json.loads(extras)), known)
 
     def add_game(
         self,
@@ -122,23 +126,30 @@ class Records:
         name: str = "",
         created: datetime | None = None,
     ) -> StoredGame:
-        time = (created or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds")
+        time = stored_time(created)
         self.db.execute(
             "INSERT INTO games (id, name, created, setup) VALUES (?, '', ?, '')", (key, time)
         )
         game = StoredGame(key, name, time, replace(setup, rounds=()), taught)
+        game.player_ids = ids.first_player_ids(setup.players)
         self.save_game(game)
         return game
 
     def save_game(self, game: StoredGame) -> None:
         row = [game.name, json.dumps(game_to_json(game.setup, 0)), game.taught]
-        query = "UPDATE games SET name = ?, setup = ?, taught = ?, extras = ? WHERE id = ?"
-        self.db.execute(query, (*row, json.dumps(asdict(game.extras)), game.id))
+        row += [json.dumps(asdict(game.extras)), " ".join(game.player_ids), game.id]
+        columns = "name = ?, setup = ?, taught = ?, extras = ?, player_ids = ?"
+        self.db.execute(f"UPDATE games SET {columns} WHERE id = ?", row)
         self.touch(game.id)
 
     def delete_game(self, key: str) -> None:
         self.db.execute("DELETE FROM games WHERE id = ?", (key,))
         self.touch(key)
+
+    def games_after(self, key: str) -> list[str]:
+        """Those that were started from a game by playing again."""
+        query = "SELECT id FROM games WHERE json_extract(extras, '$.after') = ? ORDER BY rowid"
+        return [each for (each,) in self.db.execute(query, (key,))]
 
     @staticmethod
     def seat_players(game: StoredGame, stored: StoredRound) -> StoredRound:
@@ -193,6 +204,18 @@ class Records:
         self.db.execute(query, (game, key))
         self.touch(game)
 
+    def order_rounds(self, game: str, wanted: Sequence[str]) -> None:
+        """Those that are not named come last."""
+        query = "SELECT id FROM rounds WHERE game = ? AND deleted IS NULL ORDER BY position"
+        now = [key for (key,) in self.db.execute(query, (game,))]
+        order = [key for key in wanted if key in now] + [key for key in now if key not in wanted]
+        in_place = 0
+        for key in now:
+            if key == order[in_place]:
+                in_place += 1
+        for key in order[in_place:]:
+            self.move_round(key, game)
+
     def keep_a_round_open(self, game: StoredGame) -> None:
         """The next round exists before anyone asks, so that two phones cannot both start it."""
         query = "SELECT confirmed FROM rounds WHERE game = ? AND deleted IS NULL"
@@ -207,9 +230,7 @@ class Records:
         query = "UPDATE rounds SET draft = ?, confirmed = ?, deleted = ? WHERE id = ?"
         self.db.execute(query, (stored.draft.dumps(), confirmed, deleted, stored.id))
         self.touch(game)
-        kept = json.dumps(
-            [*stored.draft.photos, *(stored.confirmed.photos if stored.confirmed else ())]
-        )
+        kept = json.dumps(stored.photos)
         named = "SELECT value FROM json_each(:kept)"
         self.db.execute(
             f"UPDATE photos SET dropped = CASE WHEN id IN ({named}) "
@@ -237,15 +258,7 @@ class Records:
         return dict(json.loads(row[0]))
 
     def rule_sets(self) -> list[Rules]:
-        rows = self.db.execute("SELECT file FROM rule_sets ORDER BY name")
-        return [parse_rules_file(json.loads(file)) for (file,) in rows]
-
-    def save_rule_set(self, rules: Rules) -> None:
-        row = (name_key(rules.saved_as), json.dumps(rules_file(rules)))
-        self.db.execute("INSERT OR REPLACE INTO rule_sets VALUES (?, ?)", row)
-
-    def delete_rule_set(self, name: str) -> None:
-        self.db.execute("DELETE FROM rule_sets WHERE name = ?", (name_key(name),))
+        return [saved.rules for saved in self.saved_rules.all() if saved.rules]
 
     def sweep(self) -> None:
         """Delete for good what no undo can ask for any more."""
@@ -274,6 +287,23 @@ class Records:
             (key, round_id, role, hashlib.sha256(jpeg).hexdigest(), json.dumps(list(frames))),
         )
         self._images.add(key, jpeg)
+
+    def copy_photos(self, source: "Records", stored: StoredRound) -> None:
+        """Those of a round that another store has, without their pictures."""
+        columns = "id, role, status, reading, models, digest, part_of, frames, freed"
+        named = "SELECT value FROM json_each(:keys)"
+        rows = source.db.execute(
+            f"SELECT {columns} FROM photos WHERE id IN ({named}) "
+            f"OR id IN (SELECT part_of FROM photos WHERE id IN ({named})) ORDER BY rowid",
+            {"keys": json.dumps(stored.photos)},
+        )
+        self.db.executemany(
+            f"INSERT INTO photos ({columns}, round) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+            "ON CONFLICT (id) DO UPDATE SET round = excluded.round, dropped = NULL, "
+            "status = iif(excluded.reading IS NULL, status, excluded.status), "
+            "reading = coalesce(excluded.reading, reading)",
+            [(*row, stored.id) for row in rows],
+        )
 
     def frames(self, key: str) -> list[str] | None:
         (text,) = self.db.execute("SELECT frames FROM photos WHERE id = ?", (key,)).fetchone()
@@ -327,7 +357,8 @@ class Records:
         keys = [(key,) for key in images]
         query = "UPDATE photos SET freed = ? WHERE coalesce(part_of, id) = ?"
         self.db.executemany(query, ((freed, key) for (key,) in keys))
-        self.db.executemany("DELETE FROM images WHERE photo = ?", keys * freed)
+        if freed:
+            self.db.executemany("DELETE FROM images WHERE photo = ?", keys)
         return len(keys)
 
     def image(self, key: str) -> bytes:

@@ -26,14 +26,6 @@ def parse_created(typed: object) -> datetime | None:
         ) from None
 
 
-def continues(own: Game, other: Game) -> bool:
-    """Whether `other` keeps the settings of `own`. It may have guests, or have ended."""
-    start = {name: total for name, total in other.start.items() if name in own.players}
-    kept = (other.rules, other.players[: len(own.players)], start)
-    same = kept == (own.rules, own.players, own.start)
-    return same and own.starter in (None, other.starter) and own.ended <= other.ended
-
-
 def _player(setup: Game, place: int) -> str:
     if not 0 <= place < len(setup.players):
         raise NotFoundError(f"there is no player {place}; places are counted from 0")

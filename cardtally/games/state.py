@@ -233,6 +233,15 @@ class StoredRound:
     def edited(self) -> bool:
         return self.confirmed is not None and self.confirmed.essence != self.draft.essence
 
+    @property
+    def has_entries(self) -> bool:
+        """Its draft is not what counts."""
+        return self.confirmed is None or self.edited
+
+    @property
+    def photos(self) -> list[str]:
+        return [*self.draft.photos, *(self.confirmed.photos if self.confirmed else ())]
+
 
 @dataclass
 class Extras:
@@ -248,6 +257,8 @@ class Extras:
     """The taught decks that its corrections went to."""
     reported: int | None = None
     """Its revision when a batch last wrote its reports."""
+    after: str = ""
+    """The game that it was started from by playing again."""
 
 
 @dataclass
@@ -259,3 +270,5 @@ class StoredGame:
     """Without rounds."""
     taught: str | None
     extras: Extras = field(default_factory=Extras)
+    player_ids: tuple[str, ...] = ()
+    """They stay through renaming, and are the same in every copy of the game."""

@@ -1,5 +1,6 @@
 """Games into and out of the store."""
 
+import itertools
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -8,19 +9,24 @@ from typing import Any
 from cardtally.errors import ConflictError
 from cardtally.files import scoresheet
 from cardtally.files.tables import write_table
-from cardtally.games import contents
+from cardtally.games import contents, links
+from cardtally.games.copies import Copy, as_draft, confirmed_round
 from cardtally.games.editing import RoundEditor
-from cardtally.games.records import Records
+from cardtally.games.facts import round_fact
+from cardtally.games.ids import player_ids
+from cardtally.games.records import Records, stored_time
 from cardtally.games.setups import parse_created
-from cardtally.games.state import Json, StoredGame
+from cardtally.games.state import Draft, Json, StoredGame
+from cardtally.games.versions import History
 from cardtally.games.views import Sheet
 from cardtally.hands import Readings
 from cardtally.labels import BACK, RANKS
 from cardtally.notes import note
-from cardtally.scoring.fields import parse_name
-from cardtally.scoring.gamefile import game_to_json, parse_game
+from cardtally.scoring.fields import fields_of, parse_name
+from cardtally.scoring.gamefile import GAME_KEYS, game_to_json, parse_game
 from cardtally.scoring.games import score
 from cardtally.scoring.hands import Round
+from cardtally.scoring.rounds import score_round
 
 
 @dataclass(frozen=True)
@@ -30,14 +36,18 @@ class Download:
     media_type: str
 
 
-def fill_round(editor: RoundEditor, played: Round) -> None:
+def _entered(played: Round, players: tuple[str, ...]) -> Draft:
+    """A hand with doubts waits for somebody to look at it."""
+    draft = as_draft(played, players)
+    for seat, player in zip(draft.seats, players, strict=True):
+        seat.content = replace(seat.content, entering=bool(played.hands[player].doubts))
+    return draft
+
+
+def _fill_round(editor: RoundEditor, played: Round) -> None:
     """It is confirmed if nothing in it needs a look."""
-    draft, players = editor.draft, editor.game.setup.players
-    for hand, player in zip(draft.seats, players, strict=True):
-        given = played.hands[player]
-        hand.content = replace(contents.from_hand(given), entering=bool(given.doubts))
-    draft.caller = None if played.caller is None else players.index(played.caller)
-    draft.called, draft.dead_pile_gone, draft.doubled = True, played.dead_pile_gone, played.doubled
+    players = editor.game.setup.players
+    editor.draft = editor.stored.draft = _entered(played, players)
     if (state := editor.state()).obstacle is None:
         editor.settle(state)
 
@@ -49,7 +59,7 @@ def import_game(records: Records, key: str, file: Mapping[str, Any], again: bool
     name, created = parse_name(file.get("name")), parse_created(file.get("created"))
     stored = records.add_game(key, game, None, name, created)
     for played in game.rounds:
-        fill_round(editor := RoundEditor(records, stored, records.add_round(stored)), played)
+        _fill_round(editor := RoundEditor(records, stored, records.add_round(stored)), played)
         editor.save()
     records.keep_a_round_open(stored)
     new = Sheet.load(records, key).played
@@ -57,6 +67,33 @@ def import_game(records: Records, key: str, file: Mapping[str, Any], again: bool
         alike = other.setup == stored.setup and created in (None, parse_created(other.created))
         if alike and other.id != key and Sheet.load(records, other.id).played == new:
             raise ConflictError(note("same_game"))
+
+
+def exported_copy(file: object) -> Copy | None:
+    """The copy that an exported file is. If it was edited since, it has no known versions."""
+    fields = fields_of(file, "a game", GAME_KEYS)
+    if "link" not in fields:
+        return None
+    linked, game = links.decode(str(fields["link"])), parse_game(file, Readings(), with_later=True)
+    score(game, keep_late=True)
+    stored = replace(
+        linked.game,
+        name=parse_name(fields.get("name")),
+        created=stored_time(parse_created(fields.get("created", linked.game.created))),
+        setup=replace(game, rounds=()),
+        player_ids=player_ids(linked.game.player_ids, game.players),
+    )
+    numbers = itertools.chain(linked.rounds, itertools.count(max(linked.rounds, default=0) + 1))
+    played = dict(zip(numbers, game.rounds, strict=False))
+    rounds = {number: confirmed_round(each, game.players) for number, each in played.items()}
+    copy = Copy(stored, rounds, linked.history, whole=False)
+    if copy.facts == linked.facts:
+        return copy
+    for number, each in played.items():
+        edited = copy.facts[round_fact(number)] != linked.facts.get(round_fact(number))
+        if edited and score_round(game.rules, game.players, each).needs_review:
+            rounds[number].draft, rounds[number].confirmed = _entered(each, game.players), None
+    return Copy(stored, rounds, History.unknown((stored.name, game)), whole=False)
 
 
 def plain_name(name: str) -> str:
@@ -68,17 +105,23 @@ def _file_name(game: StoredGame) -> str:
     return f"{plain_name(game.name) or game.setup.rules.name}-{game.created[:10]}"
 
 
-def check_confirmed(sheet: Sheet) -> None:
+def _check_confirmed(sheet: Sheet) -> None:
     for number, stored in enumerate(sheet.rounds[: len(sheet.played.rounds)], 1):
         if stored.confirmed is None:
             raise ConflictError(note("confirm_first", number=number))
 
 
-def game_file(sheet: Sheet) -> Json:
-    check_confirmed(sheet)
+def link_of(copy: Copy) -> str:
+    _check_confirmed(copy.sheet)
+    return links.encode(copy)
+
+
+def game_file(copy: Copy) -> Json:
+    """Its link tells which game it is, so that importing it elsewhere merges."""
+    sheet, link = copy.sheet, link_of(copy)
     counted, game = sum(result.counted for result in sheet.scored.rounds), sheet.game
     heading = {"name": game.name} if game.name else {}
-    return game_to_json(sheet.played, counted) | heading | {"created": game.created}
+    return game_to_json(sheet.played, counted) | heading | {"created": game.created, "link": link}
 
 
 def json_download(content: Json, name: str) -> Download:
@@ -86,8 +129,8 @@ def json_download(content: Json, name: str) -> Download:
     return Download(data, f"{name}.json", "application/json")
 
 
-def export_json(sheet: Sheet) -> Download:
-    return json_download(game_file(sheet), _file_name(sheet.game))
+def export_json(copy: Copy) -> Download:
+    return json_download(game_file(copy), _file_name(copy.game))
 
 
 def export_csv(sheet: Sheet, language: str) -> Download:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cardtally.games import contents
+from cardtally.games.ids import derived_id
 from cardtally.games.readiness import OPEN, RoundState, as_round
-from cardtally.games.records import Records, derived_id
+from cardtally.games.records import Records
 from cardtally.games.round_view import note_json
 from cardtally.games.state import Json, StoredGame, StoredRound
 from cardtally.hands import Readings

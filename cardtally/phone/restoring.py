@@ -1,14 +1,12 @@
-"""Add a backup's games and decks to those of this phone. Nothing that is here is lost."""
-
-import sqlite3
-import tempfile
-from contextlib import closing
-from pathlib import Path
+"""Merge a backup's games, rules and decks into those of this phone."""
 
 from cardtally.decks.archive import MOST_BYTES, unpack
 from cardtally.errors import InputError
-from cardtally.games.database import FILE_NAME, Database
-from cardtally.games.merging import merge
+from cardtally.games.backup_files import check_index, opened_store
+from cardtally.games.database import FILE_NAME
+from cardtally.games.merging import backups
+from cardtally.games.merging.questions import Answers
+from cardtally.games.state import Json
 from cardtally.notes import note
 from cardtally.phone.adapters import Js
 from cardtally.phone.store import Store, photo_name
@@ -20,31 +18,20 @@ async def _member(backup: Js, name: str) -> bytes:
     return bytes(data.to_bytes())
 
 
-async def _merge(store: Store, backup: Js, keep_both: bool) -> dict[str, int]:
-    decks = {}
-    for name in (each for each in backup.names if each.startswith("decks/")):
-        taught = unpack(await _member(backup, name), 2 * MOST_BYTES)
-        decks[taught.name] = store.library.store.merge(taught)
-    with tempfile.TemporaryDirectory() as folder:
-        (Path(folder) / FILE_NAME).write_bytes(await _member(backup, FILE_NAME))
-        try:
-            with (
-                closing(Database(Path(folder), journal="MEMORY")) as theirs,
-                theirs.transaction() as source,
-                store.keeper.database.transaction() as records,
-            ):
-                return {**merge(source, records, decks, keep_both), "decks": len(decks)}
-        except (sqlite3.DatabaseError, InputError, LookupError, TypeError, ValueError) as error:
-            newer = getattr(error, "note", None) == note("newer_store")
-            raise InputError(note("newer_store" if newer else "not_a_backup")) from None
+async def _merge(store: Store, backup: Js, answers: Answers) -> Json:
+    check_index(await _member(backup, "backup.json"))
+    names = [name for name in backup.names if name.startswith("decks/")]
+    decks = [unpack(await _member(backup, name), 2 * MOST_BYTES) for name in names]
+    with opened_store(await _member(backup, FILE_NAME)) as source:
+        return backups.restore(store.keeper, source, decks, answers)
 
 
-async def restore(store: Store, backup: Js, keep_both: bool) -> dict[str, int]:
-    """Returns how many games were added, extended, skipped and differing, and how many decks."""
+async def restore(store: Store, backup: Js, answers: Answers) -> Json:
+    """Returns what `backups.restore` does. The backup's waiting changes are left to the page."""
     written: set[str] = set()
 
-    async def work() -> dict[str, int]:
-        counts = await _merge(store, backup, keep_both)
+    async def work() -> Json:
+        report = await _merge(store, backup, answers)
         here, offered = await store.photo_names(), set(backup.names)
         with store.keeper.database.transaction() as records:
             lacking = {key for key in records.image_ids(freed=True) if photo_name(key) not in here}
@@ -54,7 +41,7 @@ async def restore(store: Store, backup: Js, keep_both: bool) -> dict[str, int]:
         for key in coming:  # one at a time, so that memory stays level
             await store.write_photos({photo_name(key): await _member(backup, photo_name(key))})
             written.add(key)
-        return counts
+        return report
 
     try:
         return await store.change(work)

@@ -10,6 +10,9 @@ from pyodide.ffi import to_js
 
 from cardtally.decks.teaching import Teacher
 from cardtally.errors import InputError, PhotoError, status_of
+from cardtally.files.text import parse_json
+from cardtally.games.merging.questions import Answers
+from cardtally.games.state import Json
 from cardtally.games.transfer import Download
 from cardtally.games.unread import KEPT_QUALITY, Queue, kept_side
 from cardtally.models.network import NAMES, Networks
@@ -50,8 +53,9 @@ class Engine:
         await self._store.load()
         return await work()
 
-    async def restore(self, backup: Js, keep_both: bool) -> dict[str, int]:
-        return await restore(self._store, backup, keep_both)
+    async def restore(self, backup: Js, answers: str = "{}") -> Json:
+        """`answers` is JSON, which gives a choice for the ids of the last call's questions."""
+        return await restore(self._store, backup, Answers.parse(parse_json(answers)))
 
     async def unread(self) -> list[str]:
         """The photos that wait to be read, oldest first."""

@@ -3,20 +3,17 @@
 from collections.abc import Iterator
 
 from cardtally.errors import ConflictError, InputError
-from cardtally.files.text import load_json
-from cardtally.games import links, setups, transfer
+from cardtally.games import setups, transfer
 from cardtally.games.changes import Change, Edit, Sender, applying
 from cardtally.games.operations import Operation
 from cardtally.games.state import Json
 from cardtally.games.unread import Queue
-from cardtally.games.views import Sheet, setup_stamp
+from cardtally.games.views import setup_stamp
 from cardtally.notes import LANGUAGES, note
 from cardtally.routes.table import Routes
-from cardtally.scoring.games import score
 
 routes = Routes()
 MOST_LISTED, MOST_OPERATIONS = 200, 200
-_MOST_QR_BYTES = 2900
 
 
 @routes.add("GET /revision", "Revision")
@@ -49,15 +46,6 @@ def list_games(queue: Queue, skip: int = 0, limit: int = 50) -> list[Json]:
 def start_game(queue: Queue, body: Json) -> Json:
     """Start a game. It keeps these rules, whatever becomes of the preset."""
     return queue.keeper.start(body)
-
-
-@routes.add("POST /games/import", "GameOut", takes="GameFile", status=201)
-def import_game(queue: Queue, file: bytes, id: str | None = None, again: bool = False) -> Json:
-    """Store a game file as a new game. With an `id`, a repeated request makes one game.
-
-    A game that is here already gives 409, unless it is meant `again`.
-    """
-    return queue.keeper.import_game(load_json(file), id, again)
 
 
 @routes.add("GET /games/{game}", "GameOut")
@@ -125,54 +113,12 @@ def delete_game(queue: Queue, game: str, keep_examples: bool = False) -> None:
     queue.keeper.delete_game(game, keep_examples)
 
 
-@routes.add("GET /games/{game}/export.json", "application/json")
-def export_json(queue: Queue, game: str) -> transfer.Download:
-    """The confirmed rounds as a game file."""
-    return transfer.export_json(queue.keeper.sheet(game))
-
-
 @routes.add("GET /games/{game}/export.csv", "text/csv")
 def export_csv(queue: Queue, game: str, language: str = "en") -> transfer.Download:
     """The score sheet, one row per player and round."""
     if language not in LANGUAGES:
         raise InputError(f"language must be one of {', '.join(LANGUAGES)}")
     return transfer.export_csv(queue.keeper.sheet(game), language)
-
-
-@routes.add("GET /games/{game}/link", "LinkOut")
-def share_link(queue: Queue, game: str, base: str = "") -> Json:
-    """The confirmed rounds as the text of a link, after `base`; and the two as a QR code."""
-    import segno
-
-    link = base + links.encode(queue.keeper.sheet(game))
-    fits = len(link.encode(errors="replace")) <= _MOST_QR_BYTES
-    code = segno.make_qr(link, error="l") if fits else None
-    return {"link": link, "qr": code and code.svg_data_uri(light="white", omitsize=True)}
-
-
-@routes.add("POST /links/open", "SharedOut", takes="Link")
-def open_link(queue: Queue, body: Json) -> Json:
-    """The game that a link carries, and how it compares with a copy here. Nothing is stored."""
-    shared = links.decode(body["link"])
-    with queue.keeper.database.transaction() as records:
-        own = Sheet.load(records, shared.id) if records.has_game(shared.id) else None
-    return {
-        "id": shared.id,
-        "name": shared.name,
-        "created": shared.created,
-        "players": list(shared.game.players),
-        "start": dict(shared.game.start),
-        "rules": shared.game.rules.to_json(),
-        "score": score(shared.game, keep_late=True).to_json(),
-        "compared": links.standing(own, shared.game)[1] if own else "new",
-    }
-
-
-@routes.add("POST /links/take", "GameOut", takes="Link", status=201)
-def take_link(queue: Queue, body: Json, id: str | None = None) -> Json:
-    """Store a link's game, under its own id so that later links update it, or under another."""
-    shared = links.decode(body["link"])
-    return queue.keeper.import_game(shared.file, id or shared.id, again=True)
 
 
 @routes.add("DELETE /photos", "Freed")

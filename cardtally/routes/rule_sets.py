@@ -32,7 +32,7 @@ def save_rule_set(queue: Queue, file: bytes, replace: bool = False) -> Json:
             raise ConflictError(note("rules_name_taken", name=rules.saved_as))
         if len(known.keys() | {name_key(rules.saved_as)}) > MOST_RULE_SETS:
             raise InputError(f"at most {MOST_RULE_SETS} sets of rules can be saved")
-        records.save_rule_set(rules)
+        records.saved_rules.save(rules)
     return rules.to_json()
 
 
@@ -52,4 +52,4 @@ def export_rule_set(queue: Queue, name: str) -> transfer.Download:
 def delete_rule_set(queue: Queue, name: str) -> None:
     """Games that were played by it keep their rules."""
     with queue.keeper.database.transaction() as records:
-        records.delete_rule_set(name)
+        records.saved_rules.delete(name)

@@ -168,6 +168,26 @@ def test_a_store_of_version_2_opens_whole(home):
     assert (rounds[0]["confirmed"], rounds[0]["edited"], game["seated"]) == (True, False, True)
 
 
+def test_a_store_of_version_3_opens_whole_and_knows_its_own_link_and_file(home):
+    home.mkdir()
+    released = ROOT / "tests/released"
+    with closing(sqlite3.connect(home / "games.sqlite")) as db:
+        db.executescript((released / "store-3.sql").read_text())
+    links = json.loads((released / "links-1.json").read_text()).values()
+    with TestClient(
+        create_app(Service(home)), base_url="http://localhost/api/v1", client=("::1", 1)
+    ) as api:
+        game = api.get("/games/stored-game").json()
+        begun = api.get(f"/games/stored-game/rounds/{game['open_round']}").json()
+        opened = [api.post("/links/open", json={"link": link}).json() for link in links]
+        again = api.post("/games/import", content=(released / "game-1.json").read_bytes())
+        assert [each["saved_as"] for each in api.get("/rule-sets").json()] == ["Flip 7"]
+    assert game["score"]["totals"] == {"Ana": 13, "Ben": 13, "Cy": 7}
+    assert begun["hands"][0]["value"] == 9
+    assert [each["compared"] for each in opened] == ["older", "same"]
+    assert again.json()["note"]["code"] == "same_game"
+
+
 def test_a_store_with_a_zeroed_page_gets_one_line(home, table):
     table.play(1, 2)
     table.api.app.state.service.keeper.database.purge()

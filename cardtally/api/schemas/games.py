@@ -1,12 +1,14 @@
 """Stored games, and their links."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
 from cardtally.api.schemas.common import Id, Request
 from cardtally.api.schemas.rounds import RoundOut
 from cardtally.api.schemas.scores import RulesOut, ScoreOut
+from cardtally.games.merging.questions import About, Choice
+from cardtally.games.merging.receiving import Compared
 from cardtally.games.operations import Operation
 from cardtally.notes import Note
 
@@ -95,7 +97,31 @@ class GameOut(BaseModel):
 
 
 class Link(Request):
-    link: str
+    """A `link` or a `file`."""
+
+    link: str | None = Field(default=None, description="Alone, or in a whole address or message.")
+    file: str | None = Field(default=None, description="The text of an exported game file.")
+    answers: dict[str, Choice] = Field(default={}, description="By the ids of the questions.")
+
+
+class QuestionOut(BaseModel):
+    """Both copies have changed one thing."""
+
+    id: str
+    about: About
+    subject: str = Field(
+        description="A round's number, the name of an option or a player, or a game file's field."
+    )
+    player: str | None = Field(description="Whose setting it is, as with `start`.")
+    mine: Any = Field(
+        description="Its value here; null if it is deleted or not set. A round has `hands`, "
+        "`caller`, `doubled`, `open` and `has_photos`. A hand has its `player`, and one of "
+        "`sum`, `points`, `kamikaze` and `absent` once it has a value."
+    )
+    theirs: Any
+    rules: RulesOut
+    choices: list[Choice] = Field(description="With `both`, two rounds are kept.")
+    cause: Note | None = Field(description="Why the two copies' changes do not fit together.")
 
 
 class LinkOut(BaseModel):
@@ -111,9 +137,10 @@ class SharedOut(BaseModel):
     start: dict[str, int]
     rules: RulesOut
     score: ScoreOut
-    compared: Literal["new", "same", "newer", "older", "different"] = Field(
-        description="The link beside the copy that is here."
+    compared: Compared = Field(
+        description="Beside the copy here: `newer` brings something, `different` has questions."
     )
+    questions: list[QuestionOut] = Field(description="Those that have no answer yet.")
 
 
 class Freed(BaseModel):

@@ -1,0 +1,1 @@
+"""One merge for links, game files and backups. `receiving.py` and `backups.py` are the ways in."""
