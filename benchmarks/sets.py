@@ -62,6 +62,12 @@ COMPOSED_SEATS = {
     "rummy-chair": (replace(_FAN, jokers=False), 100),
     "uno-chair": (replace(_SEAT, deck="uno", layouts=("seat_row", "seat_fan")), 100),
     "buraco-chair": (replace(_FAN, layouts=("seat_melds",), size=3000, fill=(0.7, 0.92)), 50),
+    "canasta-chair": (replace(_FAN, layouts=("seat_sets",), size=3000, fill=(0.7, 0.92)), 50),
+    "gin-chair": (replace(_FAN, layouts=("seat_ten",), jokers=False, fill=(0.5, 0.85)), 100),
+    "skyjo-action-chair": (
+        replace(_SEAT, deck="skyjo-action", layouts=("seat_lines",), fill=(0.45, 0.85)),
+        100,
+    ),
     "cabo-pasted": (replace(_HOME, pasted=True, things=0), 50),
 }
 """Each name starts with that of its rules."""

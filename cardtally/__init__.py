@@ -4,7 +4,7 @@ import os
 
 from cardtally.errors import InputError, PhotoError
 from cardtally.notes import Note
-from cardtally.public import annotate, read_photo, score_game, score_hand
+from cardtally.public import annotate, read_photo, scan, score_game, score_hand
 from cardtally.scoring.games import GameScore, RoundScore
 from cardtally.scoring.presets import presets
 from cardtally.scoring.rounds import HandScore
@@ -26,6 +26,7 @@ __all__ = [
     "annotate",
     "presets",
     "read_photo",
+    "scan",
     "score_game",
     "score_hand",
 ]

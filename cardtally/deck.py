@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from cardtally.errors import InputError
-from cardtally.labels import BACK, JOKER, RANKS, SUITS, UNREAD, plain, shown, whole_number
+from cardtally.labels import BACK, JOKER, RANKS, STAR, SUITS, UNREAD, plain, shown, whole_number
 from cardtally.notes import note
 
 LONGEST_LABEL = 24
@@ -31,6 +31,12 @@ class Deck:
     """The art that the reader knows it by. With none it is recognised by taught pictures alone."""
     suited: bool = False
     """A label is a rank and a suit, and is read from the index rather than the face."""
+    read_as: str | None = None
+    """The built-in deck that stands in for it, where the reader never saw its own cards."""
+    unseen: tuple[str, ...] = ()
+    """The labels which that deck lacks. They are offered first for a card that is not known."""
+    rows_leave: bool = False
+    """The columns of a grid may have fewer than three cards."""
 
     def _spelt(self, typed: object) -> str:
         text = plain(typed)
@@ -80,13 +86,21 @@ STANDARD = _built_in(
     suited=True,
 )
 SKYJO = _built_in("skyjo", _numbers(-2, 12, 10) | {"-2": 5, "0": 15}, layout="grid")
+SKYJO_ACTION = _built_in(
+    "skyjo-action",
+    dict(SKYJO.copies) | {STAR: 15},
+    layout="grid",
+    read_as=SKYJO.name,
+    unseen=(STAR,),
+    rows_leave=True,
+)
 CABO = _built_in("cabo", _numbers(0, 13, 4) | {"0": 2, "13": 2})
 UNO = _built_in(
     "uno",
     _numbers(0, 9, 8) | {"0": 4, "SKIP": 8, "REVERSE": 8, "DRAW2": 8, "WILD": 4, "DRAW4": 4},
     layout="spreads",
 )
-DECKS = {deck.name: deck for deck in (STANDARD, SKYJO, CABO, UNO)}
+DECKS = {deck.name: deck for deck in (STANDARD, SKYJO, CABO, UNO, SKYJO_ACTION)}
 
 
 def built_in(name: str) -> Deck:

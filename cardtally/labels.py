@@ -6,6 +6,7 @@ import unicodedata
 BACK = "BACK"
 UNREAD = "?"
 JOKER = "JOKER"
+STAR = "STAR"
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("C", "D", "H", "S")
 LONGEST_NAME = 60

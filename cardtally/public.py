@@ -2,22 +2,24 @@
 
 import io
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
+from cardtally import live
+from cardtally.checking.rounds import check_camera
+from cardtally.checking.sources import Readings, score_one
 from cardtally.errors import InputError, within
 from cardtally.files.photo_names import photo_path
-from cardtally.hands import Readings, check_camera, score_one
+from cardtally.files.rules import named_rules
 from cardtally.scoring.gamefile import parse_game
 from cardtally.scoring.games import GameScore, score
-from cardtally.scoring.presets import rules_for
 from cardtally.scoring.rounds import HandScore
 from cardtally.scoring.rules import Rules
-from cardtally.vision.reading import Reading
+from cardtally.vision.reading import Reading, TableHand
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -101,6 +103,28 @@ def read_photo(
         return own_library().read(opened, deck, taught, table)
 
 
+def scan(
+    frames: Iterable[PhotoSource], deck: str | None = None, *, taught: str | None = None
+) -> Iterator[tuple[int, Reading]]:
+    """Each hand that a viewfinder would take from a video's frames, with its frame's number.
+
+    It waits until a few frames in a row agree, and while a card is face down, the picture is
+    blurred or the hand reaches the frame's edge. A hand that stays in view is taken once.
+    """
+    library = own_library()
+    seen: list[str] = []
+    taken: list[str] = []
+    for number, frame in enumerate(frames):
+        with _opened(frame) as photo:
+            sight = live.weigh(library.read(photo, deck, taught, False, quick=True), seen, taken)
+            seen, taken = sight.frames, sight.taken
+            if not sight.steady:
+                continue
+            reading = live.with_frames(library.read(photo, deck, taught, False), seen)
+        seen, taken = [], [*taken, sight.summary]
+        yield number, reading
+
+
 def annotate(photo: PhotoSource, reading: Reading) -> "Image":
     """The photo with each card's outline and label drawn on it."""
     from PIL.Image import fromarray
@@ -131,15 +155,18 @@ def _sources(photos: Folder, taught: str | None) -> Readings:
 
 
 def score_hand(
-    hand: Reading | Mapping[str, Any],
-    rules: str,
+    hand: Reading | TableHand | Mapping[str, Any],
+    rules: str | os.PathLike[str],
     options: Mapping[str, Any] | None = None,
     *,
     photos: Folder = None,
     taught: str | None = None,
 ) -> HandScore:
-    """The value of a reading, or of one hand as a game file gives it, before any caller rule."""
-    return score_one(hand, rules_for(rules, options), _sources(photos, taught))
+    """The value of one hand before any caller rule, by a preset or a rules file.
+
+    The hand is a reading, one of a table's `hands`, or a hand as a game file gives it.
+    """
+    return score_one(hand, named_rules(os.fspath(rules), options or {}), _sources(photos, taught))
 
 
 def score_game(

@@ -90,6 +90,18 @@ def table_photo(hands, deck="standard"):
     return to_jpeg(stage(deck_of(deck), places, replace(GOOD_SHOT, size=(2000, 1500))))
 
 
+def save_video(path, *jpegs):
+    """Each picture stays for two seconds."""
+    size = (1200, 900)
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"mp4v"), 5, size)
+    for jpeg in jpegs:
+        frame = cv2.resize(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), size)
+        for _ in range(10):
+            writer.write(frame)
+    writer.release()
+    return path
+
+
 def black_photo():
     return to_jpeg(np.zeros((600, 800, 3), np.uint8))
 

@@ -129,7 +129,7 @@ def test_a_refusal_is_one_line(cli, arguments, cause):
 
 
 def test_rules_lists_every_preset(cli):
-    assert len(cli("rules", "--json").json) == 15
+    assert len(cli("rules", "--json").json) == 18
     assert re.search(r"penalty +5 ", cli("rules", "cabo-first").out)
 
 

@@ -11,7 +11,7 @@ import pytest
 import cardtally
 from cardtally.scoring.presets import PRESETS
 from cardtally.vision.native.photos import to_jpeg
-from tests.support import COMMAND, ROOT, SHARED, deck_of, photo, save
+from tests.support import COMMAND, ROOT, SHARED, deck_of, photo, save, save_video
 
 HANDS = {"standard": "AS 7H 9C", "cabo": "3 4 12", "skyjo": "5 5 5 | 1 2 3", "uno": "7 SKIP WILD"}
 
@@ -44,9 +44,13 @@ def test_the_commands(shared, here, cli):
     tables = map(json.loads, (SHARED / "data/eval/skyjo-tables/labels.jsonl").open())
     three = next(table for table in tables if len(table["hands"]) == 3)
     shutil.copy(SHARED / "data/eval/skyjo-tables" / three["photo"], "round.jpg")
-    read, *scores = [line for block in blocks("docs/commands.md", "sh") for line in commands(block)]
+    save_video(here / "evening.mp4", photos["cabo"])
+    read, scan, *scores = [
+        line for block in blocks("docs/commands.md", "sh") for line in commands(block)
+    ]
     assert cli(*read).json["groups"] == [[0, 1, 2], [3, 4, 5]]
     assert (here / "marked/grid.annotated.jpg").exists()
+    assert cli(*scan).json["score"]["value"] == 19
     cabo, skyjo, buraco, table, uno = (cli(*line, "--json").json for line in scores)
     assert (cabo["totals"], skyjo["totals"]) == (
         {"Ana": 24, "Ben": 18, "Cy": 18},
@@ -74,18 +78,23 @@ def test_the_python_example(monkeypatch):
 @pytest.mark.parametrize("name", [name for name, rules in PRESETS.items() if rules.deck.name])
 def test_its_pattern_scores_as_the_photo_does_in_every_game(name, shared, tmp_path):
     rules = PRESETS[name]
-    deck, side = rules.deck.name, rules.hand.side
-    path = save(tmp_path / "a.jpg", photo("3H 4H 5H |" if side else HANDS[deck], deck))
+    deck, side = rules.deck.name, rules.hand.melds
+    art, meld = rules.deck.read_as or deck, "KH KS KD |" if name == "canasta" else "3H 4H 5H |"
+    path = save(tmp_path / "a.jpg", photo(meld if side else HANDS[art], art))
     reading = cardtally.read_photo(path, deck)
 
     def points(hand):
-        hands = {"Ana": hand | ({"dead_pile": "used"} if side else {}), "Ben": {"sum": 0}}
+        hands = {
+            "Ana": hand | ({"dead_pile": "used"} if rules.hand.dead_pile else {}),
+            "Ben": {"sum": 0},
+        }
         game = {
             "rules": name,
             "players": list(hands),
             "rounds": [{"caller": "Ben", "hands": hands}],
         }
-        return sum(cardtally.score_game(game, photos=tmp_path).totals.values())
+        bonus = rules.settings().get("gin_bonus", 0)
+        return sum(cardtally.score_game(game, photos=tmp_path).totals.values()) - bonus
 
     of_photo = points({"table_photos": ["a.jpg"]} if side else {"photo": "a.jpg"})
     assert points({"reading": reading}) == of_photo == cardtally.score_hand(reading, name).value > 0

@@ -24,6 +24,11 @@ class GameFileHand(BaseModel):
     kamikaze: bool = Field(False, description="Cabo only.")
     dead_pile: DeadPile | None = Field(None, description="Buraco only, and required with cards.")
     dirty: list[int] | None = Field(None, description="Buraco only: places in `groups`.")
+    tally: dict[str, int] | None = Field(None, description="Instead of melds; see `/rules`.")
+    concealed: bool = Field(False, description="Canasta only.")
+    big_gin: bool = Field(False, description="Gin Rummy only, with a sum of 0.")
+    action_cards: int = Field(0, description="Skyjo Action only.")
+    bonus: int = Field(0, description="Skyjo Action only: what lines of stars have earned.")
 
 
 class GameFileRound(BaseModel):
@@ -46,7 +51,9 @@ class GameFile(BaseModel):
     options: dict[str, Any] = {}
     players: list[str]
     start: dict[str, int] = {}
+    teams: dict[str, list[str]] = Field({}, description="The people behind entries of `players`.")
     starter: str | None = None
+    winner: str | None = Field(None, description="Ends the game, with this winner.")
     rounds: list[GameFileRound] = []
     later_rounds: list[GameFileRound] = Field([], description="Played after the end.")
     play_on: bool = False

@@ -73,6 +73,11 @@ def without_marks(stem: str) -> str:
     return _without_download_mark(_EDITED.sub("", _without_download_mark(stem)))
 
 
+def _as_one(reading: Reading) -> Reading:
+    """Without the cards beside the hand, which two players' photos may well share."""
+    return reading if reading.hands is not None else reading.each_hand()[0]
+
+
 def _shared_faces(first: Reading, second: Reading, least_confidence: float) -> int:
     """How many labels both photos show. Unread and face-down cards look alike in any hand."""
 
@@ -130,6 +135,7 @@ def copies(shots: Sequence[Shot], seen: Mapping[Path, Reading | None]) -> dict[P
 
 def may_be_retake(first: Shot, second: Shot, before: Reading, after: Reading) -> bool:
     """The same cards again soon after, or most of them where one photo was poor."""
+    before, after = _as_one(before), _as_one(after)
     if first.taken and second.taken and second.taken - first.taken > _RETAKE_WITHIN:
         return False
     if _shared_faces(before, after, least_confidence=0) < _FEWEST_CARDS_OF_A_RETAKE:
@@ -145,5 +151,5 @@ def may_be_retake(first: Shot, second: Shot, before: Reading, after: Reading) ->
 
 def is_retake(first: Shot, second: Shot, before: Reading, after: Reading) -> bool:
     """Only cards that were read clearly in both photos can settle it without a question."""
-    clear = _shared_faces(before, after, least_confidence=SURE)
+    clear = _shared_faces(_as_one(before), _as_one(after), least_confidence=SURE)
     return clear >= _FEWEST_CARDS_OF_A_RETAKE and may_be_retake(first, second, before, after)

@@ -4,8 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from cardtally.batch.items import Item, name_in
 from cardtally.batch.names import name_meant, sitting_of
-from cardtally.batch.outcomes import Item, Outcome, name_in
+from cardtally.batch.outcomes import Outcome
 from cardtally.batch.plan import PlannedGame, files_stamp
 from cardtally.batch.sheets import RoundFinder, rows_of, yes_or_no
 from cardtally.errors import within

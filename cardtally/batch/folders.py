@@ -49,10 +49,10 @@ def holds_photos(folder: Path, depth: int = 2) -> bool:
 
 
 def add_photo(seat: PlannedHand, path: Path, part: Part, rules: Rules) -> None:
-    sides = rules.hand.side
-    photos = seat.photos.setdefault((part or "table") if sides else "", [])
+    melds = rules.hand.melds
+    photos = seat.photos.setdefault((part or "table") if melds else "", [])
     for other in photos:
-        if not sides or other.stem.casefold() == path.stem.casefold():
+        if not melds or other.stem.casefold() == path.stem.casefold():
             raise InputError(f"{other.name} and {path.name} are two photos of one hand")
     photos.append(path)
 
@@ -173,7 +173,7 @@ def _add_round_photos(
         and photo_choices.get(path) is None
         and name_key(_name_and_tags(path.stem)[0]) not in map(name_key, played.seats)
     )
-    if game.rules.hand.side:
+    if game.rules.hand.melds:
         game.remarks += (
             f"{played.title}: {plain_name(path.name)} was left out as an earlier take; "
             "if it shows other melds, name it .table2"

@@ -12,12 +12,13 @@ from typing import Any
 import jinja2
 
 from cardtally.batch import corrections
-from cardtally.batch.outcomes import Item, Outcome, name_in
+from cardtally.batch.items import Item, name_in
+from cardtally.batch.outcomes import Outcome
 from cardtally.batch.readings import Readings
 from cardtally.files import scoresheet
 from cardtally.files.saving import write_atomically
 from cardtally.files.tables import write_table
-from cardtally.games.standings import shares, standings
+from cardtally.games.standings import results, standings
 from cardtally.scoring.gamefile import game_to_json
 
 VERSION = 1
@@ -37,7 +38,7 @@ class Results:
     @cached_property
     def standings(self) -> list[dict[str, Any]]:
         scored = ((each.game, each.scored) for each in self.outcomes if each.game and each.scored)
-        return standings(share for each in scored for share in shares(*each))
+        return standings(results(*each) for each in scored)
 
     def standings_as_text(self) -> Iterator[tuple[str, list[str], list[list[str]]]]:
         """The name, the headings and the rows of each kind of game, for people to read."""
@@ -45,7 +46,7 @@ class Results:
         for kind in self.standings:
             rows = [
                 ["" if row[column] is None else str(row[column]) for column in STANDING_COLUMNS]
-                for row in kind["players"]
+                for row in (*kind["players"], *kind["teams"])
             ]
             yield kind["saved_as"] or kind["game"], headings, rows
 

@@ -3,13 +3,14 @@
 import hashlib
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
+from cardtally.checking.contents import GivenHand
 from cardtally.errors import InputError
 from cardtally.files.photo_names import numbers_in
 from cardtally.labels import name_key
@@ -17,7 +18,7 @@ from cardtally.scoring.hands import DeadPile, Hand
 from cardtally.scoring.rules import Rules
 
 Part = Literal["", "table", "hand"]
-"""Buraco has a table and a hand per side; the other games have one part, with no name."""
+"""A game with melds has a table and a hand for each side. Others have one part, with no name."""
 
 
 def files_stamp(paths: Sequence[Path]) -> str:
@@ -48,9 +49,11 @@ class PlannedHand:
     """Single cards to change, as in `7>1`, in the reading that `accepted` holds."""
     given: Hand | None = None
     """A sum, points or an absence, which stand in for the whole hand."""
-    reviewed: Hand | None = None
+    reviewed: GivenHand | None = None
     """As it was corrected in the page."""
     dead_pile: DeadPile | None = None
+    counts: dict[str, int] = field(default_factory=dict, repr=False)
+    """Left out of its text, by which a review tells that a stored hand's rows have changed."""
 
     @property
     def absent(self) -> bool:
@@ -95,6 +98,7 @@ class PlannedGame:
     players: list[str] = field(default_factory=list)
     rounds: list[PlannedRound] = field(default_factory=list)
     starter: str | None = None
+    teams: Mapping[str, Sequence[str]] = field(default_factory=dict)
     errors: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     splits: bool = False
@@ -112,9 +116,9 @@ class PlannedGame:
     def use(self, rules: Rules) -> None:
         """Other rules than were first assumed, with the photos as their parts."""
         for seat in (seat for played in self.rounds for seat in played.seats.values()):
-            if seat.photos and rules.hand.side != self.rules.hand.side:
+            if seat.photos and rules.hand.melds != self.rules.hand.melds:
                 paths = [path for paths in seat.photos.values() for path in paths]
-                seat.photos = {"table" if rules.hand.side else "": paths}
+                seat.photos = {"table" if rules.hand.melds else "": paths}
         self.rules = rules
 
     def player(self, name: str) -> str:

@@ -9,9 +9,9 @@ from pathlib import Path
 from cardtally import __version__
 from cardtally.batch.cache import Cache, Job, Result
 from cardtally.batch.workers import Pool, read_all
+from cardtally.checking.rounds import check_camera
 from cardtally.decks.archive import TaughtDeck, pack
 from cardtally.decks.store import DeckStore
-from cardtally.hands import check_camera
 from cardtally.models.network import fingerprint
 from cardtally.scoring.presets import PRESETS
 from cardtally.scoring.rules import Rules
@@ -23,7 +23,7 @@ Progress = Callable[[int, int], AbstractContextManager[Callable[[], None]]]
 
 def _is_read_well(reading: Reading | None) -> bool:
     """Unknown art can look like another deck of ours, but is not read well as that."""
-    if reading is None or any(n.code in ("unfamiliar", "wrong_deck") for n in reading.warnings):
+    if reading is None or any(n.code in ("unfamiliar", "wrong_deck") for n in reading.own.warnings):
         return False
     return sum(card.confidence >= SURE for card in reading.cards) > len(reading.cards) / 2
 
@@ -80,7 +80,7 @@ class Readings:
         self.read(paths, first, table)
         for path in paths:
             reading = self.get(path, first, table).reading
-            notes = reading.warnings if reading else ()
+            notes = reading.own.warnings if reading else ()
             other = next((str(n.values["deck"]) for n in notes if n.code == "wrong_deck"), None)
             known = reading and reading.cards and all(n.code != "unfamiliar" for n in notes)
             found[path] = other or (first if known else None)

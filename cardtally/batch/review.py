@@ -1,22 +1,25 @@
 """One review: a batch's games go into the page's store, and what is corrected there comes back."""
 
+import json
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from cardtally.batch.hands import GatheredHand
 from cardtally.batch.outcomes import NO_CALLER, Outcome
 from cardtally.batch.plan import PlannedGame, PlannedHand, PlannedRound, files_stamp
 from cardtally.batch.review_log import ReviewLog
+from cardtally.checking.contents import GivenHand
 from cardtally.errors import InputError
-from cardtally.games import contents
 from cardtally.games.database import FILE_NAME, Database
 from cardtally.games.editing import RoundEditor
-from cardtally.games.readiness import RoundState
-from cardtally.games.records import Records, derived_id, new_id
-from cardtally.games.state import Draft, HandContent, StoredGame, StoredHand
+from cardtally.games.ids import derived_id, new_id
+from cardtally.games.records import Records
+from cardtally.games.state import Draft, StoredGame, StoredHand
 from cardtally.games.unread import HAND_SIDES, TABLE_SIDES
-from cardtally.scoring.hands import Hand
+from cardtally.scoring.presets import rules_file, rules_for
+from cardtally.scoring.rules import Rules
 from cardtally.vision.native.photos import PhotoFile
 
 
@@ -40,29 +43,34 @@ def _source(played: PlannedRound, player: str) -> str:
     if played.table:
         photos.append(played.table)
     said = replace(seat, photos={}, reviewed=None)
-    return derived_id(files_stamp(photos), said, played.table_seats)
+    return derived_id(files_stamp(photos), said, played.table_seats, *sorted(seat.counts.items()))
 
 
 def _as_left(seat: StoredHand) -> str:
     return derived_id(seat.version, seat.photos)
 
 
+def _edited(seat: StoredHand) -> bool:
+    """Somebody changed or moved it in the page since a batch put it there."""
+    return bool(seat.origin) and not seat.origin.endswith(f" {_as_left(seat)}")
+
+
 def _corrected(seat: StoredHand, game: PlannedGame, played: PlannedRound) -> bool:
-    """Somebody changed or moved it in the page, and it still comes from the round's photos."""
+    """It was edited, and still comes from the round's photos."""
     sources = tuple(f"{_source(played, player)} " for player in game.players)
-    return seat.origin.startswith(sources) and not seat.origin.endswith(f" {_as_left(seat)}")
+    return _edited(seat) and seat.origin.startswith(sources)
 
 
-def _take_round(game: PlannedGame, played: PlannedRound, draft: Draft, state: RoundState) -> None:
-    for place, (player, seat, hand) in enumerate(
-        zip(game.players, draft.seats, state.hands, strict=False)
-    ):
-        moved = draft.owners[place] != f"p{place}"
-        if _corrected(seat, game, played) and (moved or hand.status == "ready"):
-            reviewed = contents.to_hand(hand.content)
-            unread = None if hand.worth else "it is not settled in the page"
-            played.seats.setdefault(player, PlannedHand()).reviewed = replace(
-                reviewed, doubts=tuple(hand.doubts), unread=unread
+def _take_round(game: PlannedGame, played: PlannedRound, draft: Draft, records: Records) -> None:
+    for player, key in zip(game.players, draft.owners, strict=False):
+        seat = draft.hand(key)
+        if _corrected(seat, game, played):
+            given = GivenHand(seat.content, records.photos(draft.photos_of(key)))
+            played.seats.setdefault(player, PlannedHand()).reviewed = given
+        elif _edited(seat):
+            game.remarks.append(
+                f"{played.title}: {player}'s photo or row has changed since the hand was corrected "
+                "in the page, so that correction no longer counts"
             )
     if draft.version and draft.called and (draft.caller or 0) < len(game.players):
         caller = None if draft.caller is None else game.players[draft.caller]
@@ -75,9 +83,18 @@ def _take_round(game: PlannedGame, played: PlannedRound, draft: Draft, state: Ro
         played.dead_pile_gone, played.doubled = draft.dead_pile_gone, draft.doubled
 
 
+def _given_with(game: StoredGame, rules: Rules) -> bool:
+    """Whether a batch last gave it these rules. Stores before version 4 do not say which."""
+    origin = game.extras.origin
+    if not origin.startswith("{"):
+        return bool(origin) and game.setup.rules.name == rules.name
+    given = json.loads(origin)
+    return rules_for(given["rules"], given["options"], given["name"]) == rules
+
+
 def _take_rules(game: PlannedGame, stored: Sequence[StoredGame]) -> None:
     """House rules that were changed in the page hold until the batch is given others."""
-    own = [each.setup.rules for each in stored if each.extras.origin == derived_id(game.rules)]
+    own = [each.setup.rules for each in stored if _given_with(each, game.rules)]
     if all(rules == game.rules for rules in own):
         return
     if all(rules == own[0] for rules in own):
@@ -109,9 +126,7 @@ def take_corrections(
                 if owner := records.game_of(key := _round_id(folder, game, played)):
                     owners[owner] = records.game(owner)
                     stored = records.round(owners[owner], key)
-                    _take_round(
-                        game, played, stored.draft, RoundState(records, owners[owner], stored)
-                    )
+                    _take_round(game, played, stored.draft, records)
             _take_rules(game, list(owners.values()))
             log = _review_log(folder, game, home)
             game.remarks += log.remarks(still_stored=list(filter(records.has_game, log.games())))
@@ -122,44 +137,37 @@ def take_corrections(
                     _mark_reported(records, key)
 
 
-def _typed(hand: Hand, planned: PlannedHand, photographed: bool) -> HandContent:
-    """The part of a hand that did not come from photos."""
-    if not photographed:
-        return contents.from_hand(hand)
-    parts = {*planned.typed, *planned.swaps}
-    typed = replace(
-        hand,
-        cards=hand.cards if {"hand", ""} & parts else (),
-        groups=hand.groups if {"table", ""} & parts else (),
-        unread=hand.unread or (None if parts else "photographed"),
+def _store_hand(
+    editor: RoundEditor, seat: StoredHand, hand: GatheredHand, played: PlannedRound, models: str
+) -> None:
+    """As the batch has it, with its photos under ids of the store's."""
+    ids = {photo.id: new_id() for photo in hand.given.photos}
+    for photo, path in zip(hand.given.photos, hand.paths, strict=True):
+        with PhotoFile.at(path) as file:
+            jpeg = file.jpeg(TABLE_SIDES if path == played.table else HAND_SIDES)
+        editor.store_photo(ids[photo.id], photo.role, jpeg, ())
+        editor.records.set_reading(ids[photo.id], photo.reading, models)
+    content = hand.given.content
+    seat.photos = list(ids.values())
+    seat.content = replace(
+        content,
+        entries=[
+            replace(entry, photo=entry.photo and ids[entry.photo]) for entry in content.entries
+        ],
+        applied=[ids[key] for key in content.applied],
+        checked=[ids[key] for key in content.checked],
     )
-    return contents.from_hand(typed)
 
 
 def _fill(editor: RoundEditor, outcome: Outcome, number: int, models: str) -> None:
-    assert outcome.game is not None
-    played, hands, draft = (
-        outcome.plan.rounds[number],
-        outcome.game.rounds[number].hands,
-        editor.stored.draft,
-    )
-    changed = False
+    played, draft, changed = outcome.plan.rounds[number], editor.stored.draft, False
     for player, seat in zip(outcome.plan.players, draft.seats, strict=False):
-        source, seen = _source(played, player), outcome.seen.get((played.name, player), [])
-        origin = f"{source} {derived_id([each.reading for each in seen])}"
+        hand = outcome.hands[number][player]
+        readings = derived_id([photo.reading for photo in hand.given.photos])
+        origin = f"{_source(played, player)} {readings}"
         if _corrected(seat, outcome.plan, played) or seat.origin.startswith(origin):
             continue
-        seat.photos, checked = [], []
-        for each in seen:
-            with PhotoFile.at(each.path) as photo:
-                jpeg = photo.jpeg(TABLE_SIDES if each.path == played.table else HAND_SIDES)
-            editor.store_photo(key := new_id(), each.role, jpeg, ())
-            editor.records.set_reading(key, each.reading, models)
-            seat.photos.append(key)
-            if each.accepted:
-                checked.append(key)
-        typed = _typed(hands[player], played.seats.get(player, PlannedHand()), bool(seen))
-        seat.content = replace(typed, checked=checked)
+        _store_hand(editor, seat, hand, played, models)
         seat.changed_by(None)
         seat.origin, changed = f"{origin} {_as_left(seat)}", True
     if not draft.version:
@@ -182,10 +190,14 @@ def _game(records: Records, key: str, outcome: Outcome, taught: str | None) -> S
         if records.has_game(key)
         else records.add_game(key, setup, taught, plan.name, taken)
     )
-    origin = derived_id(plan.asked or plan.rules)
-    rules = game.setup.rules if game.extras.origin == origin else setup.rules
-    game.setup = replace(game.setup, rules=rules, play_on=game.setup.play_on or setup.play_on)
-    game.taught, game.extras.origin = taught or game.taught, origin
+    asked = plan.asked or plan.rules
+    game.setup = replace(
+        game.setup,
+        rules=game.setup.rules if _given_with(game, asked) else setup.rules,
+        play_on=game.setup.play_on or setup.play_on,
+        teams=setup.teams or game.setup.teams,
+    )
+    game.taught, game.extras.origin = taught or game.taught, json.dumps(rules_file(asked))
     game.extras.remarks = [
         each for each in (*outcome.errors, *plan.remarks) if NO_CALLER not in each
     ]

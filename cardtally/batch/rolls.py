@@ -60,7 +60,7 @@ class Roll:
         least = 2 if self.table else max(2, len(game.players) - 1)
         if reading is None:
             return self.table
-        return len(reading.hands or ()) >= least and not game.rules.hand.side
+        return len(reading.hands or ()) >= least and not game.rules.hand.melds
 
 
 def _in_order(shots: list[Shot], remarks: list[str]) -> list[Shot]:
@@ -123,7 +123,7 @@ def _without_retakes(
             and bool(before.hands) == bool(after.hands)
             and is_retake(last, shot, before, after)
         ):
-            earlier_is_better = after.needs_review and not before.needs_review
+            earlier_is_better = after.own.needs_review and not before.own.needs_review
             better, worse = (last, shot) if earlier_is_better else (shot, last)
             plan.skipped[worse.path] = f"{plain_name(better.path.name)} shows the same hand"
             kept[-1] = better

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
@@ -18,13 +19,14 @@ from cardtally.batch.plan import Plan, PlannedGame
 from cardtally.batch.readings import Progress, Readings
 from cardtally.batch.rolls import GameNote, Roll, plan_roll
 from cardtally.batch.workers import Pool, dask_pool, local_pool
+from cardtally.checking.rounds import check_camera, check_table
 from cardtally.decks.archive import TaughtDeck
 from cardtally.errors import InputError
 from cardtally.files.photo_names import is_photo, natural, photo_path, plain_name
-from cardtally.hands import check_camera, check_table
-from cardtally.labels import shown
+from cardtally.labels import name_key, shown
 from cardtally.machine import cores, home
 from cardtally.public import own_decks
+from cardtally.scoring.games import Game
 from cardtally.scoring.rules import Rules
 
 _MOST_WORKERS = {"win32": 61}
@@ -45,6 +47,7 @@ class Batch:
     table: bool = False
     pause: timedelta = field(default=timedelta(minutes=90))
     review: bool = False
+    teams: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def folder(self) -> Path:
@@ -72,7 +75,7 @@ def _check(batch: Batch) -> None:
     if not batch.folder.is_dir():
         raise InputError(f"there is no folder {batch.source}")
     if batch.table:
-        check_table(batch.rules[0])
+        check_table(Game(batch.rules[0], batch.players or ("",), teams=batch.teams))
         if not batch.players:
             raise InputError("--table needs --players: clockwise, from the hand nearest the camera")
     if batch.out is None:
@@ -149,7 +152,13 @@ def _plan(batch: Batch, readings: Readings) -> Plan:
         if renamed and batch.players:  # the renamed rows may say who is dealt no photo
             return _plan(batch, readings)
     names = {natural(game.name) for game in plan.games}
+    teams = {name_key(name): people for name, people in batch.teams.items()}
+    if strangers := teams.keys() - {name_key(name) for game in plan.games for name in game.players}:
+        raise InputError(f"--team names {shown(min(strangers))}, who plays in no game")
     for game in plan.games:
+        game.teams = {
+            name: teams[name_key(name)] for name in game.players if name_key(name) in teams
+        }
         game.order_rounds()
         game.remarks += (
             f"games.csv names {shown(note.name)}, but no game has that name or starts at its photo"

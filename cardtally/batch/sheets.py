@@ -13,15 +13,28 @@ from cardtally.files.tables import Row, read_table
 from cardtally.files.text import read_bytes
 from cardtally.labels import name_key, shown, whole_number
 from cardtally.notes import note
+from cardtally.scoring.counts import parse_counts
 from cardtally.scoring.gamefile import find_player, parse_seats
 from cardtally.scoring.handfile import parse_dead_pile
 from cardtally.scoring.hands import Hand
+from cardtally.scoring.presets import PRESETS
 from cardtally.scoring.typed import parse_cards
 
 _YES = "yes y x true 1 ja oui sim sì si wahr vrai sand verdadeiro vero ✓ ✔ caller".split()
 _NO = ["", *"no n false 0 - nein non nej não falsch faux falsk falso".split()]
 _NOBODY = ("nobody", "none")
-_FACTS = ("caller", "starter", "dead_pile", "correct", "cards", "sum", "seats", "doubled")
+_FACTS: tuple[str, ...] = (
+    "caller",
+    "starter",
+    "dead_pile",
+    "correct",
+    "cards",
+    "sum",
+    "seats",
+    "doubled",
+)
+_COUNTS = {count.name for rules in PRESETS.values() for count in rules.hand.counts}
+_FACTS += tuple(sorted(_COUNTS))
 _Key = tuple[str | int, ...]
 
 
@@ -136,6 +149,10 @@ def _cards(text: str, deck: Deck) -> list[list[str]]:
     return [] if name_key(text) == "none" else parse_cards(text, deck)
 
 
+def _count(cell: str) -> object:
+    return yes_or_no(cell) if name_key(cell) in (*_YES, *_NO) else cell
+
+
 class Sheet:
     """Applies one sheet's rows. With `overrule` they replace what was said elsewhere."""
 
@@ -151,8 +168,8 @@ class Sheet:
             raise InputError(f"line {earlier} already gives this hand")
         if row["sum"] or text.lower().startswith(("sum", "points", "absent")):
             seat.given = _given(row, text, part)
-        elif game.rules.hand.side != bool(part):
-            raise InputError("part must say table or hand in Buraco, and be empty in other games")
+        elif game.rules.hand.melds != bool(part):
+            raise InputError("part must say table or hand in a game with melds, and else be empty")
         elif name_key(text) in ("ok", "yes"):
             seat.accepted[part] = row["read"]
             return
@@ -207,13 +224,15 @@ class Sheet:
             )
         self._caller(row, game, played)
         game.starter = _marked(row, "starter", game) or game.starter
-        if gives_hand or row["dead_pile"]:
+        counts = {name: _count(row[name]) for name in _COUNTS if row[name]}
+        if gives_hand or row["dead_pile"] or counts:
             seat = played.seats.setdefault(
                 find_player(row["player"], game.players, "the player"), PlannedHand()
             )
             seat.dead_pile = (
                 parse_dead_pile(row["dead_pile"]) if row["dead_pile"] else seat.dead_pile
             )
+            seat.counts |= parse_counts(counts, game.rules.hand.counts)
             if gives_hand:
                 self._hand(seat, row, game, played)
 

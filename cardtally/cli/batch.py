@@ -13,9 +13,11 @@ from cardtally.cli.common import (
     Json,
     Options,
     Taught,
+    Teams,
     WholeTable,
     console,
     parse_options,
+    parse_team_options,
     print_json,
     print_standings,
     say,
@@ -126,6 +128,7 @@ def batch(
             help="A longer pause in a camera roll ends a game.",
         ),
     ] = 90,
+    team: Teams = None,
 ) -> None:
     """Score a folder of stored photos."""
     from cardtally.batch.archives import unpacked
@@ -157,6 +160,7 @@ def batch(
         whole_table,
         timedelta(minutes=pause),
         review,
+        parse_team_options(team),
     )
     results = run_batch(job, _progress)
     for name, cause in results.skips.items():

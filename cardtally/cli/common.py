@@ -15,7 +15,8 @@ from cardtally.scoring.games import GameScore
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 Deck = Annotated[
-    str | None, typer.Option("--deck", help="standard, skyjo, cabo, uno, or a deck of your own.")
+    str | None,
+    typer.Option("--deck", help="standard, skyjo, skyjo-action, cabo, uno, or your own."),
 ]
 Taught = Annotated[
     str | None, typer.Option("--taught", metavar="NAME", help="Read with a taught deck.")
@@ -28,6 +29,10 @@ Options = Annotated[
     typer.Option(
         "--option", "-o", metavar="NAME=VALUE", help="A house rule; `cardtally rules` lists them."
     ),
+]
+Teams = Annotated[
+    list[str] | None,
+    typer.Option("--team", metavar="NAME=A,B", help="The people behind a player. May be repeated."),
 ]
 
 
@@ -59,6 +64,16 @@ def parse_options(typed: Sequence[str] | None) -> dict[str, Any]:
     return options
 
 
+def parse_team_options(typed: Sequence[str] | None) -> dict[str, tuple[str, ...]]:
+    teams = {}
+    for team in typed or ():
+        name, equals, people = team.partition("=")
+        if not equals:
+            raise InputError(f"a team is NAME=A,B, such as We=Ana,Ben, not {shown(team)}")
+        teams[name] = tuple(people.split(","))
+    return teams
+
+
 def table(*columns: str, numbers: Sequence[str] = ()) -> Table:
     made = Table(box=None, pad_edge=False)
     for column in columns:
@@ -73,7 +88,11 @@ def print_standings(scored: GameScore) -> None:
     if any(played.counted for played in scored.rounds):
         console().print(standings)
     if scored.tie and scored.tie not in scored.warnings:
-        say(f"A tie: {scored.tie}.")
+        say(
+            f"The winner: {scored.tie}."
+            if scored.tie.code == "winner_named"
+            else f"A tie: {scored.tie}."
+        )
     for warning in scored.warnings:
         say(f"Warning: {warning}", "yellow")
     if scored.needs_review:

@@ -71,7 +71,7 @@ def evaluate(
             if deck
             else [truth.deck]
             if truth.deck in DECKS or library.store.find(truth.deck)
-            else DECKS
+            else [name for name, each in DECKS.items() if not each.read_as]
         ):
             try:
                 with PhotoFile.at(truth.photo) as photo:
@@ -79,7 +79,7 @@ def evaluate(
                     compared.append(
                         TableComparison(truth, reading)
                         if whole_table
-                        else Comparison(truth, name, reading)
+                        else Comparison.of(truth, name, reading)
                     )
                     if failures and not compared[-1].exact:
                         picture = annotate(photo.image(1400), reading, caption=compared[-1].fault)
@@ -126,7 +126,8 @@ def generate(
         list[str] | None,
         typer.Option(
             help="single, row, grid, scatter, fan, melds, table, columns, crossed, pair, stairs, "
-            "splay, ribbon, backs, piles or whole_table."
+            "splay, ribbon, backs, piles, whole_table; or as seen from a chair, seat_row, "
+            "seat_fan, seat_melds, seat_sets, seat_ten or seat_lines."
         ),
     ] = None,
     size: Annotated[

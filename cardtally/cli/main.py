@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from cardtally import __version__
-from cardtally.cli import batch, datasets, decks, read, score, serve, train
+from cardtally.cli import batch, datasets, decks, read, scan, score, serve, train
 from cardtally.cli.common import say
 from cardtally.errors import InputError
 
@@ -16,6 +16,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 for command in (
     serve.serve,
     read.read,
+    scan.scan,
     score.score,
     batch.batch,
     score.rules,

@@ -1,11 +1,11 @@
 """`cardtally read`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from cardtally.checking.sources import Readings, score_one
 from cardtally.cli.common import (
     Deck,
     Json,
@@ -19,37 +19,50 @@ from cardtally.cli.common import (
 from cardtally.errors import InputError, PhotoError
 from cardtally.files.rules import named_rules
 from cardtally.files.saving import write_atomically
-from cardtally.hands import Readings, format_cards, own_reading, score_one
 from cardtally.public import own_decks, own_library
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import SURE, Reading
 
 
-def _with_values(reading: Reading, rules: Rules | None) -> dict[str, Any]:
+def with_values(reading: Reading, rules: Rules | None) -> dict[str, Any]:
     line = reading.to_json()
-    for number, hand in enumerate(line.get("hands", [line]) if rules else ()):
-        own = own_reading(reading, number) if reading.hands else reading
-        hand["score"] = rules and score_one(own, rules, Readings()).to_json()
+    if rules:
+        for hand, alone in zip(line.get("hands", [line]), reading.each_hand(), strict=True):
+            hand["score"] = score_one(alone, rules, Readings()).to_json()
     return line
 
 
-def _describe(name: str, reading: Reading, rules: Rules | None) -> None:
-    grouped = any(len(group) > 1 for group in reading.groups)
-    cards = format_cards(reading if grouped else replace(reading, groups=()))
+def _listed(hand: Reading) -> str:
+    if all(len(group) == 1 for group in hand.groups):
+        return " ".join(hand.labels)
+    groups = [" ".join(hand.labels[place] for place in group) for group in hand.groups]
+    return " | ".join(groups) if len(groups) > 1 else f"{groups[0]} |"
+
+
+def _describe_hand(name: str, hand: Reading, rules: Rules | None) -> None:
+    """With rules, only what could change the points needs review."""
+    say(f"{name}: {_listed(hand) or 'no cards'}", "bold")
+    warnings = hand.warnings
+    if rules:
+        scored = score_one(hand, rules, Readings())
+        warnings = tuple(each.bare for each in scored.warnings if scored.needs_review)
+        say(f"  {scored.why}")
+    for card in hand.cards if not rules else ():
+        if card.confidence < SURE and card.alternatives:
+            say(f"  {card.label} may be {' or '.join(card.alternatives[:2])}", "yellow")
+    if warnings:
+        say(f"  needs review: {'; '.join(map(str, warnings))}", "yellow")
+
+
+def describe(name: str, reading: Reading, rules: Rules | None) -> None:
     if reading.hands:
-        for number in range(len(reading.hands)):
-            _describe(f"{name}, hand {number + 1}", own_reading(reading, number), rules)
+        for number, hand in enumerate(reading.each_hand(), 1):
+            _describe_hand(f"{name}, hand {number}", hand, rules)
     else:
-        say(f"{name}: {cards or 'no cards'}", "bold")
-        if rules:
-            say(f"  {score_one(reading, rules, Readings()).why}")
-        for card in reading.cards:
-            if card.confidence < SURE and card.alternatives:
-                say(f"  {card.label} may be {' or '.join(card.alternatives[:2])}", "yellow")
-    if reading.ignored:
-        say(f"  left out: {' '.join(card.label for card in reading.ignored)}")
-    if reading.needs_review and not reading.hands:
-        say(f"  needs review: {'; '.join(map(str, reading.warnings))}", "yellow")
+        _describe_hand(name, (reading.each_hand() or [reading])[0], rules)
+    scored = range(len(reading.cards)) if reading.hands else reading.own.cards
+    if others := [c.label for place, c in enumerate(reading.all_cards) if place not in scored]:
+        say(f"  left out: {' '.join(others)}")
 
 
 def _targets(photos: list[str], folder: Path) -> list[Path]:
@@ -59,10 +72,10 @@ def _targets(photos: list[str], folder: Path) -> list[Path]:
         raise InputError(f"--annotate {folder} is not a folder")
     for name in photos:
         stem, number = Path(name).stem, 1
-        while (
-            target := folder / f"{stem}.annotated{f'-{number}' * (number > 1)}.jpg"
-        ).resolve() in taken:
+        target = folder / f"{stem}.annotated.jpg"
+        while target.resolve() in taken:
             number += 1
+            target = folder / f"{stem}.annotated-{number}.jpg"
         taken.add(target.resolve())
         targets.append(target)
     return targets
@@ -100,11 +113,13 @@ def read(
                     write_atomically(targets[place], [to_jpeg(draw(photo.image(1400), reading))])
         except PhotoError as error:
             failed = True
-            print_json({"photo": name, "error": str(error)}) if as_json else say(
-                f"{name}: {error}", "red", errors=True
-            )
+            if as_json:
+                print_json({"photo": name, "error": str(error)})
+            else:
+                say(f"{name}: {error}", "red", errors=True)
+            continue
+        if as_json:
+            print_json({"photo": name} | with_values(reading, counted))
         else:
-            print_json({"photo": name} | _with_values(reading, counted)) if as_json else _describe(
-                name, reading, counted
-            )
+            describe(name, reading, counted)
     raise typer.Exit(int(failed))

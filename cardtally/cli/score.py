@@ -13,8 +13,10 @@ from cardtally.cli.common import (
     Json,
     Options,
     Taught,
+    Teams,
     console,
     parse_options,
+    parse_team_options,
     print_json,
     print_standings,
     say,
@@ -30,7 +32,9 @@ from cardtally.scoring.presets import PRESETS
 from cardtally.scoring.rules import Rules
 from cardtally.scoring.typed import parse_cards, typed_hand
 
-_HAND = re.compile(r"(.+?)(?:\.(table|hand|dead[_-]pile)\d*)?=(.*)", re.DOTALL | re.IGNORECASE)
+_COUNTS = {count.name for rules in PRESETS.values() for count in rules.hand.counts}
+_PARTS = "|".join(("table", "hand", "dead_pile", *sorted(_COUNTS))).replace("_", "[_-]")
+_HAND = re.compile(rf"(.+?)(?:\.({_PARTS})\d*)?=(.*)", re.DOTALL | re.IGNORECASE)
 _SAMPLE = Path(__file__).parents[1] / "sample" / "game.json"
 
 
@@ -39,7 +43,10 @@ def _is_photo(text: str) -> bool:
 
 
 def _add_to_hand(hand: dict[str, Any], part: str, text: str, rules: Rules) -> None:
-    side = rules.hand.side
+    side = rules.hand.melds
+    if part in _COUNTS:
+        hand[part] = {"yes": 1, "no": 0}.get(text.lower(), text)
+        return
     if number := re.fullmatch("(sum|points):(.*)", text, re.IGNORECASE | re.DOTALL):
         if part:
             raise InputError("a sum is the side's whole round score; give it as NAME=sum:30")
@@ -60,7 +67,7 @@ def _add_to_hand(hand: dict[str, Any], part: str, text: str, rules: Rules) -> No
         melded = side and part != "hand"
         typed = typed_hand(groups, rules, "hand" if side and not melded else "table")
         fields = {"groups": typed.groups} if melded or typed.groups else {"cards": typed.cards}
-    if hand.keys() & fields.keys() or (hand and not side):
+    if hand.keys() & fields.keys() or (hand.keys() - _COUNTS and not side):
         raise InputError("the hand is given twice")
     hand |= fields
 
@@ -142,7 +149,7 @@ def score(
             metavar="GAME.json | NAME=HAND...",
             help="A hand is a photo, cards (3,4,5), groups (5,5,5/1,2,3), sum:18, "
             "points:13 or absent. "
-            "A Buraco side gives NAME.table=, NAME.hand= and NAME.dead_pile=.",
+            "With melds, give NAME.table= and NAME.hand=, and in Buraco NAME.dead_pile=.",
         ),
     ],
     rules: Annotated[
@@ -164,20 +171,22 @@ def score(
         ),
     ] = None,
     doubled: Annotated[bool, typer.Option("--doubled", help="The round counts twice.")] = False,
+    team: Teams = None,
 ) -> None:
     """Score a game file, or one round given as arguments."""
     path = Path(inputs[0])
     if rules is None and (len(inputs) > 1 or ("=" in inputs[0] and not os.path.exists(path))):
         raise InputError("give one game file, or --rules and a NAME=HAND for each player")
     if (rules is None or path.suffix.lower() == ".json") and (
-        rules or caller or option or starter or table_photo or doubled
+        rules or caller or option or starter or table_photo or doubled or team
     ):
         raise InputError(
             "a game file names its own rules, callers and options; leave out those flags"
         )
     if rules:
         game = _one_round(inputs, rules, caller, parse_options(option), table_photo, doubled)
-        scored = score_game(game | {"starter": starter}, photos=Path(), taught=taught)
+        game |= {"starter": starter, "teams": parse_team_options(team)}
+        scored = score_game(game, photos=Path(), taught=taught)
     else:
         with within(path):
             scored = score_game(_game_file(path), photos=path.parent, taught=taught)

@@ -90,4 +90,34 @@ def seat_melds(deck: Printing, chance: Chance) -> list[Placement]:
     return _among_others(own, [theirs], deck, chance)
 
 
-LAYOUTS = {layout.__name__: layout for layout in (seat_row, seat_fan, seat_melds)}
+def seat_sets(deck: Printing, chance: Chance) -> list[Placement]:
+    """As `seat_melds`, in Canasta."""
+    own, theirs = (layouts.melds(deck, chance, most, layouts.equal_ranks) for most in (32, 20))
+    return _among_others(own, [theirs], deck, chance)
+
+
+def seat_ten(deck: Printing, chance: Chance) -> list[Placement]:
+    """A fan of ten cards, with another across the table, as in Gin Rummy."""
+    own, theirs = (layouts.fanned([deck.labels[0]] * 10, deck, 0, chance) for _ in range(2))
+    return redealt(_among_others(own, [theirs], deck, chance), deck, chance)
+
+
+def _grid_with_lines_gone(deck: Printing, chance: Chance) -> list[Placement]:
+    columns = sorted(chance.sample(range(4), chance.choice((4, 4, 4, 3, 2))))
+    rows = sorted(chance.sample(range(3), chance.choice((3, 3, 2, 2, 1))))
+    if chance.hit(0.6):  # the cards that are left were pushed together
+        columns, rows = list(range(len(columns))), list(range(len(rows)))
+    whole = enumerate(layouts.lattice(deck, 4, 3, chance))
+    return [replace(p, group=at // 3) for at, p in whole if at // 3 in columns and at % 3 in rows]
+
+
+def seat_lines(deck: Printing, chance: Chance) -> list[Placement]:
+    """A Skyjo Action grid, from which rows may have left as well as columns."""
+    own, *theirs = (_grid_with_lines_gone(deck, chance) for _ in range(chance.randint(2, 4)))
+    return redealt(_among_others(own, theirs, deck, chance), deck, chance)
+
+
+LAYOUTS = {
+    layout.__name__: layout
+    for layout in (seat_row, seat_fan, seat_melds, seat_sets, seat_ten, seat_lines)
+}

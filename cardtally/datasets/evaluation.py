@@ -23,6 +23,12 @@ class Comparison:
     deck: str
     reading: Reading
 
+    @classmethod
+    def of(cls, truth: Labelled, deck: str, reading: Reading) -> "Comparison":
+        """A label may list every card in the photo, or those of the hand that it is of."""
+        both = (cls(truth, deck, each) for each in (reading, *reading.each_hand()[:1]))
+        return min(both, key=lambda each: (each.missed + each.extra).total())
+
     def _face_up(self, labels: Sequence[str]) -> list[str]:
         ranks_only = self.deck == "standard" and any(card in RANKS for card in self.truth.cards)
         return [rank_of(label) if ranks_only else label for label in labels if label != BACK]

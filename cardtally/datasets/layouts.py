@@ -9,6 +9,7 @@ import numpy as np
 
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import Printing
+from cardtally.labels import JOKER
 from cardtally.models.spec import RANKS, SUITS, Kind
 
 
@@ -149,12 +150,26 @@ def _run(deck: Printing, chance: Chance) -> list[str]:
     return labels[::-1] if chance.hit(0.5) else labels
 
 
-def _run_from_two_decks(deck: Printing, laid: list[Placement], chance: Chance) -> list[str]:
-    """A run that the cards already laid leave possible; none if it is not soon found."""
+def equal_ranks(deck: Printing, chance: Chance) -> list[str]:
+    """A Canasta meld, with up to three wilds."""
+    rank, length = chance.choice((*RANKS[3:13], "A")), chance.choice((3, 3, 4, 4, 5, 6, 7, 7, 8))
+    wilds = min(chance.choice((0, 0, 1, 1, 2, 3)), length - 2)
+    wild_cards = [label for label in deck.labels if label == JOKER or label[0] == "2"]
+    naturals = chance.sample([rank + suit for suit in SUITS] * 2, length - wilds)
+    return [*naturals, *(chance.choice(wild_cards) for _ in range(wilds))]
+
+
+Meld = Callable[[Printing, Chance], list[str]]
+
+
+def _from_two_decks(meld: Meld, deck: Printing, laid: list[Placement], chance: Chance) -> list[str]:
+    """A meld that the cards already laid leave possible; none if it is not soon found."""
     used = Counter(place.label for place in laid)
     for _ in range(40):
-        labels = _run(deck, chance)
-        if deck.kind is not Kind.STANDARD or max((used + Counter(labels)).values()) <= 2:
+        labels = meld(deck, chance)
+        possible = deck.kind is not Kind.STANDARD or max((used + Counter(labels)).values()) <= 2
+        new_rank = meld is _run or labels[0][:-1] not in {label[:-1] for label in used}
+        if possible and new_rank:
             return labels
     return []
 
@@ -170,8 +185,8 @@ def _spread(
     return places
 
 
-def melds(deck: Printing, chance: Chance, most: int = 40) -> list[Placement]:
-    """A Buraco side: runs spread downwards or sideways; a canasta's last card may lie across."""
+def melds(deck: Printing, chance: Chance, most: int = 40, meld_of: Meld = _run) -> list[Placement]:
+    """A side's melds, spread downwards or sideways; a canasta's last card may lie across."""
     height, down = 1 / deck.aspect, chance.hit(0.6)
     x, y = deck.index[:2]
     step = (
@@ -182,7 +197,7 @@ def melds(deck: Printing, chance: Chance, most: int = 40) -> list[Placement]:
     wanted, places = chance.randint(most // 2, most), list[Placement]()
     left = top = bottom = 0.0
     for group in range(most):
-        labels = _run_from_two_decks(deck, places, chance) if places else _run(deck, chance)
+        labels = _from_two_decks(meld_of, deck, places, chance)
         if places and not 0 < len(labels) <= wanted - len(places):
             break
         meld = _spread(labels, step, group, chance)

@@ -26,6 +26,7 @@ LAYOUTS = layouts.LAYOUTS | chairs.LAYOUTS | {"whole_table": whole_table}
 _USUAL_LAYOUTS = {
     "standard": ("row", "scatter", "fan", "melds", "crossed"),
     "skyjo": ("grid",),
+    "skyjo-action": ("seat_lines",),
     "cabo": ("row",),
     "uno": ("row", "scatter"),
 }
@@ -54,7 +55,7 @@ def _hand(cards: Sequence[SceneCard], deck: str) -> dict[str, Any]:
         [card.label for card in face_up if card.group == group]
         for group in dict.fromkeys(card.group for card in face_up)
     ]
-    grouped = deck == "skyjo" or any(len(group) > 1 for group in groups)
+    grouped = DECKS[deck].layout == "grid" or any(len(group) > 1 for group in groups)
     labels = {"cards": [card.label for card in face_up], "face_down": len(cards) - len(face_up)}
     return labels | ({"groups": groups} if grouped else {})
 

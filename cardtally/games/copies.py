@@ -11,7 +11,7 @@ from dataclasses import MISSING, dataclass, field, fields
 from functools import cache, cached_property
 from typing import Any
 
-from cardtally.games import contents
+from cardtally.checking import contents
 from cardtally.games.facts import EXISTS, Facts, entries_fact, round_fact, settings_of
 from cardtally.games.hand_values import hand_values
 from cardtally.games.ids import derived_id, new_id

@@ -4,18 +4,20 @@ import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cardtally.checking import contents
+from cardtally.checking.contents import HandContent
+from cardtally.checking.rounds import check_camera
 from cardtally.errors import ConflictError, InputError, NotFoundError
-from cardtally.games import contents
+from cardtally.games import validation
 from cardtally.games.ids import new_id
 from cardtally.games.operations import GiveHand, SetCaller, SetHand
-from cardtally.games.readiness import RoundState
 from cardtally.games.records import Records
-from cardtally.games.state import HandContent, StoredGame, StoredHand, StoredRound
-from cardtally.hands import check_camera
+from cardtally.games.round_state import RoundState
+from cardtally.games.state import StoredGame, StoredHand, StoredRound
 from cardtally.notes import Note, note
 from cardtally.scoring.gamefile import MOST_ROUNDS
 from cardtally.scoring.handfile import MOST_PHOTOS
-from cardtally.scoring.hands import Role
+from cardtally.scoring.hands import HandShape, Role
 
 
 class RoundEditor:
@@ -38,6 +40,10 @@ class RoundEditor:
         if hand not in (*self.draft.owners, *(part.hand for part in self.draft.parts)):
             raise NotFoundError(note("no_such_hand"))
         return hand
+
+    def shape_of(self, key: str) -> HandShape:
+        place, setup = self.draft.player_of(key), self.game.setup
+        return self.rules.hand if place is None else setup.shape_of(setup.players[place])
 
     def check(self, hand: str | int, version: int) -> StoredHand:
         """Whoever names a hand by its id need not know that it has gone to another player."""
@@ -66,16 +72,16 @@ class RoundEditor:
             self.draft.changed_by(self.device)
 
     def set_hand(self, change: SetHand) -> None:
-        """A side's photos arrive without a new version, so `photos` names those that were known."""
+        """Photos of a hand in parts bring no new version, so `photos` names those seen."""
         draft, key = self.draft, self.key(change["hand"])
-        content, photos = contents.parse(change["content"]), draft.photos_of(key)
+        content, photos = validation.parse(change["content"]), draft.photos_of(key)
         if content == draft.hand(key).content and not content.entering:
             return
         hand, seen = self.check(change["hand"], change["version"]), change.get("photos")
         hidden = seen is not None and not content.has_cards and set(hand.photos) - set(seen)
         if hidden or (isinstance(change["hand"], str) and set(content.applied) - set(photos)):
             raise ConflictError(note("hand_changed"))
-        hand.content = contents.validated(content, self.records.photos(photos), self.rules)
+        hand.content = validation.validated(content, self.records.photos(photos), self.rules)
         hand.changed_by(self.device)
         self.check_caller()
 
@@ -110,15 +116,20 @@ class RoundEditor:
         version: int,
         frames: Sequence[str] = (),
     ) -> None:
-        """A side collects photos. Elsewhere a photo replaces the hand of `version`."""
-        hand, side = self.draft.hand(self.key(whose)), self.rules.hand.side
-        same = self.records.photo_like(jpeg, hand.photos) if side else None
+        """A hand in parts collects photos. Else one replaces the hand of `version`."""
+        hand, shape = self.draft.hand(self.key(whose)), self.shape_of(self.key(whose))
+        if role not in shape.parts:
+            role = shape.parts[0]
+        same = self.records.photo_like(jpeg, hand.photos) if shape.in_parts else None
         if key in hand.photos or (same and same.role == role and hand.content.has_cards):
             return
-        if not side or not hand.content.has_cards:
+        if not shape.in_parts:
             self.check(whose, version)
-            cards = replace(hand.content, sum=None, points=None, absent=False)
-            hand.content, hand.photos = (cards, hand.photos) if side else (HandContent(), [])
+            hand.content, hand.photos = HandContent(counts=hand.content.counts), []
+            hand.changed_by(self.device)
+        elif not hand.content.has_cards:
+            self.check(whose, version)
+            hand.content = replace(hand.content, sum=None, points=None, tally=None, absent=False)
             hand.changed_by(self.device)
         if same:  # it was sent under the wrong role before
             self.remove_photo(whose, same.id)
@@ -179,7 +190,7 @@ class RoundEditor:
     def become(self, other: StoredRound) -> None:
         """Take another copy's state. Whatever was entered against the old one is then refused."""
         draft, stored = self.draft, self.stored
-        if (other.draft.essence, other.draft.table) != (draft.essence, draft.table):
+        if (other.draft.scored_state, other.draft.table) != (draft.scored_state, draft.table):
             newest = 1 + max(each.version for each in (draft, *draft.hands.values()))
             self.draft = stored.draft = copy.deepcopy(other.draft)
             for each in (self.draft, *self.draft.hands.values()):

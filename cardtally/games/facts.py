@@ -14,9 +14,9 @@ from cardtally.scoring.gamefile import game_to_json, parse_setup
 
 Facts = dict[str, Any]
 
-PER_PLAYER: Mapping[str, Any] = {"start": 0}
+PER_PLAYER: Mapping[str, Any] = {"start": 0, "teams": []}
 """Fields that map players to values, and the value of a player who is left out."""
-NAMING_PLAYERS: tuple[str, ...] = ("starter",)
+NAMING_PLAYERS: tuple[str, ...] = ("starter", "winner")
 """Fields that hold a player, or a list of players."""
 
 EXISTS = "game"

@@ -3,8 +3,7 @@
 from contextlib import suppress
 
 from cardtally.errors import RuleError
-from cardtally.games import contents
-from cardtally.games.readiness import as_round
+from cardtally.games.round_state import as_round
 from cardtally.games.state import Draft, Json
 from cardtally.scoring.hands import Hand, Round
 from cardtally.scoring.rounds import hand_value, score_round
@@ -22,7 +21,7 @@ def _value(rules: Rules, hand: Hand) -> Value:
         return [hand.points]
     if rules.is_kamikaze(hand):
         return KAMIKAZE
-    if hand.sum is not None:
+    if hand.sum is not None and not hand.counts:
         return hand.sum
     try:
         return hand_value(rules, hand).value
@@ -32,17 +31,17 @@ def _value(rules: Rules, hand: Hand) -> Value:
 
 def _beside_the_others(rules: Rules, played: Round) -> dict[str, Hand]:
     """The hands whose values depend on the whole round, as numbers that score the same alone."""
-    if not rules.hand.side:
+    if not rules.hand.melds:
         short = rules.for_link(played).hands
         return {name: hand for name, hand in short.items() if hand is not played.hands[name]}
     points = score_round(rules, list(played.hands), played).points or {}
-    return {  # a side's sum is its whole score for the round
+    return {  # with melds, a sum is the whole score for the round
         name: Hand(sum=worth.value) for name, worth in points.items() if played.hands[name].compared
     }
 
 
 def hand_values(rules: Rules, draft: Draft) -> list[Value]:
-    played = as_round(draft, draft.owners, [contents.to_hand(seat.content) for seat in draft.seats])
+    played = as_round(draft, draft.owners)
     values = {key: _value(rules, hand) for key, hand in played.hands.items()}
     if UNKNOWN not in values.values():
         with suppress(RuleError):  # only a round that is not confirmed can break the rules

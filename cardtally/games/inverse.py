@@ -9,16 +9,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
+from cardtally.checking.contents import HandContent
 from cardtally.errors import ConflictError
 from cardtally.games.facts import Facts, settings_of, with_settings
-from cardtally.games.state import (
-    Draft,
-    HandContent,
-    StoredGame,
-    StoredHand,
-    StoredRound,
-    TablePhoto,
-)
+from cardtally.games.state import Draft, StoredGame, StoredHand, StoredRound, TablePhoto
 from cardtally.notes import note
 
 Inverse = dict[str, dict[str, tuple[Any, Any]]]

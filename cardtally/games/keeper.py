@@ -1,8 +1,9 @@
 """Everything that can be done to stored games. The server and the phone are thin callers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from cardtally.decks.library import DeckLibrary
@@ -17,22 +18,28 @@ from cardtally.games.merging.questions import Answers
 from cardtally.games.merging.receiving import Arrival, arrival
 from cardtally.games.records import Records, check_id
 from cardtally.games.round_view import round_view
-from cardtally.games.standings import Share, shares, standings
+from cardtally.games.standings import Result, head_to_head, results, standings
 from cardtally.games.state import Json, StoredGame
 from cardtally.games.views import Sheet
 from cardtally.labels import name_key
 from cardtally.notes import note
 from cardtally.scoring.fields import parse_name
 from cardtally.scoring.gamefile import parse_setup
+from cardtally.scoring.games import Game
 
-_GAME_FIELDS = ("rules", "rules_name", "options", "players", "starter", "start")
+_GAME_FIELDS = ("rules", "rules_name", "options", "players", "starter", "start", "teams")
 
 
 @dataclass(frozen=True)
 class _Summary:
     revision: int
     brief: Json
-    shares: list[Share]
+    results: list[Result]
+
+    @property
+    def year(self) -> int:
+        """By this machine's clock, as at New Year's Eve."""
+        return datetime.fromisoformat(self.brief["created"]).astimezone().year
 
 
 class _PreviewOnlyError(Exception):
@@ -56,22 +63,32 @@ class Keeper:
             for key, revision in wanted:
                 if key not in self._summaries or self._summaries[key].revision != revision:
                     sheet = Sheet.load(records, key)
-                    own = shares(sheet.played, sheet.scored)
+                    own = results(sheet.played, sheet.scored)
                     self._summaries[key] = _Summary(revision, sheet.brief(records), own)
             return [self._summaries[key] for key, _ in wanted]
 
     def games(self, skip: int = 0, limit: int = 50) -> list[Json]:
         return [each.brief for each in self._summarised(slice(skip, skip + limit))]
 
-    def standings(self) -> list[Json]:
-        return standings(share for each in self._summarised(slice(None)) for share in each.shares)
+    def standings(self, year: int | None = None, between: Sequence[str] = ()) -> list[Json]:
+        """Of all games or of one year's; of everybody, or of two people against each other."""
+        games = [
+            each.results
+            for each in self._summarised(slice(None))
+            if year is None or each.year == year
+        ]
+        return head_to_head(games, *between) if between else standings(games)
+
+    def years(self) -> list[int]:
+        return sorted({each.year for each in self._summarised(slice(None)) if each.results})
 
     def players(self) -> list[str]:
         """Everyone who has been in a game, the latest first."""
         names: dict[str, str] = {}
         for each in self._summarised(slice(None)):
-            for name in each.brief["players"]:
-                names.setdefault(name_key(name), name)
+            for player in each.brief["players"]:
+                for name in each.brief["teams"].get(player, [player]):
+                    names.setdefault(name_key(name), name)
         return list(names.values())
 
     def _view(self, records: Records, key: str) -> Json:
@@ -130,10 +147,12 @@ class Keeper:
         """
         with self.database.transaction() as records:
             old = records.game(key)
-            setup = replace(old.setup, starter=None, play_on=False, ended=False, start={})
+            setup = Game(old.setup.rules, old.setup.players, teams=old.setup.teams)
             for again in records.games_after(key):
                 sheet = Sheet.load(records, again)
-                same = (sheet.played.players, sheet.played.rules) == (setup.players, setup.rules)
+                same = setup == Game(
+                    sheet.played.rules, sheet.played.players, teams=sheet.played.teams
+                )
                 if same and not sheet.scored.finished:
                     return self._view(records, again)
             new = records.add_game(new_id(), setup, old.taught, old.name)

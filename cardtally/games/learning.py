@@ -5,14 +5,15 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
+from cardtally.checking import contents
+from cardtally.checking.contents import Entry
 from cardtally.decks.archive import Example, TaughtDeck, deck_id
 from cardtally.decks.library import DeckLibrary
 from cardtally.decks.store import DeckStore, corrections_name
 from cardtally.errors import InputError, NotFoundError
-from cardtally.games import contents
 from cardtally.games.database import Database
 from cardtally.games.records import Records
-from cardtally.games.state import Draft, Entry, StoredGame, StoredPhoto, StoredRound
+from cardtally.games.state import Draft, StoredGame, StoredPhoto, StoredRound
 from cardtally.labels import BACK, RANKS, UNREAD
 from cardtally.vision.reading import SURE, Reading
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
+from cardtally.checking.sources import Readings
 from cardtally.errors import InputError
 from cardtally.files.text import parse_json
 from cardtally.games.copies import Copy, confirmed_round
@@ -20,7 +21,6 @@ from cardtally.games.records import check_id, stored_time
 from cardtally.games.setups import parse_created
 from cardtally.games.state import StoredGame
 from cardtally.games.versions import History
-from cardtally.hands import Readings
 from cardtally.notes import note
 from cardtally.scoring.fields import parse_name
 from cardtally.scoring.gamefile import game_to_json, parse_game

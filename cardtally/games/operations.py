@@ -42,6 +42,21 @@ class SetStarter(TypedDict):
     was: NotRequired[int | None]
 
 
+class SetWinner(TypedDict):
+    """End the game with the winner whom the players name."""
+
+    kind: Literal["set_winner"]
+    player: int
+
+
+class SetTeam(TypedDict):
+    """Name the people behind a player. With none, it is one person again."""
+
+    kind: Literal["set_team"]
+    player: int
+    people: list[str]
+
+
 class RenamePlayer(TypedDict):
     kind: Literal["rename_player"]
     player: int
@@ -162,6 +177,8 @@ GameOperation = (
     | SetTaught
     | SetEnd
     | SetStarter
+    | SetWinner
+    | SetTeam
     | RenamePlayer
     | SetStart
     | AddPlayer

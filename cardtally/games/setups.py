@@ -11,7 +11,7 @@ from cardtally.games.state import StoredGame
 from cardtally.labels import name_key, shown
 from cardtally.notes import note
 from cardtally.scoring.fields import parse_name, parse_points
-from cardtally.scoring.gamefile import find_player, parse_players
+from cardtally.scoring.gamefile import find_player, parse_players, parse_teams
 from cardtally.scoring.games import Game
 from cardtally.scoring.presets import rules_for
 from cardtally.scoring.rules import ENDS
@@ -33,10 +33,18 @@ def _player(setup: Game, place: int) -> str:
 
 
 def _with_players(setup: Game, names: list[str]) -> Game:
-    """Each place keeps its start, and stays the starter."""
+    """Each place keeps its start and its people, and stays the starter or the winner."""
     renamed = dict(zip(setup.players, players := parse_players(names), strict=False))
     start = {renamed[name]: total for name, total in setup.start.items() if name in renamed}
-    return replace(setup, players=players, start=start, starter=renamed.get(setup.starter or ""))
+    teams = {renamed[name]: people for name, people in setup.teams.items() if name in renamed}
+    return replace(
+        setup,
+        players=players,
+        start=start,
+        teams=teams,
+        starter=renamed.get(setup.starter or ""),
+        named_winner=renamed.get(setup.named_winner or ""),
+    )
 
 
 def _with_start(setup: Game, name: str, total: object) -> Game:
@@ -64,7 +72,12 @@ def _changed_setup(setup: Game, change: GameOperation) -> Game:
     if change["kind"] == "set_option":
         return _with_option(setup, change)
     if change["kind"] == "set_ended":
-        return replace(setup, ended=bool(change["value"]))
+        return replace(setup, ended=bool(change["value"]), named_winner=None)
+    if change["kind"] == "set_winner":
+        return replace(setup, ended=True, named_winner=_player(setup, change["player"]))
+    if change["kind"] == "set_team":
+        teams = {**setup.teams, _player(setup, change["player"]): tuple(change["people"])}
+        return replace(setup, teams={team: people for team, people in teams.items() if people})
     if change["kind"] == "set_play_on":
         return replace(setup, play_on=bool(change["value"]))
     if change["kind"] == "set_starter":
@@ -143,6 +156,10 @@ def operations_for(game: StoredGame, fields: Mapping[str, Any]) -> Iterator[Game
     for name, total in fields.get("start", {}).items():
         place = players.index(find_player(name, players, "the start of"))
         yield {"kind": "set_start", "player": place, "total": total}
+    if "teams" in fields:
+        teams = parse_teams(fields["teams"], players)
+        for place, name in enumerate(players):
+            yield {"kind": "set_team", "player": place, "people": list(teams.get(name, ()))}
     if "starter" in fields:
         starter = fields["starter"] and find_player(fields["starter"], players, "the starter")
         yield {"kind": "set_starter", "player": players.index(starter) if starter else None}

@@ -3,56 +3,14 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
+from cardtally.checking.contents import HandContent, HandPhoto
 from cardtally.errors import ConflictError, NotFoundError
 from cardtally.notes import note
 from cardtally.scoring.games import Game
-from cardtally.scoring.hands import DeadPile, Role
-from cardtally.vision.reading import Reading
 
 Json = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A card as people have left it."""
-
-    label: str
-    group: int | None = None
-    ignored: bool = False
-    face_up: bool = False
-    photo: str | None = None
-    place: int | None = None
-
-
-@dataclass(frozen=True)
-class HandContent:
-    """What people entered for a hand. The API's schema describes each field."""
-
-    entries: list[Entry] = field(default_factory=list)
-    applied: list[str] = field(default_factory=list)
-    checked: list[str] = field(default_factory=list)
-    accepted: list[str] = field(default_factory=list)
-    sum: int | None = None
-    points: int | None = None
-    absent: bool = False
-    entering: bool = False
-    empty: bool = False
-    no_melds: bool = False
-    kamikaze: bool = False
-    dead_pile: DeadPile | None = None
-    dirty: list[int] = field(default_factory=list)
-
-    @property
-    def has_cards(self) -> bool:
-        """Its cards and photos count, and nothing stands in for them."""
-        return self.sum is None and self.points is None and not self.absent
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> "HandContent":
-        given = {name: value for name, value in data.items() if value is not None}
-        return cls(**{**given, "entries": [Entry(**entry) for entry in data.get("entries", ())]})
 
 
 @dataclass(kw_only=True)
@@ -182,7 +140,7 @@ class Draft(Versioned):
         self.owners = list(owners)
 
     @property
-    def essence(self) -> tuple[object, ...]:
+    def scored_state(self) -> tuple[object, ...]:
         """All that bears on the score."""
         hands = [(self.hand(key).content, self.photos_of(key)) for key in self.owners]
         settled = self.table and self.table.settled
@@ -211,11 +169,7 @@ class Draft(Versioned):
 
 
 @dataclass(frozen=True)
-class StoredPhoto:
-    id: str
-    role: Role
-    status: Literal["waiting", "read", "failed"]
-    reading: Reading | None
+class StoredPhoto(HandPhoto):
     image: str
     """Whose picture it shows: its own, or that of the table it is a part of."""
     freed: bool = False
@@ -231,7 +185,7 @@ class StoredRound:
 
     @property
     def edited(self) -> bool:
-        return self.confirmed is not None and self.confirmed.essence != self.draft.essence
+        return self.confirmed is not None and self.confirmed.scored_state != self.draft.scored_state
 
     @property
     def has_entries(self) -> bool:

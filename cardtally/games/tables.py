@@ -5,14 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from cardtally.checking import contents
+from cardtally.checking.contents import Entry, HandContent
+from cardtally.checking.rounds import check_table
+from cardtally.checking.seating import at_the_table
 from cardtally.deck import Deck
 from cardtally.errors import ConflictError, InputError
-from cardtally.games import contents, seating
+from cardtally.games import seating
 from cardtally.games.editing import RoundEditor
+from cardtally.games.ids import new_id
 from cardtally.games.operations import AssignHands
-from cardtally.games.records import new_id
-from cardtally.games.state import Entry, HandContent, StoredHand, TablePart, TablePhoto
-from cardtally.hands import check_table, own_reading
+from cardtally.games.round_state import as_round
+from cardtally.games.state import StoredHand, TablePart, TablePhoto
 from cardtally.notes import note
 from cardtally.vision.group import arrange
 from cardtally.vision.reading import Reading
@@ -22,7 +26,7 @@ MOST_PARTS = 100
 
 def _regrouped(table: Reading, places: Sequence[int], deck: Deck) -> Reading:
     """Cards that somebody put together as a hand. They keep the doubts of where they came from."""
-    everything = (*table.cards, *table.ignored)
+    everything = table.all_cards
     cards = [everything[place] for place in places]
     laid = arrange([np.array(card.corners) for card in cards], deck)
     groups = (*map(tuple, laid.groups), *((place,) for place in laid.ignored))
@@ -33,8 +37,10 @@ def _regrouped(table: Reading, places: Sequence[int], deck: Deck) -> Reading:
         for each in hand.warnings
         if each.code not in ("unclear_hand", "broken_grid")
     ]
-    doubts += [note("broken_grid")] * (laid.broken or bool(laid.ignored))
-    doubts += [note("doubtful_card")] * (max(places) >= len(table.cards))
+    if laid.broken or laid.ignored:
+        doubts.append(note("broken_grid"))
+    if max(places) >= len(table.cards):
+        doubts.append(note("from_the_piles"))
     warnings = tuple({each.code: each for each in doubts}.values())
     return Reading(
         tuple(cards), groups, (), warnings, tuple(p for hand in sources for p in hand.places)
@@ -50,14 +56,14 @@ class TableEditor:
     ) -> None:
         """It replaces every hand but those of players who sit the round out."""
         editor, draft = self._editor, self._draft
-        check_table(editor.rules)
+        check_table(editor.game.setup)
         if draft.table and draft.table.photo == key:
             return
         for place, hand in enumerate(draft.seats):
             if not hand.content.absent:
                 if versions is not None:
                     editor.check(place, versions[place] if place < len(versions) else 0)
-                hand.content, hand.photos = HandContent(), []
+                hand.content, hand.photos = HandContent(counts=hand.content.counts), []
                 hand.changed_by(editor.device)
         draft.hands = {key: draft.hands[key] for key in draft.owners}
         editor.store_photo(key, "table", jpeg, frames)
@@ -74,19 +80,46 @@ class TableEditor:
             draft.table = None
             draft.changed_by(editor.device)
 
+    def present(self, hands: int) -> list[int]:
+        """The players who have a hand in a photo of so many."""
+        setup = self._editor.game.setup
+        played = as_round(self._draft, setup.players)
+        absent = [name for name, hand in played.hands.items() if hand.absent]
+        return at_the_table(setup, absent, played.caller, hands)
+
+    def may_be_the_table(self, photo: str) -> bool:
+        """A hand's photo may show the whole table, if that would replace nothing."""
+        setup, draft = self._editor.game.setup, self._draft
+        if draft.table or any(setup.shape_of(player).in_parts for player in setup.players):
+            return False
+        return all(
+            hand.content.absent or (hand.photos in ([], [photo]) and hand.content == HandContent())
+            for hand in draft.seats
+        )
+
+    def fits(self, reading: Reading) -> bool:
+        """It shows a hand for everybody, or for all but whoever went out."""
+        hands, needed = len(reading.hands or ()), len(self.present(0))
+        if self._editor.rules.hand.out_is_empty and self._draft.caller is None:
+            needed -= 1
+        return hands >= max(2, needed)
+
+    def promote(self, photo: str) -> None:
+        """A hand's photo becomes that of the table."""
+        for hand in self._draft.seats:
+            hand.photos = [each for each in hand.photos if each != photo]
+        self._draft.table = TablePhoto(photo)
+
     def deal(self, reading: Reading) -> None:
         """Give out the hands that were just read. Unless the photo shows whose, it is a guess."""
         editor, draft, hands = self._editor, self._draft, reading.hands or ()
         assert draft.table is not None
-        present = [place for place, hand in enumerate(draft.seats) if not hand.content.absent]
-        if editor.rules.hand.out_is_empty and len(hands) < len(present):
-            present = [place for place in present if place != draft.caller]
-        before = seating.remembered(self._records, editor.game)
-        players, settled = seating.guess(reading, present, before)
+        present = self.present(len(hands))
+        players, settled = seating.remembered(self._records, editor.game).guess(reading, present)
         keys = [*(draft.owners[player] for player in players), *(new_id() for _ in hands)]
         photo, parts = draft.table.photo, []
-        for number, (hand, key) in enumerate(zip(hands, keys, strict=False)):
-            part = self._records.add_part(photo, own_reading(reading, number))
+        for hand, alone, key in zip(hands, reading.each_hand(), keys, strict=False):
+            part = self._records.add_part(photo, alone)
             parts.append(TablePart(part, list(hand.cards), key))
             if (own := draft.hand(key)).content.entries and not own.photos:  # typed meanwhile
                 own.content = replace(own.content, applied=[part], checked=[part])
@@ -167,7 +200,7 @@ class TableEditor:
         )
         content = contents.current(HandContent(), self._records.photos([photo]), editor.rules)
         entries = [
-            replace(entry, label=fix.label, ignored=fix.ignored, face_up=fix.face_up)
+            replace(fix, group=entry.group, photo=entry.photo, place=entry.place)
             if (fix := mended.get(places[entry.place or 0]))
             else entry
             for entry in content.entries

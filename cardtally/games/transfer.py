@@ -6,10 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from cardtally.checking import contents
+from cardtally.checking.sources import Readings
 from cardtally.errors import ConflictError
 from cardtally.files import scoresheet
 from cardtally.files.tables import write_table
-from cardtally.games import contents, links
+from cardtally.games import links
 from cardtally.games.copies import Copy, as_draft, confirmed_round
 from cardtally.games.editing import RoundEditor
 from cardtally.games.facts import round_fact
@@ -19,7 +21,6 @@ from cardtally.games.setups import parse_created
 from cardtally.games.state import Draft, Json, StoredGame
 from cardtally.games.versions import History
 from cardtally.games.views import Sheet
-from cardtally.hands import Readings
 from cardtally.labels import BACK, RANKS
 from cardtally.notes import note
 from cardtally.scoring.fields import fields_of, parse_name
@@ -148,7 +149,11 @@ def reviewed_photos(records: Records, sheet: Sheet) -> Iterator[tuple[str, bytes
         added = [entry for entry in counted if entry.photo is None]
         suitless = rules.deck.suited and any(entry.label in RANKS for entry in counted)
         # With several photos, there is no telling which one shows a card that was tapped in.
-        if not seat.content.has_cards or suitless or (added and rules.hand.side):
+        if (
+            not seat.content.has_cards
+            or suitless
+            or (added and (rules.hand.in_parts or len(seat.photos) > 1))
+        ):
             continue
         for photo in records.photos(seat.photos):
             if photo.reading is None or photo.freed:

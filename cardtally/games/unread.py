@@ -32,6 +32,8 @@ class Unread:
     photo: str
     round: str
     game: StoredGame
+    fits: Callable[[Reading], bool] | None
+    """Given if a hand's photo may turn out to show the whole table. Tells whether it does."""
     table: bool
     frames: list[str] | None
     """Those that a viewfinder saw before it. None if it has been read before."""
@@ -60,9 +62,13 @@ class Queue:
     def next(self) -> Unread | None:
         with self.keeper.database.transaction() as records:
             for photo, round_id, key in records.waiting()[:1]:
-                table = records.round(game := records.game(key), round_id).draft.table
-                whole = bool(table and table.photo == photo)
-                return Unread(photo, round_id, game, whole, records.frames(photo))
+                game, frames = records.game(key), records.frames(photo)
+                stored = records.round(game, round_id)
+                tables = TableEditor(RoundEditor(records, game, stored))
+                whole = bool(stored.draft.table and stored.draft.table.photo == photo)
+                # A viewfinder has told a hand from a table already.
+                fits = tables.fits if frames == [] and tables.may_be_the_table(photo) else None
+                return Unread(photo, round_id, game, fits, whole, frames)
         return None
 
     def read_for(
@@ -78,12 +84,17 @@ class Queue:
             return reading
         cause = (note("deck_gone", name=game.taught or deck.name),)
         hands = reading.hands and tuple(replace(hand, warnings=cause) for hand in reading.hands)
-        return replace(reading, warnings=() if hands else cause, hands=hands)
+        own = reading.hand and replace(reading.hand, warnings=cause)
+        return replace(reading, warnings=() if hands else cause, hands=hands, hand=own)
 
     def read(self, job: Unread, opened: Callable[[], Photo]) -> Reading | None:
         """None says that the photo cannot be read."""
         try:
-            return live.with_frames(self.read_for(job.game, opened(), job.table), job.frames or ())
+            photo = opened()
+            reading = self.read_for(job.game, photo, None if job.fits else job.table)
+            if job.fits and reading.hands is not None and not job.fits(reading):
+                reading = self.read_for(job.game, photo, table=False)
+            return live.with_frames(reading, job.frames or ())
         except Exception:
             logging.getLogger(__name__).exception("photo %s could not be read", job.photo)
         return None
@@ -95,9 +106,14 @@ class Queue:
             game, before = records.game(job.game.id), job.game
             if (game.taught, game.setup.rules.deck) != (before.taught, before.setup.rules.deck):
                 return  # another deck was chosen meanwhile, so the photo is read again
+            editor = RoundEditor(records, game, records.round(game, job.round))
+            tables = TableEditor(editor)
+            if reading and reading.hands is not None and not job.table:
+                if not tables.may_be_the_table(job.photo):
+                    return  # another hand has arrived meanwhile, so it is read again as one hand
+                tables.promote(job.photo)
             records.set_reading(job.photo, reading, self.models, smaller)
             records.touch(game.id)
-            if reading and job.table:
-                editor = RoundEditor(records, game, records.round(game, job.round))
-                TableEditor(editor).deal(reading)
+            if reading and reading.hands is not None:
+                tables.deal(reading)
                 editor.save()

@@ -1,19 +1,19 @@
 """A game as the page shows it. The API's schemas describe each field."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
-from cardtally.games import contents
+from cardtally.checking.sources import Readings
 from cardtally.games.ids import derived_id
-from cardtally.games.readiness import OPEN, RoundState, as_round
 from cardtally.games.records import Records
+from cardtally.games.round_state import OPEN, RoundState, as_round
 from cardtally.games.round_view import note_json
 from cardtally.games.state import Json, StoredGame, StoredRound
-from cardtally.hands import Readings
 from cardtally.scoring.gamefile import game_to_json, parse_game
 from cardtally.scoring.games import Game, GameScore, score
 from cardtally.scoring.hands import Round
+from cardtally.scoring.turns import round_notes
 
 
 def setup_stamp(game: StoredGame) -> str:
@@ -38,7 +38,7 @@ class Sheet:
         while states and states[-1] is None:
             states.pop()
         rounds = (
-            as_round(state, players, [contents.to_hand(seat.content) for seat in state.seats])
+            as_round(state, players, self.game.setup.teams)
             if state
             else Round(dict.fromkeys(players, OPEN))
             for state in states
@@ -75,6 +75,7 @@ class Sheet:
             "name": game.name,
             "created": game.created,
             "players": list(game.setup.players),
+            "teams": {team: list(people) for team, people in game.setup.teams.items()},
             "waiting": self._waiting(records),
             "remarks": game.extras.remarks,
             "stale_reports": game.extras.reported is not None
@@ -86,6 +87,8 @@ class Sheet:
         open_rounds = (
             each.id for each in self.rounds if not each.confirmed and not self.scored.finished
         )
+        open_round = next(open_rounds, None)
+        before = self.scored.rounds[: [*(each.id for each in self.rounds), None].index(open_round)]
         return self._heading(records) | {
             "stamp": setup_stamp(game),
             "rules": setup.rules.to_json(),
@@ -98,7 +101,8 @@ class Sheet:
                 {"id": r.id, "confirmed": r.confirmed is not None, "edited": r.edited}
                 for r in self.rounds
             ],
-            "open_round": next(open_rounds, None),
+            "open_round": open_round,
+            "round_notes": list(map(asdict, round_notes(setup, before) if open_round else ())),
             "score": self.scored.to_json(),
         }
 

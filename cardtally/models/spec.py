@@ -40,7 +40,7 @@ class Kind(IntEnum):
 
 
 def kind_of(deck: Deck) -> Kind:
-    return Kind[deck.art.upper()] if deck.art else Kind.OTHER
+    return Kind[(deck.read_as or deck.art).upper()] if deck.art else Kind.OTHER
 
 
 RANKS = (*labels.RANKS, labels.JOKER)
@@ -48,7 +48,7 @@ SUITS = labels.SUITS
 NUMBERS = tuple(str(number) for number in range(-2, 14))
 SYMBOLS = (*NUMBERS, *UNO.labels[10:])
 """What the cards of a deck without suits may show."""
-KIND_LABELS = {kind_of(deck): deck.labels for deck in DECKS.values() if deck.art}
+KIND_LABELS = {kind_of(deck): deck.labels for deck in DECKS.values() if not deck.read_as}
 
 
 def readable(deck: Deck) -> tuple[str, ...]:

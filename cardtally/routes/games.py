@@ -23,9 +23,22 @@ def revision(queue: Queue) -> Json:
 
 
 @routes.add("GET /standings", "Standings[]")
-def standings(queue: Queue) -> list[Json]:
-    """Who has played, won and scored what, for each kind of game."""
-    return queue.keeper.standings()
+def standings(
+    queue: Queue, year: int | None = None, between: list[str] | None = None
+) -> list[Json]:
+    """Who has played, won and scored what, for each kind of game.
+
+    `between` names two people, and leaves only their games against each other.
+    """
+    if between and len(between) != 2:
+        raise InputError("between names two people")
+    return queue.keeper.standings(year, between or ())
+
+
+@routes.add("GET /standings/years", "Year[]")
+def years(queue: Queue) -> list[int]:
+    """Those in which a round was played."""
+    return queue.keeper.years()
 
 
 @routes.add("GET /players", "Name[]")

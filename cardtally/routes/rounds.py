@@ -1,5 +1,7 @@
 """Rounds, their hands and their photos."""
 
+from typing import get_args
+
 from cardtally.errors import InputError
 from cardtally.games.changes import Sender, applying
 from cardtally.games.operations import Operation
@@ -88,11 +90,12 @@ def add_photo(
 ) -> Json:
     """Store a photo under an id that the client chose, and read it in the background.
 
-    It replaces the hand of `version`; in Buraco it is added to the side's table or hand. With a
-    `hand` id it follows that hand to another player. `frame` lists what a viewfinder saw before.
+    It replaces the hand of `version`; a hand with several `parts` collects photos by `role`. With
+    a `hand` id it follows that hand to another player. `frame` lists what a viewfinder saw before.
+    In a round that is otherwise blank, a photo that shows everybody's hand becomes the table's.
     """
-    if role not in ("table", "hand"):
-        raise InputError("role must be table or hand")
+    if role not in get_args(Role):
+        raise InputError("role must be table, hand or partner")
     given = (hand or player, check_id(photo_id), role, jpeg, version, checked_frames(frame or ()))
     queue.keeper.change(game, sender, lambda change: change.editor(round_id).add_photo(*given))
     return queue.keeper.round(game, round_id)

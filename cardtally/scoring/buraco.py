@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from cardtally.deck import STANDARD
 from cardtally.errors import RuleError
 from cardtally.labels import JOKER, RANKS
 from cardtally.notes import Note, note
+from cardtally.scoring.counts import CARD_POINTS, HAND_POINTS, TABLE_POINTS, Count
 from cardtally.scoring.hands import Hand, HandShape, Round, Worth
 from cardtally.scoring.melds import Canasta, shapes
 from cardtally.scoring.rules import Rules, card_value, says
@@ -30,7 +31,15 @@ class Meld:
 class Buraco(Rules):
     game = "buraco"
     deck = STANDARD
-    hand = HandShape("melds", side=True)
+    hand = HandShape(
+        "melds",
+        parts=("table", "hand"),
+        dead_pile=True,
+        side=True,
+        teams=True,
+        tally=(*(Count(f"{kind}_canastas", 12) for kind in get_args(Canasta)), *CARD_POINTS),
+    )
+    first_turn = "deal_passes"
     highest_wins = True
     explained = (
         says("buraco.cards"),
@@ -114,34 +123,46 @@ class Buraco(Rules):
             melds.append(meld)
         return melds
 
+    def _canastas(self, hand: Hand) -> list[tuple[Canasta | None, int]]:
+        """Each with its bonus."""
+        if hand.tally is None:
+            return [(meld.canasta, meld.bonus) for meld in self.melds(hand) if meld.canasta]
+        return [
+            self._paid_as(kind, dirty=False)
+            for kind in get_args(Canasta)
+            for _ in range(hand.tally.get(f"{kind}_canastas", 0))
+        ]
+
+    def _card_points(self, hand: Hand) -> tuple[int, int]:
+        """On the table, and in hand."""
+        if hand.tally is None:
+            return sum(map(self._points, hand.groups)), self._points(hand.cards)
+        return hand.tally.get(TABLE_POINTS, 0), hand.tally.get(HAND_POINTS, 0)
+
     def value(self, hand: Hand) -> Worth:
         if hand.sum is not None:
             return Worth(hand.sum, (note("typed", value=hand.sum),))
-        melds = self.melds(hand)
+        canastas, (melded, held) = self._canastas(hand), self._card_points(hand)
         if hand.dead_pile is None:
             raise RuleError(note("dead_pile_missing"))
         free = hand.dead_pile == "used" or (hand.dead_pile == "unused" and self.unused_pile_is_hand)
         parts = {
-            "melded": sum(meld.points for meld in melds),
-            "canastas": sum(meld.bonus for meld in melds),
-            "left_in_hand": -self._points(hand.cards),
+            "melded": melded,
+            "canastas": sum(bonus for _, bonus in canastas),
+            "left_in_hand": -held,
             f"dead_pile_{hand.dead_pile}": 0 if free else -self.dead_pile_penalty,
         }
-        reasons = (
-            note(code, value=abs(value))
-            for code, value in parts.items()
-            if value or code == "melded"
-        )
+        worth, pile_in_hand = Worth.of_parts(parts), len(hand.cards) >= _DEAD_PILE_CARDS
         # An unused pile would be charged twice, or not at all.
-        amiss = hand.dead_pile == "unused" and free != (len(hand.cards) >= _DEAD_PILE_CARDS)
-        doubt = note("pile_not_in_hand" if free else "pile_in_hand")
-        return Worth(sum(parts.values()), tuple(reasons), doubts=(doubt,) * amiss)
+        if hand.dead_pile == "unused" and hand.tally is None and free != pile_in_hand:
+            return replace(worth, doubts=(note("pile_not_in_hand" if free else "pile_in_hand"),))
+        return worth
 
     def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         points = dict(values)
         if played.caller is None or (hand := played.hands[played.caller]).sum is not None:
             return points
-        canastas = {meld.canasta for meld in self.melds(hand)} - {None}
+        canastas = {kind for kind, _ in self._canastas(hand)}
         warnings = []
         if not (canastas - {"dirty", "semi_clean"} if self.clean_to_go_out else canastas):
             warnings.append(
@@ -151,7 +172,7 @@ class Buraco(Rules):
             hand.dead_pile == "not_taken" and not played.dead_pile_gone
         ):
             warnings.append(note("out_without_dead_pile"))
-        if hand.cards:
+        if self._card_points(hand)[1] and not hand.team:
             warnings.append(note("out_with_cards"))
         own = values[played.caller]
         reasons = (*own.reasons, note("went_out", value=self.going_out))

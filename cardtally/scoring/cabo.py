@@ -18,6 +18,7 @@ class Cabo(Rules):
     game = "cabo"
     deck = CABO
     hand = HandShape(kamikaze_sum=sum(map(int, _KAMIKAZE)))
+    first_turn = "lowest_starts"
     explained = (
         says("cabo.cards"),
         says("cabo.caller_tie", caller_wins_tie=True),
@@ -59,10 +60,14 @@ class Cabo(Rules):
     def value(self, hand: Hand) -> Worth:
         value = sum(map(int, hand.all_cards)) if hand.sum is None else hand.sum
         odd = hand.sum is not None and not 0 <= value <= 100
-        return Worth(value, (note("hand", value=value),), (note("odd_sum", value=value),) * odd)
+        warnings = (note("odd_sum", value=value),) if odd else ()
+        return Worth(value, (note("hand", value=value),), warnings)
 
     def is_kamikaze(self, hand: Hand) -> bool:
         return hand.kamikaze or sorted(hand.all_cards) == _KAMIKAZE
+
+    def at_stake(self, hand: Hand) -> object:
+        return self.value(hand).value, self.kamikaze and self.is_kamikaze(hand)
 
     def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         points = dict(values)

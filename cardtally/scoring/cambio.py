@@ -41,7 +41,7 @@ class Cambio(Rules):
 
     def value(self, hand: Hand) -> Worth:
         if hand.sum is not None:
-            odd = (note("odd_sum", value=hand.sum),) * (not -20 <= hand.sum <= 150)
+            odd = () if -20 <= hand.sum <= 150 else (note("odd_sum", value=hand.sum),)
             return Worth(hand.sum, (note("hand", value=hand.sum),), odd)
         cards = hand.all_cards
         counts = Counter(map(rank_of, cards))

@@ -51,6 +51,7 @@ class Custom(Rules):
             out_is_empty=self.scoring == "winner"
             or (self.scoring == "own_hand" and bool(self.deck_name)),
             doubling=True,
+            teams=True,
         )
 
     @property
@@ -75,7 +76,8 @@ class Custom(Rules):
         }
         if played.caller is not None:
             taken = sum(own.value for name, own in values.items() if name != played.caller)
-            left = (note("out_with_cards"),) * bool(values[played.caller].value)
+            odd = values[played.caller].value and not played.hands[played.caller].team
+            left = (note("out_with_cards"),) if odd else ()
             points[played.caller] = Worth(taken, (note("took_hands", value=taken),), left)
         return points
 
@@ -102,7 +104,8 @@ class Custom(Rules):
 
     def check(self, played: Round) -> tuple[Note, ...]:
         compared = any(hand.compared for hand in played.hands.values())
-        return (note("no_winner"),) * (self.scoring == "winner" and not played.caller and compared)
+        unclaimed = self.scoring == "winner" and compared and not played.caller
+        return (note("no_winner"),) if unclaimed else ()
 
 
 PRESETS = (

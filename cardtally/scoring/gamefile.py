@@ -1,5 +1,6 @@
 """Check a game file's content and turn it into a game."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,10 +15,10 @@ from cardtally.scoring.hands import Hand, Round
 from cardtally.scoring.presets import rules_for
 
 VERSION = 1
-MOST_PLAYERS, MOST_ROUNDS = 24, 1000
+MOST_PLAYERS, MOST_ROUNDS, MOST_MEMBERS = 24, 1000, 6
 GAME_KEYS = (
     *("version", "name", "created", "rules", "rules_name", "options", "players", "start"),
-    *("starter", "rounds", "later_rounds", "play_on", "ended", "link"),
+    *("starter", "rounds", "later_rounds", "play_on", "ended", "link", "teams", "winner"),
 )
 ROUND_KEYS = ("caller", "hands", "table", "seats", "dead_pile_gone", "doubled")
 
@@ -45,6 +46,24 @@ def find_player(typed: object, players: Sequence[str], role: str) -> str:
     raise InputError(f"{role} {shown(typed)} is not one of the players ({', '.join(players)})")
 
 
+def parse_teams(typed: object, players: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """Nobody is in two teams, or plays alone as well."""
+    if not isinstance(typed, Mapping):
+        raise InputError(f"teams must be an object of players and their people, not {shown(typed)}")
+    teams: dict[str, tuple[str, ...]] = {}
+    for name, members in typed.items():
+        team = find_player(name, players, "the team")
+        with within(team):
+            if len(list_of(members, "a team", MOST_MEMBERS)) < 2:
+                raise InputError(note("team_too_small"))
+            teams[team] = parse_players(members)
+    people = [person for player in players for person in teams.get(player, [player])]
+    counts = Counter(map(name_key, people))
+    if twice := [person for person in people if counts[name_key(person)] > 1]:
+        raise InputError(note("two_teams", name=twice[0]))
+    return {player: teams[player] for player in players if player in teams}
+
+
 def parse_seats(typed: object, players: Sequence[str]) -> list[str | None]:
     """Whose each hand of a table photo is, clockwise. None dismisses a hand."""
     seats = [
@@ -68,13 +87,15 @@ def _round(data: object, game: Game, sources: Sources) -> Round:
         with within(name):
             if name in hands:
                 raise InputError("the hand is given twice")
-            hands[name] = parse_hand({} if hand is None else hand, rules, name == caller, sources)
-    out = {caller: Hand()} if caller and rules.hand.out_is_empty else {}
+            blank = Hand(team=name in game.teams, went_out=name == caller)
+            hands[name] = parse_hand({} if hand is None else hand, rules, blank, sources)
+    out = {}
+    if caller and rules.hand.out_is_empty:
+        out[caller] = parse_hand({}, rules, Hand(team=caller in game.teams, went_out=True), sources)
     if "table" in fields:
-        seated = [n for n in players if n not in out and not hands.get(n, Hand()).absent]
-        seats = parse_seats(fields.get("seats", seated), players)
-        said, gone = "seats" in fields, caller if out else None
-        hands = sources.table(fields["table"], rules, seats, gone, said) | hands
+        seats = parse_seats(fields["seats"], players) if "seats" in fields else None
+        absent = [name for name, hand in hands.items() if hand.absent]
+        hands = sources.table(fields["table"], game, seats, absent, caller) | hands
     elif "seats" in fields:
         raise InputError("seats says whose the hands in a table photo are; give table too")
     if len(hands) == len(players) and all(hand.absent for hand in hands.values()):
@@ -103,22 +124,26 @@ def parse_setup(data: object) -> Game:
     if not isinstance(fields.get("rules"), str):
         raise InputError('a game needs "rules", such as "cabo"')
     players = parse_players(fields.get("players", []))
+
+    def named(key: str) -> str | None:
+        return find_player(fields[key], players, f"the {key}") if key in fields else None
+
     return Game(
         rules_for(fields["rules"], fields.get("options"), fields.get("rules_name")),
         players,
-        starter=find_player(fields["starter"], players, "the starter")
-        if "starter" in fields
-        else None,
+        starter=named("starter"),
         play_on=switch(fields, "play_on"),
-        ended=switch(fields, "ended"),
+        ended=switch(fields, "ended") or "winner" in fields,
         start=_start(fields.get("start", {}), players),
+        teams=parse_teams(fields.get("teams", {}), players),
+        named_winner=named("winner"),
     )
 
 
 def parse_game(data: object, sources: Sources, with_later: bool = False) -> Game:
     """`with_later` appends the `later_rounds`, which were played after the end and do not count."""
     game, fields, rounds = parse_setup(data), fields_of(data, "a game", GAME_KEYS), []
-    keys = ("rounds", "later_rounds")[: 1 + with_later]
+    keys = ("rounds", "later_rounds") if with_later else ("rounds",)
     for number, played in enumerate(
         (r for key in keys for r in list_of(fields.get(key, []), key, MOST_ROUNDS)), 1
     ):
@@ -141,7 +166,9 @@ def game_to_json(game: Game, counted: int) -> dict[str, Any]:
     optional = {
         "rules_name": game.rules.saved_as,
         "start": dict(game.start),
+        "teams": {team: list(members) for team, members in game.teams.items()},
         "starter": game.starter,
+        "winner": game.named_winner if game.ended else None,
         "play_on": game.play_on,
         "ended": game.ended,
         "later_rounds": rounds[counted:],

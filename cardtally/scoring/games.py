@@ -1,13 +1,12 @@
 """From rounds to totals, the end of the game and its winners."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from cardtally.errors import InputError, RuleError
 from cardtally.notes import Note, note
-from cardtally.scoring.hands import Round
+from cardtally.scoring.hands import HandShape, Round
 from cardtally.scoring.rounds import score_round
 from cardtally.scoring.rules import Rules
 
@@ -22,6 +21,13 @@ class Game:
     ended: bool = False
     start: Mapping[str, int] = field(default_factory=dict)
     """The totals that players begin with."""
+    teams: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The people behind those players that are teams."""
+    named_winner: str | None = None
+    """Whom the players named as they ended the game."""
+
+    def shape_of(self, player: str) -> HandShape:
+        return self.rules.hand.of(player in self.teams)
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ class GameScore:
     warnings: tuple[Note, ...]
     needs_review: bool
     tie: Note | None = None
-    """How equal best totals were settled, or that they are being played off."""
+    """How the winner was found, where the totals do not say, or that a tie is being played off."""
 
     def to_json(self) -> dict[str, Any]:
         """What `cardtally score --json` prints."""
@@ -125,27 +131,14 @@ class _Tally:
         return winners, note("tie_shared") if undecided else reason
 
 
-def _photos_used_again(game: Game) -> dict[int, list[Note]]:
-    """By round, a note for each player whose photo an earlier round has too."""
-    firsts: dict[int, int] = {}
-    notes = defaultdict[int, list[Note]](list)
-    for number, played in enumerate(game.rounds, 1):
-        for name, hand in played.hands.items():
-            marks = (each.mark for each in hand.sightings if any(each.groups))
-            first = min((firsts.setdefault(m, number) for m in marks if m), default=number)
-            if first < number:
-                notes[number].append(Note("same_photo", {"number": first}, player=name))
-    return notes
-
-
 def score(game: Game, keep_late: bool = False) -> GameScore:
     """Derive every total from the rounds.
 
     A round after the end is refused, or with `keep_late` shown but not counted.
     """
     tally, rounds, warnings = _Tally(game), [], []
-    used_again = _photos_used_again(game)
-    needs_review, stalled = any(used_again.values()), False
+    first_rounds: dict[int | None, int] = {}
+    needs_review = stalled = False
     if not 2 <= len(game.players) <= game.rules.most_players:
         warnings.append(
             note("player_count", least=2, most=game.rules.most_players, count=len(game.players))
@@ -155,12 +148,18 @@ def score(game: Game, keep_late: bool = False) -> GameScore:
         if late and not keep_late:
             raise InputError(Note("game_over", {"last": tally.counted}, number))
         try:
-            result = score_round(game.rules, game.players, played)
+            result = score_round(
+                game.rules, game.players, played, lambda seen: first_rounds.get(seen.mark)
+            )
         except RuleError as error:
             raise RuleError(replace(error.cause, round=number)) from None
-        after_end = (note("after_end", last=tally.counted),) * late
-        notes = (*result.warnings, *used_again[number], *after_end)
-        warnings += (replace(warning, round=number) for warning in notes)
+        for hand in played.hands.values():
+            for seen in hand.sightings:
+                if seen.mark is not None and any(seen.groups):
+                    first_rounds.setdefault(seen.mark, number)
+        warnings += (replace(warning, round=number) for warning in result.warnings)
+        if late:
+            warnings.append(Note("after_end", {"last": tally.counted}, number))
         needs_review |= result.needs_review
         stalled |= result.points is None and not late
         points = {name: scored.value for name, scored in (result.points or {}).items()}
@@ -179,6 +178,8 @@ def score(game: Game, keep_late: bool = False) -> GameScore:
         )
     finished = (tally.over or game.ended) and not stalled
     winners, tie = tally.winners() if finished else ((), None)
+    if finished and game.ended and game.named_winner:
+        winners, tie = [game.named_winner], note("winner_named")
     if tie and tie.code == "tie_no_starter":
         warnings.append(tie)
     if tally.playing_off and not finished:

@@ -9,7 +9,8 @@ from cardtally.deck import STANDARD
 from cardtally.errors import RuleError
 from cardtally.labels import JOKER, RANKS, SUITS, rank_of
 from cardtally.notes import Note, note
-from cardtally.scoring.hands import Hand, Round, Worth
+from cardtally.scoring.counts import Count
+from cardtally.scoring.hands import Hand, HandShape, Round, Worth
 from cardtally.scoring.rules import Rules, says
 from cardtally.scoring.settings import Setting, setting
 
@@ -111,6 +112,11 @@ def _layouts_of(hand: Hand, knockers_melds: Sequence[Cards] = ()) -> list[Layout
     return best_layouts(hand.all_cards, knockers_melds)
 
 
+def _has_eleven(hand: Hand) -> bool:
+    """With a typed sum, it is said by a count."""
+    return len(hand.all_cards) == _BIG_GIN_SIZE or bool(hand.counts.get("big_gin"))
+
+
 def _showdown(hands: Mapping[str, Hand], knocker: str) -> dict[str, Layout]:
     """Of the knocker's equally good melds, those that leave the defender the most."""
     outcomes = []
@@ -129,7 +135,9 @@ def _showdown(hands: Mapping[str, Hand], knocker: str) -> dict[str, Layout]:
 class Gin(Rules):
     game = "gin"
     deck = STANDARD
+    hand = HandShape(counts=(Count("big_gin", 1),))
     highest_wins = True
+    first_turn = "loser_deals"
     explained = (says("gin.cards"), says("gin.knock"), says("gin.undercut"), says("gin.gin"))
 
     knock_limit: int = setting(10, Setting("the most deadwood that may knock", "number"))
@@ -163,10 +171,14 @@ class Gin(Rules):
             doubts=() if whole else (wrong_size,),
         )
 
-    def _award(self, own: int, theirs: int, cards: int) -> tuple[bool, int, Note]:
-        """Whether the knocker wins with this deadwood and so many cards, the points, and why."""
+    def at_stake(self, hand: Hand) -> object:
+        """Any card may change what can be laid off."""
+        return sorted(hand.all_cards)
+
+    def _award(self, own: int, theirs: int, big: bool) -> tuple[bool, int, Note]:
+        """Whether the knocker wins with this deadwood, the points, and why."""
         if own == 0:
-            bonus = self.big_gin_bonus if cards == _BIG_GIN_SIZE else self.gin_bonus
+            bonus = self.big_gin_bonus if big else self.gin_bonus
             return True, theirs + bonus, note("gin_won", value=theirs, bonus=bonus)
         if own < theirs:
             return True, theirs - own, note("knock_won", higher=theirs, lower=own)
@@ -194,9 +206,9 @@ class Gin(Rules):
             name: replace(own, value=0, reasons=layouts[name].reasons)
             for name, own in values.items()
         }
-        deadwood, cards = layouts[knocker].deadwood, len(played.hands[knocker].all_cards)
+        deadwood, big = layouts[knocker].deadwood, _has_eleven(played.hands[knocker])
         for defender in (name for name in values if name != knocker):
-            knocker_wins, won, reason = self._award(deadwood, layouts[defender].deadwood, cards)
+            knocker_wins, won, reason = self._award(deadwood, layouts[defender].deadwood, big)
             winner = knocker if knocker_wins else defender
             own = points[winner]
             points[winner] = replace(own, value=own.value + won, reasons=(reason, *own.reasons))
@@ -208,7 +220,7 @@ class Gin(Rules):
         hands = {name: hand for name, hand in played.hands.items() if hand.compared}
         if played.caller is None or played.caller not in hands:
             return played
-        if len(hands[played.caller].all_cards) == _BIG_GIN_SIZE:
+        if _has_eleven(hands[played.caller]):
             values = {name: self.value(hand) for name, hand in hands.items()}
             settled = self.settle(replace(played, hands=hands), values)
             short = {name: Hand(points=worth.value) for name, worth in settled.items()}

@@ -1,31 +1,32 @@
 """What was on the table at the end of a round."""
 
-import itertools
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from cardtally.deck import STANDARD
 from cardtally.errors import RuleError
 from cardtally.notes import Note, note
+from cardtally.scoring.counts import Count
+from cardtally.scoring.sightings import Sighting
 
 DeadPile = Literal["used", "unused", "not_taken"]
-Role = Literal["table", "hand"]
-"""What a photo shows: the cards laid on the table, or those that a side has left in hand."""
-_NO_COINCIDENCE = 3
-"""So many equal cards in two photos are more likely the same cards."""
-_MAY_HOLD_A_MISREAD = 5
+Role = Literal["table", "hand", "partner"]
+"""A part of a hand: the cards laid on the table, those still held, and those of a partner."""
 
 
 @dataclass(frozen=True)
 class HandShape:
-    """What a game's hand consists of. Files, the page and the batch all go by this."""
-
     groups: Literal["columns", "melds"] | None = None
-    side: bool = False
-    """Melds and cards in hand come from several photos, and a dead pile is accounted for."""
     group_size: int | None = None
+    parts: tuple[Role, ...] = ("table",)
+    """Where there are several, each may come from several photos."""
+    dead_pile: bool = False
+    """What became of it must be said."""
+    teams: bool = False
+    """Teams may play, whose members each hold cards."""
+    counts: tuple[Count, ...] = ()
+    tally: tuple[Count, ...] = ()
+    """The numbers that may be given instead of the cards, as clubs write a round down."""
     kamikaze_sum: int | None = None
     """The sum of the one hand that may be marked as a kamikaze."""
     needs_caller: bool = True
@@ -34,6 +35,23 @@ class HandShape:
     """Whoever went out has no cards, and so needs no photo."""
     doubling: bool = False
     """A round may be marked as doubled."""
+    side: bool = False
+
+    @property
+    def melds(self) -> bool:
+        """In such a game a typed sum is the whole score of a round."""
+        return self.groups == "melds"
+
+    @property
+    def in_parts(self) -> bool:
+        return len(self.parts) > 1
+
+    def of(self, team: bool) -> "HandShape":
+        """That of a team, or of a single player."""
+        if not (team and self.teams):
+            return self
+        parts: tuple[Role, ...] = self.parts if self.melds else ("hand",)
+        return replace(self, parts=(*parts, "partner"), out_is_empty=False)
 
     def grouped(self, role: Role) -> bool:
         return self.groups is not None and role == "table"
@@ -42,38 +60,25 @@ class HandShape:
         if total is None or total != self.kamikaze_sum:
             raise RuleError(note("no_kamikaze"))
 
-    def blanks(self, melds: bool, cards: bool, went_out: bool) -> tuple[Note, ...]:
-        """What a side has said nothing about. It must not silently count as nothing."""
-        given = {"no_melds_given": melds, "no_cards_left_given": cards or went_out}
-        return tuple(note(code) for code, said in given.items() if self.side and not said)
+    def blanks(
+        self, filled: Collection[Role], empty: Collection[Role], went_out: bool
+    ) -> tuple[Note, ...]:
+        """The parts that nothing was said about. They must not silently count as nothing.
 
-
-@dataclass(frozen=True)
-class Sighting:
-    """The cards of a hand that one photo shows."""
-
-    photo: str
-    groups: tuple[tuple[str, ...], ...]
-    """Loose cards are one group."""
-    mark: int | None = None
-    """Equal for two readings of the same cards in the same picture."""
-    melds: bool = False
-
-    def shared_group(self, other: "Sighting") -> tuple[str, ...] | None:
-        """Two decks can make melds that overlap, so one meld must be all but a part of another."""
-        for own, theirs in itertools.product(filter(None, self.groups), other.groups):
-            shorter, longer = sorted((len(own), len(theirs)))
-            least = shorter - (shorter >= _MAY_HOLD_A_MISREAD) if self.melds and other.melds else 0
-            if (Counter(own) & Counter(theirs)).total() >= max(least, min(_NO_COINCIDENCE, longer)):
-                return own
-        return None
-
-    def same_cards(self, other: "Sighting") -> bool:
-        """One photo may show only a part of the hand. Cards with suits seldom agree by chance."""
-        fewer, more = sorted((Counter(sum(s.groups, ())) for s in (self, other)), key=Counter.total)
-        least = _NO_COINCIDENCE - all(card in STANDARD.labels for card in fewer)
-        contained = fewer <= more and fewer.total() >= max(least, more.total() / 2)
-        return contained or (bool(fewer) and self.mark is not None and self.mark == other.mark)
+        `filled` are those with cards, and `empty` those that are meant to have none.
+        """
+        blank = [part for part in self.parts if part not in filled and part not in empty]
+        if not self.in_parts:
+            return ()
+        notes = [note("no_melds_given")] if "table" in blank else []
+        held = [part for part in blank if part != "table"]
+        if held and not went_out:
+            one_member = "partner" in self.parts and len(held) == 1
+            notes.append(note("no_partner_given" if one_member else "no_cards_left_given"))
+        # Where one member's cards are given, it is the other who went out.
+        elif held and "partner" in self.parts and set(filled) <= {"table"}:
+            notes.append(note("no_partner_given"))
+        return tuple(notes)
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ class Hand:
 
     cards: tuple[str, ...] = ()
     groups: tuple[tuple[str, ...], ...] = ()
-    """Skyjo's columns or Buraco's melds. No card is both here and in `cards`."""
+    """Columns or melds. No card is both here and in `cards`."""
     sum: int | None = None
     points: int | None = None
     """The round's final score, to which no rule applies."""
@@ -91,9 +96,18 @@ class Hand:
     dead_pile: DeadPile | None = None
     dirty: frozenset[int] = frozenset()
     """The places in `groups` of canastas that count as dirty whatever they hold."""
+    counts: Mapping[str, int] = field(default_factory=dict)
+    tally: Mapping[str, int] | None = None
+    """Stands in for the cards. The game's `HandShape` names the numbers of both."""
+    team: bool = False
+    """It is that of several people."""
+    went_out: bool = False
+    """It is the caller's."""
     sightings: tuple[Sighting, ...] = ()
     """Where the cards were read from."""
     doubts: tuple[Note, ...] = ()
+    accepted: frozenset[str] = frozenset()
+    """The codes of doubts that somebody has dismissed."""
     unread: str | None = None
     """Why the hand has no value yet."""
 
@@ -105,17 +119,6 @@ class Hand:
     def compared(self) -> bool:
         """Whether the rules weigh it against the other hands."""
         return self.points is None and not self.absent
-
-    def joined(self, part: "Hand") -> "Hand":
-        """This hand with the cards and doubts of one more photo."""
-        return replace(
-            self,
-            cards=self.cards + part.cards,
-            groups=self.groups + part.groups,
-            sightings=self.sightings + part.sightings,
-            doubts=self.doubts + part.doubts,
-            unread="; ".join(filter(None, (self.unread, part.unread))) or None,
-        )
 
 
 @dataclass(frozen=True)
@@ -138,3 +141,10 @@ class Worth:
     """The places in `Hand.all_cards` of cards that left or cancelled."""
     doubts: tuple[Note, ...] = ()
     """Why the hand may have been meant otherwise. Unlike warnings, these need review."""
+
+    @classmethod
+    def of_parts(cls, parts: Mapping[str, int]) -> "Worth":
+        """The sum of parts, by their notes' codes. After the first, none of 0 is mentioned."""
+        first, *others = parts
+        codes = [first, *(code for code in others if parts[code])]
+        return cls(sum(parts.values()), tuple(note(code, value=abs(parts[code])) for code in codes))

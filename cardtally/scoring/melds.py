@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
-from cardtally.labels import JOKER, RANKS, SUITS, rank_of
+from cardtally.labels import JOKER, RANKS, rank_of
 
 Canasta = Literal["dirty", "semi_clean", "clean", "royal", "ace_to_ace"]
 _CANASTA = 7
@@ -34,12 +35,23 @@ def _allowed(wilds: Sequence[str]) -> bool:
     return len(wilds) <= 1 and all(rank_of(wild) in ("2", JOKER) for wild in wilds)
 
 
-def shapes(cards: Sequence[str], sets: bool) -> Iterator[Shape]:
+def shapes(cards: Sequence[str], sets: bool) -> tuple[Shape, ...]:
     """Each meld that the cards may be, whatever their order. A run needs its cards' suits."""
+    return _remembered_shapes(tuple(sorted(cards)), sets)
+
+
+@lru_cache(maxsize=4096)
+def _remembered_shapes(cards: tuple[str, ...], sets: bool) -> tuple[Shape, ...]:
+    """A doubtful card is tried as every other one, and the melds beside it stay the same."""
+    return tuple(_shapes(cards, sets))
+
+
+def _shapes(cards: Sequence[str], sets: bool) -> Iterator[Shape]:
     count, held = len(cards), Counter(cards)
     if count < 3:
         return
-    for suit in SUITS if held.keys().isdisjoint(RANKS) else ():
+    suits = {card[-1] for card in cards if rank_of(card) not in ("2", JOKER)}
+    for suit in suits if len(suits) == 1 and held.keys().isdisjoint(RANKS) else ():
         for start in range(len(_LADDER) - count + 1):
             natural = [rank + suit for rank in _LADDER[start : start + count]]
             if _allowed(list((held - Counter(natural)).elements())):

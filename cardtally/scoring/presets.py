@@ -6,7 +6,7 @@ from typing import Any
 
 from cardtally.errors import InputError
 from cardtally.labels import name_key, shown, whole_number
-from cardtally.scoring import buraco, cabo, cambio, custom, gin, skyjo
+from cardtally.scoring import buraco, cabo, cambio, canasta, custom, gin, skyjo, skyjo_action
 from cardtally.scoring.fields import fields_of, parse_name
 from cardtally.scoring.rules import Rules
 
@@ -14,7 +14,7 @@ VERSION = 1
 """Of a rules file."""
 PRESETS: dict[str, Rules] = {
     rules.name: rules
-    for game in (cabo, skyjo, cambio, buraco, gin, custom)
+    for game in (cabo, skyjo, skyjo_action, cambio, buraco, canasta, gin, custom)
     for rules in game.PRESETS
 }
 

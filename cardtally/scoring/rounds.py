@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -11,14 +11,25 @@ from cardtally.labels import BACK, RANKS, SUITS, UNREAD
 from cardtally.notes import Note, note
 from cardtally.scoring.hands import Hand, Round, Worth
 from cardtally.scoring.rules import Rules
+from cardtally.scoring.sightings import Sighting
+
+EarlierRound = Callable[[Sighting], int | None]
+"""The number of an earlier round that has the same photo."""
 
 
 @dataclass(frozen=True)
 class RoundPoints:
     points: Mapping[str, Worth] | None
     """None while a hand has no value."""
-    warnings: tuple[Note, ...]
+    doubts: tuple[Note, ...]
+    """What somebody should look at, each with its player."""
+    remarks: tuple[Note, ...]
+    """What the rules find odd."""
     needs_review: bool
+
+    @property
+    def warnings(self) -> tuple[Note, ...]:
+        return self.doubts + self.remarks
 
 
 def hand_value(rules: Rules, hand: Hand) -> Worth:
@@ -71,9 +82,10 @@ def score_alone(rules: Rules, hand: Hand) -> HandScore:
     worth, surplus = _value_or_cause(rules, None, hand), _surplus_copies(rules, [hand])
     if isinstance(worth, Note):
         return HandScore(None, (note("no_value"),), (worth,), True)
-    doubts = (*hand.doubts, *worth.doubts, *surplus * bool(hand.sightings))
-    warnings = (*hand.doubts, *worth.doubts, *surplus, *worth.warnings)
-    return HandScore(worth.value, worth.reasons, warnings, bool(doubts))
+    doubts = (*hand.doubts, *worth.doubts, *_repeated_in(hand))
+    misread = bool(surplus and hand.sightings)
+    warnings = (*doubts, *surplus, *worth.warnings)
+    return HandScore(worth.value, worth.reasons, warnings, bool(doubts) or misread)
 
 
 def _surplus_copies(rules: Rules, hands: Sequence[Hand]) -> list[Note]:
@@ -89,19 +101,24 @@ def _surplus_copies(rules: Rules, hands: Sequence[Hand]) -> list[Note]:
     ]
 
 
-def seen_twice(hands: Mapping[str, Hand]) -> list[Note]:
-    """A note for each player whose cards also show in another photo, theirs or a rival's."""
-    seen = [(name, sighting) for name, hand in hands.items() for sighting in hand.sightings]
-    notes: list[Note] = []
-    for (name, first), (other, second) in itertools.permutations(seen, 2):
-        if name == other and (group := first.shared_group(second)):
-            found = Note("repeated", {"cards": " ".join(group)}, player=name)
-        elif name != other and first.same_cards(second):
-            found = Note("same_hand", {"other": other}, player=name)
-        else:
-            continue
-        said = (each for each in notes if (each.code, each.player) == (found.code, name))
-        notes += [found] * (found not in notes if name != other else not any(said))
+def _repeated_in(hand: Hand) -> list[Note]:
+    """Cards that show in two of a hand's photos."""
+    pairs = itertools.combinations(hand.sightings, 2)
+    groups = [group for first, second in pairs for group in first.shared_groups(second)]
+    named = " | ".join(" ".join(group) for group in dict.fromkeys(groups))
+    return [note("repeated", cards=named)] if groups else []
+
+
+def _repeats(name: str, hands: Mapping[str, Hand], earlier_round: EarlierRound) -> list[Note]:
+    """A player's cards that also show in another photo: theirs, a rival's or an earlier one."""
+    own = hands[name].sightings
+    notes = _repeated_in(hands[name])
+    for other, hand in hands.items():
+        pairs = itertools.product(own, hand.sightings)
+        if other != name and any(first.same_cards(second) for first, second in pairs):
+            notes.append(note("same_hand", other=other))
+    if numbers := [number for each in own if (number := earlier_round(each))]:
+        notes.append(note("same_photo", number=min(numbers)))
     return notes
 
 
@@ -111,29 +128,36 @@ def _settled(rules: Rules, played: Round, values: dict[str, Worth]) -> dict[str,
     return values | rules.settle(among, {name: values[name] for name in hands})
 
 
-def score_round(rules: Rules, players: Sequence[str], played: Round) -> RoundPoints:
-    values: dict[str, Worth] = {}
-    doubts: list[Note] = []
+def score_round(
+    rules: Rules,
+    players: Sequence[str],
+    played: Round,
+    earlier_round: EarlierRound = lambda _: None,
+) -> RoundPoints:
+    """Game files, stored games and batches all get their points and doubts here."""
     for name in players:
         if name not in played.hands:
             raise RuleError(Note("hand_missing", player=name))
         if name == played.caller and played.hands[name].absent:
             raise RuleError(Note("absent_caller", player=name))
-        value = _value_or_cause(rules, name, played.hands[name])
-        if isinstance(value, Note):
-            doubts.append(replace(value, player=name))
-        else:
+    hands = {name: replace(played.hands[name], went_out=name == played.caller) for name in players}
+    played = replace(played, hands=hands)
+    values: dict[str, Worth] = {}
+    doubts: list[Note] = []
+    for name, hand in hands.items():
+        value = _value_or_cause(rules, name, hand)
+        own = [value] if isinstance(value, Note) else list(value.doubts)
+        if isinstance(value, Worth):
             values[name] = value
-            doubts += (replace(doubt, player=name) for doubt in value.doubts)
-        doubts += (replace(doubt, player=name) for doubt in played.hands[name].doubts)
-    doubts += seen_twice(played.hands)
-    hands = list(played.hands.values())
+        own += (*hand.doubts, *_repeats(name, hands, earlier_round))
+        doubts += (replace(doubt, player=name) for doubt in own if doubt.code not in hand.accepted)
     # One hand in two photos explains its surplus cards.
     twice = any(doubt.code == "same_hand" for doubt in doubts)
-    surplus = [] if twice else _surplus_copies(rules, hands)
-    warnings = [*doubts, *surplus, *rules.check(played)]
+    surplus = [] if twice else _surplus_copies(rules, list(hands.values()))
+    remarks = [*surplus, *rules.check(played)]
     points = _settled(rules, played, values) if len(values) == len(players) else None
     for name, scored in (points or values).items():
-        warnings += (replace(warning, player=name) for warning in scored.warnings)
-    misread = bool(surplus) and any(hand.sightings for hand in hands)
-    return RoundPoints(points, tuple(warnings), bool(doubts) or misread)
+        remarks += (replace(warning, player=name) for warning in scored.warnings)
+    sightings = [each for hand in hands.values() for each in hand.sightings]
+    misread = bool(surplus) and not all(each.checked for each in sightings)
+    return RoundPoints(points, tuple(doubts), tuple(remarks), bool(doubts) or misread)

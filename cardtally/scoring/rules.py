@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import Field, asdict, dataclass, field, fields, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from cardtally.deck import STANDARD, Deck
 from cardtally.errors import InputError, RuleError
@@ -14,6 +14,8 @@ from cardtally.scoring.settings import Setting, setting
 
 ENDS = {"rounds", "target"}
 """The options that end a game."""
+FirstTurn = Literal["deal_passes", "loser_deals", "caller_starts", "lowest_starts"]
+"""Who deals or starts a round, by what happened in the one before."""
 
 
 def card_value(values: Mapping[str, int], card: str) -> int:
@@ -55,6 +57,7 @@ class Rules(ABC):
     explained: ClassVar[tuple[Sentence, ...]]
     ending: ClassVar[tuple[Sentence, ...]] = (says("target", target=True),)
     usual_jokers: ClassVar[int] = 0
+    first_turn: ClassVar[FirstTurn | None] = None
 
     name: str
     title: str
@@ -96,6 +99,14 @@ class Rules(ABC):
     @abstractmethod
     def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         """Each player's points for a round, given the value of every hand."""
+
+    def at_stake(self, hand: Hand) -> object:
+        """Two readings of a hand that agree in this give every player the same points."""
+        return self.value(hand).value
+
+    def before_round(self, total: int) -> Note | None:
+        """What a player with this total should know as a round begins."""
+        return None
 
     def in_play(self, card: str) -> int:
         """As `copies`, for a rank alone too."""
@@ -162,7 +173,7 @@ class Rules(ABC):
         values = self.settings().get("values", {})
         return [
             rank
-            for rank in RANKS * self.deck.suited
+            for rank in (RANKS if self.deck.suited else ())
             if len({values.get(rank + suit, values.get(rank)) for suit in SUITS}) == 1
         ]
 
@@ -222,7 +233,7 @@ class Rules(ABC):
 
 
 def _values_in(deck: Deck, values: Mapping[str, int]) -> dict[str, int]:
-    known = (*deck.labels, *RANKS * deck.suited) or values
+    known = (*deck.labels, *RANKS) if deck.suited else deck.labels or values
     return {card: value for card, value in values.items() if card in known}
 
 

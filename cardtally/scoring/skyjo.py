@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from cardtally.deck import SKYJO
 from cardtally.notes import Note, note
 from cardtally.scoring.hands import Hand, HandShape, Round, Worth
-from cardtally.scoring.rules import Rules, lowest_rival, says
+from cardtally.scoring.rules import Rules, Sentence, lowest_rival, says
 from cardtally.scoring.settings import Setting, setting
 
 _POSSIBLE_SUMS = range(-17, 143)
@@ -18,7 +19,8 @@ class Skyjo(Rules):
     game = "skyjo"
     deck = SKYJO
     hand = HandShape("columns", group_size=3)
-    explained = (
+    first_turn = "caller_starts"
+    explained: ClassVar[tuple[Sentence, ...]] = (
         says("cabo.cards"),
         says("skyjo.columns", columns_leave=True),
         says("skyjo.double_tie", double_on_tie=True),
@@ -37,7 +39,7 @@ class Skyjo(Rules):
 
     def value(self, hand: Hand) -> Worth:
         if hand.sum is not None:
-            odd = (note("odd_sum", value=hand.sum),) * (hand.sum not in _POSSIBLE_SUMS)
+            odd = () if hand.sum in _POSSIBLE_SUMS else (note("odd_sum", value=hand.sum),)
             return Worth(hand.sum, (note("hand", value=hand.sum),), odd)
         struck: list[int] = []
         left: list[Note] = []
@@ -56,7 +58,7 @@ class Skyjo(Rules):
         return Worth(
             value,
             (note("hand", value=value), *left),
-            (note("odd_grid"),) * broken,
+            (note("odd_grid"),) if broken else (),
             tuple(struck),
             tuple(note("maybe_column", card=card) for card in triples if self.columns_leave),
         )
@@ -70,17 +72,17 @@ class Skyjo(Rules):
             return points
         if own.value > 0:
             reason = note("doubled", value=own.value, other=rival[0], lowest=rival[1])
-            points[played.caller] = replace(
-                own, value=own.value * 2, reasons=(reason, *own.reasons[1:])
-            )
+            # The reason gives the hand's value anew, unless that is only a part of the sum.
+            plain = own.reasons[0].values["value"] == own.value
+            reasons = (reason, *(own.reasons[1:] if plain else own.reasons))
+            points[played.caller] = replace(own, value=own.value * 2, reasons=reasons)
         else:
             points[played.caller] = replace(own, reasons=(*own.reasons, note("not_doubled")))
         return points
 
     def check(self, played: Round) -> tuple[Note, ...]:
-        return (note("no_finisher"),) * (
-            played.caller is None and any(hand.compared for hand in played.hands.values())
-        )
+        compared = any(hand.compared for hand in played.hands.values())
+        return (note("no_finisher"),) if compared and played.caller is None else ()
 
 
 PRESETS = (Skyjo("skyjo", "Skyjo", 8, target=100),)

@@ -18,7 +18,7 @@ def parse_cards(text: str, deck: Deck) -> list[list[str]]:
 def typed_hand(groups: list[list[str]], rules: Rules, role: Role) -> Hand:
     """Skyjo cards are columns only where a separator was typed, as in `5 5 5 |`."""
     filled = tuple(tuple(group) for group in groups if group)
-    if rules.hand.grouped(role) and (rules.hand.side or len(groups) > 1):
+    if rules.hand.grouped(role) and (rules.hand.melds or len(groups) > 1):
         return Hand(groups=filled)
     return Hand(cards=sum(filled, ()))
 

@@ -78,7 +78,7 @@ def cases(curriculum: Curriculum, networks: Networks) -> list[Case]:
     scene, chance, found = _scene(curriculum), curriculum.chance, list[Case]()
     deck = DECKS.get(scene.deck.kind.name.lower(), CABO)
     if chance.hit(0.4 if scene.deck.kind is Kind.OTHER else 0.02):
-        deck = chance.choice(list(DECKS.values()))
+        deck = chance.choice([deck for deck in DECKS.values() if not deck.read_as])
     quick = chance.hit(_QUICK_SHARE)
     survey = locate(networks.locator, View(ArrayPicture(scene.image)), False, quick)
     crops = CropReader(networks.reader, survey, deck, quick)

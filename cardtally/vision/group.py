@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -128,5 +128,34 @@ def grid(quads: Sequence[Points]) -> Arrangement:
     return Arrangement(_in_reading_order(columns, quads), ignored, broken, full=not room)
 
 
+def _short_columns(quads: Sequence[Points]) -> Arrangement | None:
+    """Up to four equal columns of one card or two, if the cards lie so and in no other way."""
+    apart = np.abs(geometry.offsets(quads))
+    across, down = np.moveaxis((apart + apart.transpose(1, 0, 2)) / 2, 2, 0)
+    columns = connected(len(quads), np.argwhere(across < _IN_LINE).tolist())
+    rows = connected(len(quads), np.argwhere(down < _LEVEL).tolist())
+    places = {
+        (c, r)
+        for c, column in enumerate(columns)
+        for r, row in enumerate(rows)
+        if set(column) & set(row)
+    }
+    regular = len(places) == len(quads) == len(columns) * len(rows)
+    if regular and len(columns) <= MOST_COLUMNS and len(rows) < 3:
+        return Arrangement(_in_reading_order(columns, quads), [])
+    return None
+
+
+def _from_one_end(columns: list[list[int]], quads: Sequence[Points]) -> list[list[int]]:
+    """So that the first cards of all columns form a row, however the photo is turned."""
+    along = quads[columns[0][-1]].mean(axis=0) - quads[columns[0][0]].mean(axis=0)
+    return [sorted(column, key=lambda card: quads[card].mean(axis=0) @ along) for column in columns]
+
+
 def arrange(quads: Sequence[Points], deck: Deck) -> Arrangement:
-    return grid(quads) if deck.layout == "grid" else spreads(quads)
+    if deck.layout != "grid":
+        return spreads(quads)
+    if not (deck.rows_leave and quads):
+        return grid(quads)
+    laid = _short_columns(quads) or grid(quads)
+    return replace(laid, groups=_from_one_end(laid.groups, quads))

@@ -41,7 +41,7 @@ def read(
         flipped = _find_cards(networks, mirror, deck, gallery, quick)
         if _legibility(flipped) > _legibility(found) + _MIN_MIRROR_GAIN:
             view, found = mirror.view, flipped
-    return assemble(view, found, deck, table)
+    return assemble(view, found, deck, table, frame=quick)
 
 
 def _find_cards(

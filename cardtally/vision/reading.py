@@ -1,7 +1,7 @@
 """What was read from one photo."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from cardtally.notes import Note
@@ -19,6 +19,10 @@ class Card:
     alternatives: tuple[str, ...]
     corners: tuple[tuple[float, float], ...]
     """Fractions of the upright photo's size, clockwise from the card's own top left."""
+    odds: tuple[float, ...] = ()
+    """The probability of each alternative, where that is known."""
+    phantom: float = 0.0
+    """The probability that no card lies there."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -26,12 +30,20 @@ class Card:
             "confidence": self.confidence,
             "alternatives": list(self.alternatives),
             "corners": [list(corner) for corner in self.corners],
+            "odds": list(self.odds),
+            "phantom": self.phantom,
         }
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Card":
-        corners = tuple((float(x), float(y)) for x, y in data["corners"])
-        return cls(data["label"], float(data["confidence"]), tuple(data["alternatives"]), corners)
+        return cls(
+            data["label"],
+            float(data["confidence"]),
+            tuple(data["alternatives"]),
+            tuple((float(x), float(y)) for x, y in data["corners"]),
+            tuple(map(float, data.get("odds", ()))),
+            float(data.get("phantom", 0)),
+        )
 
 
 @dataclass(frozen=True)
@@ -54,18 +66,20 @@ def _doubts_to_json(warnings: Sequence[Note], places: Sequence[Place]) -> dict[s
 
 def _doubts_from_json(data: Mapping[str, Any]) -> tuple[tuple[Note, ...], tuple[Place, ...]]:
     places = (Place(place["code"], tuple(place["at"])) for place in data.get("places", ()))
-    return tuple(Note(**warning) for warning in data["notes"]), tuple(places)
+    return tuple(Note(**warning) for warning in data.get("notes", ())), tuple(places)
 
 
 @dataclass(frozen=True)
 class TableHand:
-    """One player's cards in a photo of the whole table."""
+    """One player's cards among all those in a photo."""
 
     cards: tuple[int, ...]
     groups: tuple[tuple[int, ...], ...]
-    """Like `cards`, places in the reading's cards."""
+    """Like `cards`, places in the reading's cards and then its ignored ones."""
     warnings: tuple[Note, ...] = ()
     places: tuple[Place, ...] = ()
+    reading: "Reading | None" = field(default=None, compare=False, repr=False)
+    """Of a hand at a whole table: as if it had been photographed alone."""
 
     @property
     def needs_review(self) -> bool:
@@ -95,6 +109,46 @@ class Reading:
     """The name of the deck that it was read as."""
     surroundings: str = ""
     """Of a whole table: what lies round it, for telling whether it is seen from the same side."""
+    hand: TableHand | None = None
+    """The hand that the photo is of. It alone is scored. With none, all cards are the hand."""
+    others: tuple[TableHand, ...] = ()
+    """The hands and piles that lie beside `hand`."""
+
+    def __post_init__(self) -> None:
+        if self.hands:
+            own = tuple(replace(hand, reading=self._of_table(hand)) for hand in self.hands)
+            object.__setattr__(self, "hands", own)
+
+    def _only(self, hand: TableHand) -> "Reading":
+        groups = tuple(tuple(map(hand.cards.index, group)) for group in hand.groups)
+        cards = tuple(self.cards[place] for place in hand.cards)
+        return Reading(cards, groups, (), hand.warnings, hand.places, deck=self.deck)
+
+    def _of_table(self, hand: TableHand) -> "Reading":
+        """A doubt about the table as a whole is one about each hand."""
+        shared = tuple(each for each in self.warnings if "hand" not in each.values)
+        return replace(self._only(hand), warnings=hand.warnings + shared)
+
+    @property
+    def own(self) -> TableHand:
+        """The cards that are scored when the photo is given as one hand."""
+        everything = tuple(range(len(self.cards)))
+        return self.hand or TableHand(everything, self.groups, self.warnings, self.places)
+
+    def each_hand(self) -> list["Reading"]:
+        """Those of a table, or else the one, each as if it had been photographed alone."""
+        if self.hands is None:
+            return [self._only(self.own)]
+        return [self._of_table(hand) for hand in self.hands]
+
+    def warned(self, *warnings: Note) -> "Reading":
+        """With more doubts about the photo as a whole."""
+        hand = self.hand and replace(self.hand, warnings=self.hand.warnings + warnings)
+        return replace(self, warnings=self.warnings + warnings, hand=hand)
+
+    @property
+    def all_cards(self) -> tuple[Card, ...]:
+        return self.cards + self.ignored
 
     @property
     def needs_review(self) -> bool:
@@ -106,20 +160,18 @@ class Reading:
 
     def to_json(self) -> dict[str, Any]:
         """What `cardtally read --json` prints, less the photo's name."""
-        hands = {} if self.hands is None else {"hands": [hand.to_json() for hand in self.hands]}
-        around = {"surroundings": self.surroundings} if self.surroundings else {}
-        cards = {
-            "cards": [card.to_json() for card in self.cards],
-            "groups": [list(group) for group in self.groups],
-            "ignored": [card.to_json() for card in self.ignored],
-        }
-        return (
-            {"deck": self.deck}
-            | _doubts_to_json(self.warnings, self.places)
-            | cards
-            | hands
-            | around
-        )
+        data = {"deck": self.deck} | _doubts_to_json(self.warnings, self.places)
+        data["cards"] = [card.to_json() for card in self.cards]
+        data["groups"] = [list(group) for group in self.groups]
+        data["ignored"] = [card.to_json() for card in self.ignored]
+        if self.hand is not None:
+            data["hand"] = self.hand.to_json()
+            data["others"] = [other.to_json() for other in self.others]
+        if self.hands is not None:
+            data["hands"] = [hand.to_json() for hand in self.hands]
+        if self.surroundings:
+            data["surroundings"] = self.surroundings
+        return data
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Reading":
@@ -131,4 +183,6 @@ class Reading:
             tuple(map(TableHand.from_json, data["hands"])) if "hands" in data else None,
             data.get("deck"),
             data.get("surroundings", ""),
+            TableHand.from_json(data["hand"]) if data.get("hand") else None,
+            tuple(map(TableHand.from_json, data.get("others", ()))),
         )

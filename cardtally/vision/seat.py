@@ -41,7 +41,7 @@ _STACK = 3
 _PLAYERS_APART = 1.3
 """The gap between the hands of different players, where no piles show."""
 _GRID_WIDTH = 6.2
-_GRID_CARDS = 3 * MOST_COLUMNS
+GRID_CARDS = 3 * MOST_COLUMNS
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Seating:
     """The hands lie as those of several players do, not as one player's rows or melds."""
 
 
-class _Table:
+class Table:
     """How each card lies to each other one."""
 
     def __init__(self, quads: Sequence[Points], deck: Deck) -> None:
@@ -69,9 +69,9 @@ class _Table:
         sines = np.abs(np.sin(np.angle(axes[:, None] / axes)))
         self.parallel = sines < _PARALLEL
         turned = (_HEIGHT - 1) * sines / 2
-        self.gaps = np.hypot(
-            np.maximum(0, self.across - 1 - turned), np.maximum(0, self.down - _HEIGHT + turned)
-        )
+        self.gaps_across = np.maximum(0, self.across - 1 - turned)
+        self.gaps_down = np.maximum(0, self.down - _HEIGHT + turned)
+        self.gaps = np.hypot(self.gaps_across, self.gaps_down)
 
     def gap(self, first: Sequence[int], second: Sequence[int]) -> float:
         return float(self.gaps[np.ix_(first, second)].min())
@@ -87,6 +87,16 @@ class _Table:
         lined_up = in_a_row | ((self.across < _IN_LINE) & np.outer(loose, loose))
         return np.asarray(self.parallel & lined_up & (self.gaps < gap))
 
+    def across_a_hole(self, first: Sequence[int], second: Sequence[int]) -> bool:
+        """Each card of either lies in line with one of the other, where a row or column left."""
+        pairs = np.ix_(first, second)
+        in_a_column = (self.across[pairs] < _IN_LINE) & (self.gaps[pairs] < 2 * _ACROSS_A_HOLE)
+        in_a_row = self.down[pairs] < _LEVEL
+        return any(
+            lined_up.any(axis=0).all() and lined_up.any(axis=1).all()
+            for lined_up in (in_a_column & self.parallel[pairs], in_a_row & self.parallel[pairs])
+        )
+
     def off_centre(self, cluster: list[int], others: Sequence[list[int]]) -> float:
         """0 in the middle of the others, and about 1 among them."""
         if len(others) < 2:
@@ -96,21 +106,21 @@ class _Table:
         return float(abs(self.middles[cluster].mean() - places.mean()) / reach)
 
 
-def _clusters(table: _Table, cards: Sequence[int], gap: float, deck: Deck) -> list[list[int]]:
+def find_clusters(table: Table, cards: Sequence[int], gap: float, deck: Deck) -> list[list[int]]:
     """Cards that overlap, or lie side by side."""
     links = np.argwhere(table.aligned(gap) | (table.shares > _LAID_ON))
     links = links[np.isin(links, cards).all(axis=1)]
     owners = {card: [card] for card in cards}
     for first, second in links[np.argsort(table.gaps[*links.T], kind="stable")].tolist():
         own, other = owners[first], owners[second]
-        crowded = deck.layout == "grid" and len(own) + len(other) > _GRID_CARDS
+        crowded = deck.layout == "grid" and len(own) + len(other) > GRID_CARDS
         if own is not other and not (crowded and table.shares[first, second] <= _LAID_ON):
             own += other
             owners.update(dict.fromkeys(other, own))
     return list({id(cluster): cluster for cluster in owners.values()}.values())
 
 
-def _piles(table: _Table, clusters: list[list[int]], backs: Sequence[bool]) -> list[list[int]]:
+def _piles(table: Table, clusters: list[list[int]], backs: Sequence[bool]) -> list[list[int]]:
     """The draw pile and the discard pile, which are one cluster or two."""
 
     def off_centre(cluster: list[int]) -> float:
@@ -136,7 +146,7 @@ def _piles(table: _Table, clusters: list[list[int]], backs: Sequence[bool]) -> l
 
 
 def _too_few_for_a_grid(
-    table: _Table, hands: list[list[int]], backs: Sequence[bool]
+    table: Table, hands: list[list[int]], backs: Sequence[bool]
 ) -> list[list[int]]:
     """Skyjo's piles where they are not in the middle, as among three players."""
     return [
@@ -148,15 +158,17 @@ def _too_few_for_a_grid(
     ]
 
 
-def _one_hand(table: _Table, first: list[int], second: list[int], deck: Deck) -> bool:
+def one_hand(table: Table, first: list[int], second: list[int], deck: Deck) -> bool:
     """Parts on either side of a hole, or a card that lies askew beside a hand."""
     both, pairs = [*first, *second], np.ix_(first, second)
     if deck.layout == "grid" and (
-        len(both) > _GRID_CARDS or table.across[np.ix_(both, both)].max() + 1 > _GRID_WIDTH
+        len(both) > GRID_CARDS or table.across[np.ix_(both, both)].max() + 1 > _GRID_WIDTH
     ):
         return False
     if table.spread[both].any():
         return False
+    if deck.rows_leave and table.across_a_hole(first, second):
+        return True
     in_a_row = table.aligned(_ACROSS_A_HOLE)[pairs] & (table.down[pairs] < _LEVEL)
     fewer = min(len(first), len(second))
     rows = fewer >= 3 if deck.layout == "grid" else len(both) <= MOST_COLUMNS
@@ -167,16 +179,16 @@ def seat(quads: Sequence[Points], backs: Sequence[bool], deck: Deck) -> Seating:
     """`backs` tells of each card whether it is face down."""
     if not quads:
         return Seating([], [], [])
-    table = _Table(quads, deck)
-    piles = _piles(table, _clusters(table, range(len(quads)), _TOUCHING, deck), backs)
+    table = Table(quads, deck)
+    piles = _piles(table, find_clusters(table, range(len(quads)), _TOUCHING, deck), backs)
     held = [card for card in range(len(quads)) if all(card not in pile for pile in piles)]
-    hands = _clusters(table, held, _NEIGHBOUR, deck)
+    hands = find_clusters(table, held, _NEIGHBOUR, deck)
     # A pile in line with a hand may be its cards. A Skyjo grid would show that by itself.
     in_line = table.aligned(_CLOSE) & (deck.layout != "grid")
     unclear = {hand[0] for hand in hands for pile in piles if in_line[np.ix_(hand, pile)].any()}
     for first, second in sorted(itertools.combinations(hands, 2), key=lambda two: table.gap(*two)):
         own, other = (next(h for h in hands if part[0] in h) for part in (first, second))
-        if own is not other and _one_hand(table, own, other, deck):
+        if own is not other and one_hand(table, own, other, deck):
             if deck.layout != "grid" and table.gap(own, other) > _NEIGHBOUR:
                 unclear.add(own[0])
             hands = [h + other if h is own else h for h in hands if h is not other]

@@ -12,13 +12,17 @@ from cardtally.models.spec import Kind, kind_of
 from cardtally.notes import Note, note
 from cardtally.vision.classify.crops import face_window
 from cardtally.vision.filters import blurred
-from cardtally.vision.geometry import card_width, overlap
+from cardtally.vision.geometry import card_width, overlap, overlaps
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.verdicts import Verdict
 
 _MIN_WRONG_DECK_SHARE = 0.7
-_MIN_IN_FRAME, _WHOLLY_IN_FRAME = 0.6, 0.9
-"""The share of a card in the frame below which it needs review, and below which it may help."""
+_MIN_IN_FRAME = 0.6
+"""With a smaller share of it in the frame, a card needs review."""
+_AT_THE_EDGE, _ROOM_OPPOSITE = 0.15, 0.6
+"""In card widths: a hand this close to an edge may go on beyond it, if so much room is wasted on
+the other side."""
+_FANNED = 0.3
 _MIN_BRIGHTNESS, _MIN_SHARPNESS, _MIN_CARD_PIXELS = 80, 3.6, 55
 _SAMPLES, _SAMPLE_SIZE = 6, (96, 128)
 _LUMINANCE = np.array([0.299, 0.587, 0.114], np.float32)
@@ -67,7 +71,8 @@ def _sharpness(greys: Floats) -> Floats:
     return np.minimum(*(detail(greys, axis) / (detail(coarse, axis) + 1e-3) for axis in (1, 2)))
 
 
-def _advice(view: View, cards: Sequence[Verdict], in_frame: float) -> list[Note]:
+def advice(view: View, cards: Sequence[Verdict]) -> list[Note]:
+    """What would make a better photo of these cards."""
     quads = [card.quad for card in sorted(cards, key=lambda card: card.confidence)[:_SAMPLES]]
     greys = view.cut(list(map(face_window, quads)) or [view.frame], _SAMPLE_SIZE, 1) @ _LUMINANCE
     pixels = card_width(quads) * max(view.photo.picture(1).size) if quads else _MIN_CARD_PIXELS
@@ -75,21 +80,37 @@ def _advice(view: View, cards: Sequence[Verdict], in_frame: float) -> list[Note]
         "too_dark": np.percentile(greys, 95) < _MIN_BRIGHTNESS,
         "blurred": bool(quads) and np.median(_sharpness(greys)) < _MIN_SHARPNESS,
         "too_far": pixels < _MIN_CARD_PIXELS,
-        "cut_off": in_frame < _WHOLLY_IN_FRAME,
     }
     return [note(code) for code, failed in checks.items() if failed]
 
 
-def warnings(view: View, cards: Sequence[Verdict], deck: Deck, codes: Sequence[str]) -> list[Note]:
-    """`codes` are what earlier stages found. Advice is offered only with a warning."""
-    frame = view.frame
-    in_frame = min((overlap(card.quad, frame) for card in cards), default=1)
-    found = [
+def _at_edge(view: View, cards: Sequence[Verdict]) -> bool:
+    """A hand that fills the frame was framed so, but one that lies to a side may be cut."""
+    quads = np.array([card.quad for card in cards])
+    width = card_width(list(quads))
+    before = quads.min(axis=(0, 1)) / width
+    after = (view.extent - quads.max(axis=(0, 1))) / width
+    cut = (np.minimum(before, after) < _AT_THE_EDGE) & (np.abs(before - after) > _ROOM_OPPOSITE)
+    if len(cards) > 1 and (overlaps(list(quads)).max(axis=1) > _FANNED).all():
+        # A fan is held by its foot, and can only go on the way that it is spread.
+        spread = np.ptp(quads.mean(axis=1), axis=0)
+        cut &= spread > spread.max() / 2
+    return bool(cut.any())
+
+
+def _about_the_frame(view: View, cards: Sequence[Verdict], full: bool) -> list[Note]:
+    if any(overlap(card.quad, view.frame) < _MIN_IN_FRAME for card in cards):
+        return [note("cut_off")]
+    return [note("at_edge")] if cards and not full and _at_edge(view, cards) else []
+
+
+def warnings(
+    view: View, cards: Sequence[Verdict], deck: Deck, codes: Sequence[str], full: bool
+) -> list[Note]:
+    """`codes` are what earlier stages found. A `full` hand has no room for another card."""
+    return [
         *_about_art(cards, deck),
         *_about_labels(cards, deck),
-        *(note(code) for code in dict.fromkeys(codes) if cards),
-        *[note("cut_off")] * (in_frame < _MIN_IN_FRAME),
+        *(note(code) for code in codes if cards),
+        *_about_the_frame(view, cards, full),
     ]
-    if found:
-        found += [hint for hint in _advice(view, cards, in_frame) if hint not in found]
-    return found

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardtally import InputError, score_game
+from cardtally.checking.sources import Readings
 from cardtally.deck import DECKS
-from cardtally.hands import Readings
 from cardtally.labels import RANKS, SUITS
 from cardtally.scoring.gamefile import game_to_json, parse_game
 from cardtally.scoring.games import score

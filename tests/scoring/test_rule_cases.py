@@ -8,7 +8,12 @@ from tests.support import save
 
 @pytest.mark.parametrize(
     ("file", "least"),
-    [("rule-cases", 50), ("rule-cases-players", 8), ("rule-cases-more-games", 14)],
+    [
+        ("rule-cases", 50),
+        ("rule-cases-players", 8),
+        ("rule-cases-more-games", 14),
+        ("rule-cases-teams-and-melds", 20),
+    ],
 )
 def test_every_worked_game(shared, cli, tmp_path, file, least):
     cases = [json.loads(line) for line in (shared / f"{file}.jsonl").read_text().splitlines()]
@@ -16,7 +21,7 @@ def test_every_worked_game(shared, cli, tmp_path, file, least):
     for case in cases:
         ran = cli("score", save(tmp_path / "game.json", json.dumps(case["game"])), "--json")
         if case["expect"].get("refused"):
-            assert "round 1" in ran.refusal, case["name"]
+            assert "round 1" in ran.refusal or "two sides" in ran.refusal, case["name"]
             continue
         got = ran.json | {
             "points": [played["points"] for played in ran.json["rounds"]],

@@ -4,7 +4,14 @@ from typing import Any
 
 from cardtally.api.schemas import decks, games, readings, rounds, scores
 
-_BY_NAME = vars(decks) | vars(games) | vars(readings) | vars(rounds) | vars(scores) | {"Name": str}
+_BY_NAME = (
+    vars(decks)
+    | vars(games)
+    | vars(readings)
+    | vars(rounds)
+    | vars(scores)
+    | {"Name": str, "Year": int}
+)
 
 
 def named(name: str) -> Any:

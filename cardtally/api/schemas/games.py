@@ -24,6 +24,7 @@ class NewGame(Request):
     players: list[str]
     name: str = ""
     start: dict[str, int] = {}
+    teams: dict[str, list[str]] = Field(default={}, description="The people behind players.")
     starter: str | None = None
     taught: str | None = Field(default=None, description="The name of a taught deck.")
 
@@ -40,6 +41,7 @@ class GameChange(Request):
         description="Everyone in the old order: a changed name renames, a further one joins.",
     )
     start: dict[str, int] = {}
+    teams: dict[str, list[str]] = {}
     starter: str | None = None
     options: dict[str, Any] = Field(
         default={}, description="House rules. They rescore the whole game."
@@ -86,6 +88,8 @@ class GameOut(BaseModel):
         description="In order. The score covers those up to the last confirmed one."
     )
     open_round: str | None
+    round_notes: list[Note] = Field(description="For the open round: who deals, and the like.")
+    teams: dict[str, list[str]]
     stamp: str
     start: dict[str, int]
     deck_gone: bool = Field(description="The taught deck has been deleted.")
@@ -148,6 +152,7 @@ class Freed(BaseModel):
 
 
 class GameBrief(BaseModel):
+    teams: dict[str, list[str]]
     id: str
     name: str
     created: str

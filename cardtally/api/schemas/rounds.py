@@ -1,13 +1,13 @@
 """A stored round and its hands."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
 from cardtally.api.schemas.common import Id, Place, Request
 from cardtally.api.schemas.readings import ReadingOut
+from cardtally.checking.hands import Status
 from cardtally.deck import LONGEST_LABEL
-from cardtally.games.readiness import Status
 from cardtally.notes import Note
 from cardtally.scoring.fields import LARGEST_SUM
 from cardtally.scoring.hands import DeadPile, Role
@@ -27,6 +27,8 @@ class Entry(Request):
     place: Place | None = Field(
         default=None, description="Counts through the photo's read cards, then its ignored ones."
     )
+    answered: bool = Field(default=False, description="Somebody has chosen its label.")
+    partner: bool = Field(default=False, description="A team's second member holds it.")
 
 
 class HandContent(Request):
@@ -65,6 +67,11 @@ class HandContent(Request):
     dirty: list[Place] = Field(
         default=[], max_length=60, description="Melds that count as dirty canastas."
     )
+    partner_empty: bool = Field(default=False, description="As `empty`, of a team's second member.")
+    counts: dict[str, int] = Field(default={}, description="The rules' `hand.counts` name them.")
+    tally: dict[str, int] | None = Field(
+        default=None, description="Replaces the cards. The rules' `hand.tally` names its numbers."
+    )
 
 
 class HandChange(Request):
@@ -90,29 +97,47 @@ class PhotoOut(BaseModel):
 
 class MeldOut(BaseModel):
     group: int
-    kind: Literal["run", "set", "illegal"]
+    kind: Literal["run", "set", "red_threes", "illegal"]
     canasta: Canasta | None
     points: int
 
 
-class HandOut(BaseModel):
-    id: str = Field(description="It stays with the hand when that goes to another player.")
+class CheckedHandOut(BaseModel):
     player: str
-    version: int
+    parts: list[Role] = Field(description="Where there are several, each takes its own photos.")
     content: HandContent
-    photos: list[PhotoOut]
     status: Status
     problem: Note | None
     doubts: list[Note] = Field(description="All that somebody has yet to look at.")
     warnings: list[Note] = Field(
         description="What the rules find odd. It does not block the round."
     )
-    unsure: list[int] = Field(description="Places in `entries` of cards that were hard to read.")
+    unsure: list[int] = Field(description="Places in `entries` of cards that are asked about.")
+    repeated: list[int] = Field(description="Those of cards that another photo shows too.")
     value: int | None = Field(description="Before any caller rule.")
     points: int | None = Field(description="For the round, once every hand has a value.")
     reasons: list[Note]
     struck: list[int] = Field(description="Places in `entries` of cards that leave or cancel.")
     melds: list[MeldOut]
+
+
+class HandOut(CheckedHandOut):
+    id: str = Field(description="It stays with the hand when that goes to another player.")
+    version: int
+    photos: list[PhotoOut]
+
+
+class ReadPhoto(Request):
+    id: Id
+    role: Role
+    reading: dict[str, Any] = Field(description="An answer of `/read`.")
+
+
+class HandCheck(Request):
+    rules: str
+    options: dict[str, Any] = {}
+    content: HandContent = HandContent()
+    photos: list[ReadPhoto] = Field(default=[], max_length=20)
 
 
 class SeatedHand(Request):

@@ -36,7 +36,7 @@ class ScoreOut(BaseModel):
     warnings: list[str]
     notes: list[Note]
     needs_review: bool
-    tie: Note | None = Field(description="How equal best totals were settled, or are played off.")
+    tie: Note | None = Field(description="How the winner was found, where the totals do not say.")
 
 
 class SettingOut(BaseModel):
@@ -77,3 +77,4 @@ class Standings(BaseModel):
     game: str
     saved_as: str
     players: list[PlayerStanding]
+    teams: list[PlayerStanding]

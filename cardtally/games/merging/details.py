@@ -4,10 +4,11 @@ import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cardtally.games import contents
+from cardtally.checking import contents
+from cardtally.checking.contents import HandContent
 from cardtally.games.hand_values import UNKNOWN, hand_values
 from cardtally.games.ids import new_id
-from cardtally.games.state import Draft, HandContent, StoredHand
+from cardtally.games.state import Draft, StoredHand
 from cardtally.scoring.rules import Rules
 
 

@@ -49,7 +49,7 @@ class Verdict:
     counts: float = 1.0
     """The probability that it is a card, whatever its label."""
     odds: tuple[float, ...] = ()
-    """The probability of the label and then of each alternative, where that is known."""
+    """The probability of each alternative, where that is known."""
 
     @property
     def doubtful(self) -> bool:
@@ -116,13 +116,14 @@ def _from_reader(card: Candidate) -> Verdict:
     if label == JOKER and (unread or not familiar) and card.counts * card.right > SURE:
         confidence, familiar = _DOUBTFUL, True  # it has no index
     elif unread:
-        label, others, confidence = UNREAD, [label, *others[:-1]] * (label != UNREAD), 0.0
+        others = [] if label == UNREAD else [label, *others[:-1]]
+        label, confidence = UNREAD, 0.0
     verdict = Verdict(
         label, confidence, tuple(others), card.quad, read.kind, familiar, False, card.counts
     )
     if unread or not familiar:
-        return verdict
-    odds = (float(read.labels[readable.index(each)]) for each in (label, *others))
+        return replace(verdict, alternatives=(*deck.unseen, *others)[:_ALTERNATIVES])
+    odds = (card.counts * float(read.labels[readable.index(each)]) for each in others)
     return replace(verdict, odds=tuple(odds))
 
 

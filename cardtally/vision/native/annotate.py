@@ -19,11 +19,14 @@ def annotate(image: Pixels, reading: Reading, longest: int = 1400, caption: str 
     source = ArrayPicture(image)
     picture = Image.fromarray(cut(source, [UNIT * extent(source)], (size[0], size[1]))[0])
     draw = ImageDraw.Draw(picture)
-    marks = [(card, _IGNORED) for card in reading.ignored]
-    marks += [
-        (card, _SURE if card.confidence >= SURE and card.label != BACK else _DOUBTFUL)
-        for card in reading.cards
-    ]
+    marks = []
+    for place, card in enumerate(reading.all_cards):
+        if place in reading.own.cards:
+            marks.append(
+                (card, _SURE if card.confidence >= SURE and card.label != BACK else _DOUBTFUL)
+            )
+        else:
+            marks.insert(0, (card, _IGNORED))
     quads = [np.array(card.corners) * picture.size for card, _ in marks]
     for quad, (_, colour) in zip(quads, marks, strict=True):
         draw.line(
@@ -40,8 +43,8 @@ def annotate(image: Pixels, reading: Reading, longest: int = 1400, caption: str 
         corners = np.concatenate([reading.cards[card].corners for card in hand.cards])
         at = tuple((corners.mean(axis=0) * picture.size).tolist())
         draw.text(at, f"hand {number}", "white", font, "mm", stroke_width=4, stroke_fill="black")
-    for place in reading.places:
-        draw.circle((np.array(place.at) * picture.size).tolist(), 24, None, _DOUBTFUL, 4)
+    for missed in reading.own.places:
+        draw.circle((np.array(missed.at) * picture.size).tolist(), 24, None, _DOUBTFUL, 4)
     draw.text(
         (8, 8), caption, "white", ImageFont.load_default(22), stroke_width=3, stroke_fill="black"
     )

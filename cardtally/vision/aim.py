@@ -1,0 +1,168 @@
+"""Aim: choose the hand that a photo is of, among piles and other players' cards.
+
+Cards that lie together form parts, and parts are joined, the nearest first. Every set that arises
+is a candidate, and the one with the least against it is the hand.
+"""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardtally.arrays import Points
+from cardtally.deck import Deck
+from cardtally.vision.geometry import card_width, overlap
+from cardtally.vision.group import MOST_COLUMNS
+from cardtally.vision.seat import GRID_CARDS, Table, find_clusters, one_hand
+
+_COSTS = {
+    "off to one side": 7.0,
+    "off the middle": 3.0,
+    "high in the picture": 4.0,
+    "loosely laid": 4.0,
+    "leaves cards out": 3.5,
+    "leaves out close cards": 4.5,
+    "could be just the piles": 4.5,
+    "another hand lies below it": 5.0,
+    "another hand is nearer to the camera": 5.0,
+    "its parts differ in size": 3.0,
+    "a neat hand and something more": 2.0,
+    "has a face-down pile": 3.0,
+    "has a stack": 3.0,
+    "has cards at the frame's edge": 3.5,
+    "is no grid": 2.5,
+}
+"""What speaks against a candidate, in log odds that somebody photographed it as one hand."""
+_CLEAR_LEAD = 3.0
+"""The choice is asked about unless every other candidate costs this much more."""
+_NEAT, _APART = 0.5, 1.4
+"""Gaps in card widths: within a neat hand, and from which a hand plainly ends."""
+_MIN_IN_FRAME, _MAX_STACK_SHIFT = 0.9, 0.2
+
+_Part = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Aim:
+    hand: list[int]
+    others: list[list[int]]
+    """The remaining cards, as the hands and piles that they seem to be."""
+    clear: bool = True
+    pointed_at: bool = True
+    """It lies apart from other cards, where a camera that is pointed at one hand has it."""
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    parts: tuple[_Part, ...]
+    looseness: float = 0.0
+    """The widest gap across which its parts were joined."""
+
+    @property
+    def cards(self) -> list[int]:
+        return [card for part in self.parts for card in part]
+
+
+class _Picture:
+    def __init__(
+        self, quads: Sequence[Points], backs: Sequence[bool], frame: Points, deck: Deck
+    ) -> None:
+        self._table, self._backs, self._deck = Table(quads, deck), backs, deck
+        self._corners = np.array(quads) / frame[2]
+        self._cut = [overlap(quad, frame) < _MIN_IN_FRAME for quad in quads]
+        self.parts = list(map(tuple, find_clusters(self._table, range(len(quads)), _NEAT, deck)))
+        self._widths = {part: card_width([quads[card] for card in part]) for part in self.parts}
+        self._small = {
+            part for part in self.parts if len(self._table.heaps(part)) <= 2 and not self._fan(part)
+        }
+
+    def _fan(self, part: _Part) -> bool:
+        """Or a meld."""
+        return len(part) >= 3 and self._table.spread[list(part)].all() and not self._stack(part)
+
+    def _stack(self, part: _Part) -> bool:
+        middles = self._table.middles[list(part)]
+        shift = np.abs(middles - middles.mean()).max() / self._widths[part]
+        return len(part) > 1 and bool(shift < _MAX_STACK_SHIFT / 2)
+
+    def _gap(self, first: _Candidate, second: _Candidate) -> float:
+        table, pairs = self._table, np.ix_(first.cards, second.cards)
+        gap = table.gap(first.cards, second.cards)
+        if one_hand(table, first.cards, second.cards, self._deck):  # a card or a column has left
+            return min(gap, _NEAT + (gap - _NEAT) / 4)
+        if all(map(self._fan, first.parts + second.parts)) and table.parallel[pairs].mean() > 0.7:
+            # A new row of melds starts below the longest one, however short the one above it is.
+            across, down = table.gaps_across[pairs].min(), table.gaps_down[pairs].min()
+            return min(gap, math.hypot(across, down))
+        return gap
+
+    def candidates(self) -> list[tuple[_Candidate, float]]:
+        """Each with its gap to the nearest other card."""
+        left, found = [_Candidate((part,)) for part in self.parts], []
+        gaps = {two: self._gap(*two) for two in itertools.combinations(left, 2)}
+        while gaps:
+            two = min(gaps, key=gaps.__getitem__)
+            found += [(each, gaps[two]) for each in two]
+            looseness = max(gaps[two], *(each.looseness for each in two))
+            joined = _Candidate(two[0].parts + two[1].parts, looseness)
+            left = [each for each in left if each not in two]
+            gaps = {pair: gap for pair, gap in gaps.items() if set(pair).isdisjoint(two)}
+            gaps |= {(each, joined): self._gap(each, joined) for each in left}
+            left.append(joined)
+        return [*found, (left[0], math.inf)]
+
+    def cost(self, candidate: _Candidate, clearance: float) -> float:
+        cards, parts = candidate.cards, candidate.parts
+        corners = self._corners[cards].reshape(-1, 2)
+        x, y = (corners.min(axis=0) + corners.max(axis=0)) / 2 - 0.5
+        widths = [self._widths[part] for part in parts]
+        small = [part for part in parts if part in self._small]
+        hands = [part for part in self.parts if part not in parts and part not in self._small]
+        loose, grid = candidate.looseness > _NEAT, self._deck.layout == "grid"
+        heights = (1, 2, 3) if self._deck.rows_leave else (3,)
+        sizes = {height * width for height in heights for width in range(1, MOST_COLUMNS + 1)}
+        against = {
+            "off to one side": math.log1p((x / 0.2) ** 2),
+            "off the middle": math.log1p((y / 0.2) ** 2),
+            "high in the picture": max(0, -0.05 - y) * 10,
+            "is no grid": grid and len(cards) not in sizes,
+        }
+        if len(parts) < len(self.parts) and not (grid and len(cards) == GRID_CARDS):
+            nearest = max((self._widths[part] for part in hands), default=widths[0])
+            tops = (self._corners[list(part), :, 1].min() for part in hands)
+            against |= {
+                "leaves cards out": 1,
+                "leaves out close cards": max(0, _APART - clearance),
+                "could be just the piles": len(small) == len(parts),
+                "another hand lies below it": any(top > corners[:, 1].max() for top in tops),
+                "another hand is nearer to the camera": max(0, math.log(nearest / max(widths))),
+            }
+        if loose:
+            against |= {
+                "loosely laid": candidate.looseness - _NEAT,
+                "its parts differ in size": math.log(max(widths) / min(widths)),
+                "a neat hand and something more": len(small) < len(parts),
+            }
+        if loose or len(parts) == 1:
+            against |= {
+                "has a face-down pile": any(self._backs[card] for part in small for card in part),
+                "has a stack": any(map(self._stack, small)),
+                "has cards at the frame's edge": any(self._cut[card] for card in cards),
+            }
+        return sum(_COSTS[name] * amount for name, amount in against.items())
+
+    def nearest_the_middle(self) -> int:
+        return int(np.linalg.norm(self._corners.mean(axis=1) - 0.5, axis=1).argmin())
+
+
+def aim(quads: Sequence[Points], backs: Sequence[bool], frame: Points, deck: Deck) -> Aim:
+    """`backs` tells of each card whether it is face down."""
+    if len(quads) < 2 or len((picture := _Picture(quads, backs, frame, deck)).parts) == 1:
+        return Aim(list(range(len(quads))), [])
+    ranked = sorted((picture.cost(*each), each[0].cards) for each in picture.candidates())
+    (best, hand), (second, _) = ranked[:2]
+    others = [list(part) for part in picture.parts if part[0] not in hand]
+    pointed_at = bool(others) and picture.nearest_the_middle() in hand
+    return Aim(sorted(hand), others, second - best >= _CLEAR_LEAD, pointed_at)
