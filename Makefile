@@ -2,8 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NODE := node_modules/.package-lock.json
-# These are older than the JavaScript checks. biome.json lists them too.
-UNCHECKED := cards|chart|dom|fixing|frame|hand|i18n|main|photo|review|rules
+# This is older than the JavaScript checks. biome.json lists it too.
+UNCHECKED := i18n
 
 .PHONY: run site sample test test-slow test-training test-lowest lint train benchmark
 
@@ -38,6 +38,8 @@ lint: .venv/has-dev .venv/has-train $(NODE)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	cmp node_modules/idb/build/index.js cardtally/web/vendor/idb.js
+	cmp node_modules/preact/dist/preact.mjs cardtally/web/vendor/preact.js
+	sed 's|from"preact"|from"./preact.js"|' node_modules/preact/hooks/dist/hooks.mjs | cmp - cardtally/web/vendor/preact-hooks.js
 	$(BIN)/python -m cardtally.api.declarations > cardtally/web/js/api.d.ts
 	node_modules/.bin/biome ci --error-on-warnings
 	! node_modules/.bin/tsc --checkJs --pretty false 2>&1 | grep -vE '^( |cardtally/web/js/($(UNCHECKED))\.js)'

@@ -102,7 +102,6 @@ class Phone:
     def fill_in(self, game, players, **choices):
         self.tap(self.say("new_game"))
         self.tap(game)
-        # The form is drawn again once the finger has lifted, and typing must wait for that.
         expect(self.control(game).first).to_have_attribute("aria-pressed", "true")
         for label, choice in choices.items():
             self.page.get_by_role("combobox", name=label).select_option(label=choice)

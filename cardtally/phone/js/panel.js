@@ -1,8 +1,9 @@
 // What the page says about this phone: offline use, updates, storage and backups.
 
-import { button, chooseFiles, h, toast } from "../../web/js/dom.js";
-import { confirmed } from "../../web/js/frame.js";
-import { busy } from "../../web/js/hand.js";
+import { busy, button } from "../../web/js/controls.js";
+import { confirmed } from "../../web/js/dialog.js";
+import { h, toast } from "../../web/js/dom.js";
+import { chooseFiles } from "../../web/js/files.js";
 import { extras } from "../../web/js/home/extras.js";
 import { t } from "../../web/js/i18n.js";
 import { forget, redrawView } from "../../web/js/sync/answers.js";
@@ -46,7 +47,7 @@ async function restore(file) {
   const counts = await restoreBackup(file, false);
   forget("/games");
   const ask = t("backup.differing", counts);
-  if (counts.differing && (await confirmed(ask, t("backup.keep_both"), "")))
+  if (counts.differing && (await confirmed(ask, t("backup.keep_both"))))
     counts.added += (await restoreBackup(file, true)).added;
   toast(t("backup.restored", counts));
 }
@@ -59,11 +60,11 @@ const chooseBackup = () =>
 /** Only Safari on an iPhone or iPad has this, and it is false outside the home screen's app. */
 const inSafari = Reflect.get(navigator, "standalone") === false && navigator.maxTouchPoints > 0;
 
-extras.home = () => [
+extras.update = () =>
   state.update &&
-    button(".tinted", () => state.update?.postMessage("take over"), t("phone.update")),
-  state.offline && h("p.soft.centred", null, t("phone.offline")),
-];
+  button(".tinted", () => state.update?.postMessage("take over"), t("phone.update"));
+
+extras.offline = () => state.offline && h("p.soft.centred", null, t("phone.offline"));
 
 extras.risk = () =>
   (inSafari || !state.persistent) &&

@@ -1,9 +1,10 @@
-// Pictures to show, and files to save.
+// Choosing files, saving them, and copying text.
 
-import { button, h, toast } from "./dom.js";
-import { sheet } from "./frame.js";
+import { button } from "./controls.js";
+import { dialog } from "./dialog.js";
+import { element, toast } from "./dom.js";
 import { t } from "./i18n.js";
-import { fileAt, pictureAt } from "./transport.js";
+import { fileAt } from "./transport.js";
 
 /**
  * In an iPhone's home-screen app a download saves nothing. The share sheet does, but it needs a
@@ -13,16 +14,17 @@ import { fileAt, pictureAt } from "./transport.js";
 export function save(file) {
   const shared = { files: [file] };
   if (Reflect.get(navigator, "standalone") && navigator.canShare?.(shared))
-    return void sheet(file.name, (/** @type {() => void} */ close) =>
+    return void dialog(file.name, (/** @type {() => void} */ close) =>
       button(".primary", () => navigator.share(shared).then(close, () => {}), t("save")),
     );
   const href = URL.createObjectURL(file);
-  /** @type {HTMLElement} */ (h("a", { href, download: file.name })).click();
+  element("a", { href, download: file.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Over plain HTTP there is no clipboard to write to, but a field can be copied. @param {HTMLInputElement | HTMLTextAreaElement} field */
+/** Over plain HTTP there is no clipboard to write to, but a field can be copied. @param {HTMLInputElement | HTMLTextAreaElement | null} field */
 export async function copy(field) {
+  if (!field) return;
   field.select();
   const written = await navigator.clipboard?.writeText(field.value).then(
     () => true,
@@ -34,12 +36,15 @@ export async function copy(field) {
 /** @param {string} path */
 export const download = async (path) => save(await fileAt(path));
 
-/** @param {string} selector @param {string} path */
-export function image(selector, path) {
-  const element = h(selector, { alt: "", loading: "lazy" });
-  pictureAt(path).then(
-    (address) => element.setAttribute("src", address),
-    () => element.remove(),
-  );
-  return element;
+/**
+ * The input lives outside the screen, so it outlasts a dialog that closes while the camera is open.
+ * @param {{accept: string, capture?: boolean, multiple?: boolean}} kind @param {(files: File[]) => unknown} chosen
+ */
+export function chooseFiles({ accept, capture, multiple = false }, chosen) {
+  document.querySelector("#chooser")?.remove();
+  const input = element("input", { id: "chooser", type: "file", hidden: true, accept, multiple });
+  if (capture) input.setAttribute("capture", "environment");
+  input.onchange = () => input.files?.length && chosen([...input.files]);
+  document.body.append(input);
+  input.click();
 }

@@ -1,12 +1,16 @@
 // "How is this scored?"
 
+/** @import { Rules } from "./shapes.js" */
+
 import { h } from "./dom.js";
 import { cardText, said, signed, t } from "./i18n.js";
 
+/** @param {Rules} rules @returns {Record<string, any>} */
 export const valuesOf = (rules) =>
   Object.fromEntries(Object.entries(rules.settings).map(([name, { value }]) => [name, value]));
 
-function cardValues({ values, jokers }) {
+/** @param {{values?: Record<string, number>, jokers?: number}} settings */
+function cardValues({ values = {}, jokers }) {
   const byValue = new Map();
   for (const [card, value] of Object.entries(values))
     if (card !== "JOKER" || jokers !== 0)
@@ -18,14 +22,13 @@ function cardValues({ values, jokers }) {
     .join(", ");
 }
 
-const holds = (value, wanted) =>
-  typeof wanted === "boolean"
-    ? Boolean(value) === wanted
-    : wanted === "several"
-      ? value > 1
-      : value === wanted;
+/** @param {unknown} value @param {unknown} wanted */
+function holds(value, wanted) {
+  if (typeof wanted === "boolean") return Boolean(value) === wanted;
+  return wanted === "several" ? Number(value) > 1 : value === wanted;
+}
 
-/** A game that is played on has no end but the one its players give it. */
+/** A game that is played on has no end but the one its players give it. @param {Rules} rules @param {Record<string, any>} settings @param {boolean} playOn */
 export function scoringList(rules, settings, playOn) {
   const ending = ["one_round", "rounds", "target", "past_target", "endless"];
   const keys = rules.explained
@@ -43,6 +46,7 @@ export function scoringList(rules, settings, playOn) {
   );
 }
 
+/** @param {Rules} rules */
 export function howScored(rules, settings = valuesOf(rules), playOn = false) {
   const played = said(`played.${rules.game}`);
   return h(

@@ -1,6 +1,9 @@
 // Short names for the routes' types, which `make lint` generates into api.d.ts, and the page's own.
 
 import type * as Api from "./api.js";
+import type { ShownHand } from "./sync/foresight.js";
+
+export type { ComponentChildren as Children } from "preact";
 
 export type {
   CardOut as Card,
@@ -11,6 +14,7 @@ export type {
   HandContent as Content,
   HandOut as Hand,
   Note,
+  PhotoOut as Photo,
   ReadingOut as Reading,
   RoundOut as Round,
   RulesOut as Rules,
@@ -20,6 +24,7 @@ export type {
   TableOut as Table,
 } from "./api.js";
 
+export type Entry = Api.HandContent["entries"][number];
 export type Point = [number, number];
 export type Role = Api.PhotoOut["role"];
 export type Settings = Record<string, unknown>;
@@ -69,9 +74,27 @@ export interface Change {
   refusal?: { status: number; error: string; note?: Api.Note };
 }
 
-/** What main.js hands to a view. */
-export interface View {
-  signal: AbortSignal;
-  draw(children: unknown): void;
-  fail(error: unknown): void;
+export interface EditOptions {
+  /** The hand that a dialog showed. Without it, the latest one is edited. */
+  seen?: ShownHand;
+  /** Offer to take it back. */
+  undoable?: boolean;
+}
+
+/** All that the editor needs of a hand, wherever that hand is kept. */
+export interface EditableHand {
+  /** The latest, whenever it is read. */
+  readonly hand: ShownHand;
+  rules: Api.RulesOut;
+  /** Its player went out, so it is plain that no cards are left in it. */
+  wentOut: boolean;
+  /** `alter` changes a copy of the content. `taken` is false if the change was refused. */
+  edit(
+    alter: (content: Api.HandContent & { accepted: string[] }) => unknown,
+    options?: EditOptions,
+  ): { content: Api.HandContent; stored: Promise<void>; taken: Promise<boolean> };
+  shoot(how: { role?: Role; gallery?: boolean }): unknown;
+  removePhoto(id: string): unknown;
+  /** Of a photo's `image`. An object URL is revoked once it is no longer needed. */
+  photoAddress(image: string): Promise<string>;
 }

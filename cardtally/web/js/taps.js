@@ -5,7 +5,7 @@ const SECOND_TAP_MILLISECONDS = 520;
 const CONTROLS = "a, button, input, label, select, summary, g, dialog";
 const { classList } = document.documentElement;
 
-/** The same for a control that was merely drawn again. @param {Element | null} element */
+/** The same for a control that was merely updated. @param {Element | null} element */
 function identity(element) {
   if (element?.closest("[data-steady]")) return "steady"; // a keypad, whose keys stay in place
   const control = element?.closest(CONTROLS);
@@ -25,7 +25,12 @@ function guard({ clientX, clientY }) {
   const observer = new MutationObserver(() => {
     if (underFinger() !== tapped) classList.add("settling");
   });
-  observer.observe(document.body, { childList: true, subtree: true, attributes: true });
+  observer.observe(document.body, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
   const timer = setTimeout(() => release(), SECOND_TAP_MILLISECONDS);
   release = () => {
     observer.disconnect();

@@ -1,7 +1,8 @@
 // Getting a photo: in the viewfinder where that can be, else from the phone's camera app or gallery.
 
-import { chooseFiles, toast } from "../dom.js";
-import { sheet } from "../frame.js";
+import { dialog } from "../dialog.js";
+import { toast } from "../dom.js";
+import { chooseFiles } from "../files.js";
 import { t } from "../i18n.js";
 import { redrawView } from "../sync/answers.js";
 import { lenses, openLens } from "./lens.js";
@@ -33,7 +34,7 @@ export const hasViewfinder = () => camera.present && !camera.failed;
 
 /** @param {Aim} aim @param {{capture?: boolean, table?: boolean}} [how] */
 export function choosePhotos(aim, { capture = false, table = aim.table } = {}) {
-  const how = { capture: capture && "environment", multiple: !capture && aim.multiple };
+  const how = { capture, multiple: !capture && aim.multiple };
   chooseFiles({ accept: "image/*", ...how }, (/** @type {File[]} */ files) => {
     for (const file of files) aim.take(file, { table });
   });
@@ -58,13 +59,13 @@ export async function shoot(aim) {
   }
   /** @type {Viewfinder | undefined} */
   let finder;
-  await sheet(t("camera"), (/** @type {() => void} */ close) => {
+  await dialog(t("camera"), (/** @type {() => void} */ close) => {
     finder = new Viewfinder(track, aim, (instead) => {
       finder?.stop(); // the camera app needs the lens
       if (instead) choosePhotos(instead.aim, instead);
       close();
     });
-    return finder.element;
+    return finder.draw();
   });
   finder?.stop();
 }

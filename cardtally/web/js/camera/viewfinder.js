@@ -3,7 +3,9 @@
 /** @import { Frame } from "../shapes.js" */
 /** @import { Aim } from "./shooting.js" */
 
-import { button, h, iconButton, redraw, toggle } from "../dom.js";
+import { render } from "../../vendor/preact.js";
+import { button, iconButton, iconToggle, toggle } from "../controls.js";
+import { element, h } from "../dom.js";
 import { cardText, causeText, deckName, noteText, signed, t } from "../i18n.js";
 import { pause } from "../refusal.js";
 import { Frames } from "./frames.js";
@@ -19,11 +21,11 @@ const TAKEN_MILLISECONDS = 4000;
 const LAST_TAKEN = "cardtally-taken-1";
 
 export class Viewfinder {
-  #video = /** @type {HTMLVideoElement} */ (h("video", { playsinline: true }));
-  #overlay = /** @type {HTMLCanvasElement} */ (h("canvas", null));
-  #value = h("output.value", { "aria-label": t("points") });
-  #hint = h("p.hint", { "aria-live": "polite" });
-  #controls = h("div.controls", null);
+  #video = element("video", { playsInline: true });
+  #overlay = element("canvas");
+  #value = element("output", { className: "value", ariaLabel: t("points") });
+  #hint = element("p", { className: "hint", ariaLive: "polite" });
+  #controls = element("div", { className: "controls" });
   #frames;
   /** @type {Frame | undefined} */
   #frame;
@@ -45,15 +47,21 @@ export class Viewfinder {
     this.close = close;
     const taken = (!aim.again && sessionStorage.getItem(LAST_TAKEN)) || undefined;
     this.#frames = new Frames(this.#video, taken);
-    const onpointerdown = () => {
-      this.#active = performance.now();
-    };
-    const stage = h("div.stage", null, this.#video, this.#overlay, this.#value, this.#hint);
-    this.element = h("div.viewfinder", { onpointerdown }, stage, this.#controls);
     this.#video.onloadeddata = () => this.#drawControls();
     document.addEventListener("visibilitychange", this.#follow);
     this.#play(track);
     this.#readOn();
+  }
+
+  draw() {
+    const onpointerdown = () => {
+      this.#active = performance.now();
+    };
+    const stage = element("div", { className: "stage" });
+    stage.append(this.#video, this.#overlay, this.#value, this.#hint);
+    /** @param {Element | null} box */
+    const ref = (box) => box?.append(stage, this.#controls);
+    return h("div.viewfinder", { ref, onpointerdown });
   }
 
   stop() {
@@ -138,7 +146,10 @@ export class Viewfinder {
     if (frame && context) drawMarks(context, frame.reading, cardText, values);
     const single = frame && !frame.reading.hands && values[0];
     const deck = !this.aim.game && frame?.reading.deck;
-    redraw(this.#value, single && [h("b", null, single), deck && h("small", null, deckName(deck))]);
+    render(
+      single ? [h("b", null, single), deck && h("small", null, deckName(deck))] : null,
+      this.#value,
+    );
     this.#value.classList.toggle("unsure", Boolean(frame?.reading.needs_review));
     if (this.#hint.textContent !== hint) this.#hint.textContent = hint;
     if (wasTable !== this.#isTable) this.#drawControls();
@@ -175,8 +186,7 @@ export class Viewfinder {
       adjust(track, { torch: state.torch });
       this.#drawControls();
     };
-    const torch = iconButton("torch", t("camera.torch"), light, t("camera.torch"));
-    torch.setAttribute("aria-pressed", String(state.torch));
+    const torch = iconToggle("torch", t("camera.torch"), state.torch, light);
     const nextLens = () => chooseNextLens(track).then(() => this.#resume());
     const chooseTable = () => {
       this.#table = !this.#isTable;
@@ -201,16 +211,21 @@ export class Viewfinder {
       disabled: !this.#video.videoWidth,
       onclick: () => this.#take(true),
     });
-    redraw(this.#controls, [
-      h("p.title", null, title),
-      h("div.wrap.tools", null, this.#tools()),
-      h(
-        "div.row.triggers",
-        null,
-        iconButton("gallery", t("gallery"), instead(false), t("gallery.short")),
-        this.#state.paused ? button(".primary", () => this.#resume(), t("camera.resume")) : shutter,
-        iconButton("camera", t("camera.own"), instead(true), t("camera.own")),
-      ),
-    ]);
+    render(
+      [
+        h("p.title", null, title),
+        h("div.wrap.tools", null, this.#tools()),
+        h(
+          "div.row.triggers",
+          null,
+          iconButton("gallery", t("gallery"), instead(false), t("gallery.short")),
+          this.#state.paused
+            ? button(".primary", () => this.#resume(), t("camera.resume"))
+            : shutter,
+          iconButton("camera", t("camera.own"), instead(true), t("camera.own")),
+        ),
+      ],
+      this.#controls,
+    );
   }
 }

@@ -1,15 +1,16 @@
 // Try this phone's camera, storage and reader, and give a report to copy. Nothing is sent.
 
-/** @import { Reading, View } from "../shapes.js" */
+/** @import { Reading } from "../shapes.js" */
 
 import { hasTorch, lenses, openLens } from "../camera/lens.js";
-import { button, h } from "../dom.js";
+import { busy, button } from "../controls.js";
+import { h } from "../dom.js";
 import { copy } from "../files.js";
 import { frame } from "../frame.js";
-import { busy } from "../hand.js";
+import { useRef, useState } from "../hooks.js";
 import { t } from "../i18n.js";
 import { pause } from "../refusal.js";
-import { shelf } from "../sync/database.js";
+import { recordsIn } from "../sync/database.js";
 import { edition, request } from "../transport.js";
 import { EXAMPLE } from "./count.js";
 
@@ -19,7 +20,7 @@ const PATIENCE_MILLISECONDS = 120_000;
 /** Each resolves to what it found, in English, since the report is for a bug tracker. */
 const CHECKS = {
   async storage() {
-    const [kept, id] = [shelf("answers"), "check"];
+    const [kept, id] = [recordsIn("answers"), "check"];
     if (!(await kept.put({ id, time: 0 })) || !(await kept.get(id)))
       throw new Error("nothing can be kept");
     await kept.remove(id);
@@ -52,63 +53,62 @@ const CHECKS = {
   },
 };
 
-/** @param {View} view */
-export function checkView(view) {
-  /** @type {Map<string, {works: boolean, text: string}>} */
-  const results = new Map();
-  let running = false;
+/** @typedef {{name: string, works: boolean, text: string}} Result */
 
-  async function run() {
-    running = true;
-    results.clear();
-    for (const [name, check] of Object.entries(CHECKS)) {
-      draw();
-      const late = pause(PATIENCE_MILLISECONDS).then(() => Promise.reject(new Error("no answer")));
-      const result = await Promise.race([check(), late]).then(
-        (text) => ({ works: true, text }),
-        (error) => ({ works: false, text: String(error) }),
-      );
-      results.set(name, result);
-    }
-    running = false;
-    draw();
-  }
-
-  function draw() {
-    const lines = [
-      `cardtally ${edition ?? "server"}`,
-      navigator.userAgent,
-      `screen: ${screen.width}x${screen.height}, installed: ${matchMedia("(display-mode: standalone)").matches}`,
-      ...[...results].map(
-        ([name, { works, text }]) => `${name}: ${works ? "ok" : "FAILED"}, ${text}`,
-      ),
-    ];
-    const attributes = { readonly: true, rows: 10, "aria-label": t("check_phone.report") };
-    const report = /** @type {HTMLTextAreaElement} */ (h("textarea", attributes, lines.join("\n")));
-    const done = results.size > 0 && !running;
-    const footer = !running && [
-      button(done ? "" : ".primary", run, t(done ? "retry" : "check_phone")),
-      done && button(".primary", () => copy(report), t("check_phone.copy")),
-    ];
-    view.draw(
-      frame(
-        { title: t("check_phone"), back: "/more", footer },
-        h(
-          "section.panel",
-          null,
-          h("p", null, t("check_phone.about")),
-          [...results].map(([name, { works }]) =>
-            h(
-              works ? "p.works" : "p.doubt",
-              null,
-              `${t(`check_phone.${name}`)}: ${t(works ? "check_phone.works" : "check_phone.fails")}`,
-            ),
-          ),
-          running && busy(t("loading")),
-          done && report,
-        ),
-      ),
-    );
-  }
-  draw();
+/** @param {string} name @param {() => Promise<string>} check @returns {Promise<Result>} */
+function resultOf(name, check) {
+  const late = pause(PATIENCE_MILLISECONDS).then(() => Promise.reject(new Error("no answer")));
+  return Promise.race([check(), late]).then(
+    (text) => ({ name, works: true, text }),
+    (error) => ({ name, works: false, text: String(error) }),
+  );
 }
+
+/** @param {Result[]} results */
+const reportOf = (results) =>
+  [
+    `cardtally ${edition ?? "server"}`,
+    navigator.userAgent,
+    `screen: ${screen.width}x${screen.height}, installed: ${matchMedia("(display-mode: standalone)").matches}`,
+    ...results.map(({ name, works, text }) => `${name}: ${works ? "ok" : "FAILED"}, ${text}`),
+  ].join("\n");
+
+/** @param {Result} result */
+function resultLine({ name, works }) {
+  const verdict = t(works ? "check_phone.works" : "check_phone.fails");
+  return h(works ? "p.works" : "p.doubt", null, `${t(`check_phone.${name}`)}: ${verdict}`);
+}
+
+function Check() {
+  const [results, setResults] = useState(/** @type {Result[]} */ ([]));
+  const [running, setRunning] = useState(false);
+  const report = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
+  async function run() {
+    setRunning(true);
+    setResults([]);
+    for (const [name, check] of Object.entries(CHECKS)) {
+      const result = await resultOf(name, check);
+      setResults((earlier) => [...earlier, result]);
+    }
+    setRunning(false);
+  }
+  const done = results.length > 0 && !running;
+  const footer = !running && [
+    button(done ? "" : ".primary", run, t(done ? "retry" : "check_phone")),
+    done && button(".primary", () => copy(report.current), t("check_phone.copy")),
+  ];
+  const field = { ref: report, readonly: true, rows: 10, "aria-label": t("check_phone.report") };
+  return frame(
+    { title: t("check_phone"), back: "/more", footer },
+    h(
+      "section.panel",
+      null,
+      h("p", null, t("check_phone.about")),
+      results.map(resultLine),
+      running && busy(t("loading")),
+      done && h("textarea", field, reportOf(results)),
+    ),
+  );
+}
+
+export const openCheck = () => h(Check);

@@ -1,17 +1,19 @@
 // Counting cards with no game set up.
 
-/** @import { Rules, View } from "../shapes.js" */
+/** @import { Rules } from "../shapes.js" */
 /** @import { Count, CountedHand } from "./counted.js" */
 
 import { drawMarks, isDoubtful } from "../camera/marks.js";
 import { choosePhotos, shoot } from "../camera/shooting.js";
 import { card, choices } from "../cards.js";
-import { button, h, icon, iconButton, select, toast } from "../dom.js";
-import { frame, go, sheet } from "../frame.js";
-import { busy } from "../hand.js";
+import { busy, button, icon, iconButton, select } from "../controls.js";
+import { dialog } from "../dialog.js";
+import { element, h, toast } from "../dom.js";
+import { frame, go } from "../frame.js";
+import { useAnswers } from "../hooks.js";
 import { cardText, causeText, gameTitle, noteText, reasonText, signed, t } from "../i18n.js";
 import { passing, pause, Refusal } from "../refusal.js";
-import { redrawView, watchAtOnce } from "../sync/answers.js";
+import { redrawView } from "../sync/answers.js";
 import { counted } from "./counted.js";
 
 export const EXAMPLE = new URL("../../example.jpg", import.meta.url);
@@ -37,7 +39,10 @@ async function add(photo, seen) {
 
 /** @returns {import("../camera/shooting.js").Aim} */
 const aim = () => ({
-  ...{ title: t("count"), reads: true, byItself: true, again: !counted.count },
+  title: t("count"),
+  reads: true,
+  byItself: true,
+  again: !counted.count,
   take: (photo, seen) => void add(photo, seen),
 });
 
@@ -59,9 +64,7 @@ export async function countExample() {
 function picture(count) {
   const known = pictures.get(count);
   if (known) return known;
-  const canvas = /** @type {HTMLCanvasElement} */ (
-    h("canvas", { role: "img", "aria-label": t("photo") })
-  );
+  const canvas = element("canvas", { role: "img", ariaLabel: t("photo") });
   pictures.set(count, canvas);
   const image = Object.assign(new Image(), { src: URL.createObjectURL(count.photo) });
   image.onload = () => {
@@ -82,9 +85,9 @@ function picture(count) {
 
 /** @param {Rules} rules @param {CountedHand} hand @param {CountedHand["cards"][number]} [chosen] None adds a card. */
 async function fix(rules, hand, chosen) {
-  const label = await sheet(
+  const label = await dialog(
     t(chosen ? "fix" : "add"),
-    (/** @type {(label: string | null) => void} */ close) => [
+    (/** @type {(label?: string | null) => void} */ close) => [
       chosen && button(".danger", () => close(null), t("fix.remove")),
       choices(rules, close, chosen?.label, []),
     ],
@@ -165,43 +168,44 @@ function photoPanel(count) {
   return h(
     "section.panel.count",
     null,
-    h("figure.photo", null, picture(count)),
+    h("figure.photo", {
+      ref: (/** @type {Element | null} */ figure) => figure?.replaceChildren(picture(count)),
+    }),
     count.hands.map((hand, place) => handPanel(count, hand, place)),
     !count.hands.length && h("p.doubt", { role: "alert" }, t("note.no_cards")),
     counted.photos.length > 1 && button(".slim", remove, t("photo.remove")),
   );
 }
 
-/** @param {View} view */
-export const countView = (view) =>
-  watchAtOnce(view, [], () => {
-    const { photos, rules } = counted;
-    const some = rules && counted.hands.some(({ cards }) => cards.length);
-    const footer = [
-      iconButton("gallery", t("gallery"), () => choosePhotos(aim()), t("gallery.short")),
-      button(
-        some ? ".tinted.grow" : ".primary",
-        () => shoot(aim()),
-        icon("camera"),
-        t(some ? "count.next" : "count"),
+function CountScreen() {
+  useAnswers();
+  const { photos, rules } = counted;
+  const some = rules && counted.hands.some(({ cards }) => cards.length);
+  const footer = [
+    iconButton("gallery", t("gallery"), () => choosePhotos(aim()), t("gallery.short")),
+    button(
+      some ? ".tinted.grow" : ".primary",
+      () => shoot(aim()),
+      icon("camera"),
+      t(some ? "count.next" : "count"),
+    ),
+    some && !reading && h("a.button.primary", { href: "#/new/counted" }, t("count.game")),
+  ];
+  const options = counted.choices.map((value) => ({ value, text: gameTitle(value) }));
+  return frame(
+    { title: t("count"), back: "/", footer },
+    reading > 0 && h("section.panel", null, busy(t("reading"))),
+    !photos.length &&
+      !reading &&
+      h(
+        "section.panel.hero",
+        null,
+        h("p", null, t("count.about")),
+        button(".tinted", countExample, t("count.example")),
       ),
-      some && !reading && h("a.button.primary", { href: "#/new/counted" }, t("count.game")),
-    ];
-    const options = counted.choices.map((each) => [each, gameTitle(each)]);
-    view.draw(
-      frame(
-        { title: t("count"), back: "/", footer },
-        reading > 0 && h("section.panel", null, busy(t("reading"))),
-        !photos.length &&
-          !reading &&
-          h(
-            "section.panel.hero",
-            null,
-            h("p", null, t("count.about")),
-            button(".tinted", countExample, t("count.example")),
-          ),
-        some && h("section.panel", null, select(t("count.rules"), options, rules, chooseRules)),
-        photos.toReversed().map(photoPanel),
-      ),
-    );
-  });
+    some && h("section.panel", null, select(t("count.rules"), options, rules, chooseRules)),
+    photos.toReversed().map(photoPanel),
+  );
+}
+
+export const openCount = () => h(CountScreen);

@@ -4,6 +4,7 @@
 /** @import { Frame, Note, Reading, Rules } from "../shapes.js" */
 /** @import { LiveRound } from "../sync/round.js" */
 
+import { givenInParts } from "../hand-kind.js";
 import { signed } from "../i18n.js";
 import { withQuery } from "../query.js";
 import { valuesOf } from "../rules.js";
@@ -76,7 +77,7 @@ class Counted {
 
   /** @param {Reading} reading @param {Record<string, any>} usual A rules file. @param {Rules[]} known */
   async #chooseFor({ deck }, usual, known) {
-    this.choices = known.filter((rules) => rules.deck === deck && !rules.hand.side);
+    this.choices = known.filter((rules) => rules.deck === deck && !givenInParts(rules));
     const preset = known.find(({ name, saved_as }) => name === usual?.rules && !saved_as);
     this.rules = preset && { ...structuredClone(preset), deck, saved_as: usual.name };
     if (!this.rules) return;

@@ -1,4 +1,9 @@
 // What the phone app adds to the page's screens.
 
-/** @type {Record<"home" | "risk" | "backup", () => unknown>} */
-export const extras = { home: () => null, risk: () => null, backup: () => null };
+/** @type {Record<"update" | "offline" | "risk" | "backup", () => import("../shapes.js").Children>} */
+export const extras = {
+  update: () => null,
+  offline: () => null,
+  risk: () => null,
+  backup: () => null,
+};

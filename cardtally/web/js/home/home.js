@@ -1,21 +1,22 @@
 // The first screen: the games, and the quickest ways to a score.
 
-/** @import { Change, GameBrief, View } from "../shapes.js" */
+/** @import { Change, GameBrief } from "../shapes.js" */
 
-import { button, h, icon, iconButton } from "../dom.js";
-import { confirmed, frame, ICON, iconLink } from "../frame.js";
-import { busy } from "../hand.js";
+import { busy, button, icon, iconButton, iconLink } from "../controls.js";
+import { confirmed } from "../dialog.js";
+import { h } from "../dom.js";
+import { frame, ICON } from "../frame.js";
+import { useAnswers, useState } from "../hooks.js";
 import { dateText, gameTitle, signed, t } from "../i18n.js";
 import { seatMark } from "../seats.js";
 import { waitingText } from "../sheet/sheet.js";
 import {
-  answerTo,
+  askWhenShown,
   FIRST_GAMES,
   forget,
   GAMES_A_PAGE,
   outdateLists,
   refresh,
-  watchAtOnce,
 } from "../sync/answers.js";
 import { objections } from "../sync/objections.js";
 import { changesTo, drop, outbox } from "../sync/outbox.js";
@@ -45,7 +46,7 @@ function gameRow(game) {
     h("li", null, seatMark(place), `${name} `, h("b", null, signed(game.totals[name])));
   return h(
     "section.panel.row",
-    null,
+    { key: game.id },
     h(
       "a.link.stack.tight",
       { href: `#/game/${game.id}` },
@@ -55,7 +56,7 @@ function gameRow(game) {
       game.waiting.slice(0, 1).map((round) => h("p.doubt.names", null, waitingText(round))),
       game.remarks.map((remark) => h("p.doubt.names", null, remark)),
     ),
-    iconButton("trash", `${t("delete")}: ${title}, ${date}`, () => remove(game.id), null),
+    iconButton("trash", `${t("delete")}: ${title}, ${date}`, () => remove(game.id)),
   );
 }
 
@@ -77,39 +78,36 @@ const welcome = () =>
     button(".tinted", countExample, t("count.example")),
   );
 
-/** @param {View} view */
-export function homeView(view) {
-  const paths = [FIRST_GAMES];
-  const older = () => {
-    paths.push(`/games?limit=${GAMES_A_PAGE}&skip=${paths.length * GAMES_A_PAGE}`);
-    return watchAtOnce(view, [...paths], draw);
-  };
-  function draw() {
-    /** @type {GameBrief[]} */
-    const stored = paths.flatMap((path) => answerTo(path) ?? []);
-    const isNew = (/** @type {string} */ game) => stored.every(({ id }) => id !== game);
-    const unlisted = outbox.filter(({ game }) => isNew(game));
-    const games = [...unlisted.flatMap(startedBy), ...stored];
-    const loading = paths.some((path) => !answerTo(path));
-    const footer = [
-      button(".tinted.grow", countCards, icon("camera"), t("count")),
-      h("a.button.primary", { href: "#/new" }, t("new_game")),
-    ];
-    const action = [
-      games.length > 0 && iconLink("cup", t("standings"), "/standings", t("standings")),
-      iconLink("more", t("home.more"), "/more", t("home.more")),
-    ];
-    view.draw(
-      frame(
-        { title: "cardtally", back: null, action, footer },
-        objections(unlisted),
-        games.map(gameRow),
-        loading ? busy(t("loading")) : !games.length && welcome(),
-        stored.length === paths.length * GAMES_A_PAGE && button("", older, t("older")),
-        games.length > 0 && extras.risk(),
-        extras.home(),
-      ),
-    );
-  }
-  return watchAtOnce(view, [...paths], draw);
+function Home() {
+  const [paths, setPaths] = useState([FIRST_GAMES]);
+  /** @type {(GameBrief[] | undefined)[]} */
+  const pages = useAnswers(...paths);
+  const older = () =>
+    setPaths([...paths, `/games?limit=${GAMES_A_PAGE}&skip=${paths.length * GAMES_A_PAGE}`]);
+  const stored = pages.flatMap((page) => page ?? []);
+  const unlisted = outbox.filter(({ game }) => stored.every(({ id }) => id !== game));
+  const games = [...unlisted.flatMap(startedBy), ...stored];
+  const footer = [
+    button(".tinted.grow", countCards, icon("camera"), t("count")),
+    h("a.button.primary", { href: "#/new" }, t("new_game")),
+  ];
+  const action = [
+    games.length > 0 && iconLink("cup", t("standings"), "/standings", t("standings")),
+    iconLink("more", t("home.more"), "/more", t("home.more")),
+  ];
+  return frame(
+    { title: "cardtally", action, footer },
+    extras.update(),
+    objections(unlisted),
+    games.map(gameRow),
+    pages.includes(undefined) ? busy(t("loading")) : !games.length && welcome(),
+    stored.length === paths.length * GAMES_A_PAGE && button("", older, t("older")),
+    games.length > 0 && extras.risk(),
+    extras.offline(),
+  );
+}
+
+export function openHome() {
+  askWhenShown();
+  return h(Home);
 }

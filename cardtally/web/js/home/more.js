@@ -1,14 +1,17 @@
 // All that is not needed at the table: decks, saved rules, import, storage and backups.
 
-/** @import { Rules, View } from "../shapes.js" */
+/** @import { Rules } from "../shapes.js" */
 
-import { button, chooseFiles, h, iconButton, toast } from "../dom.js";
-import { download } from "../files.js";
-import { confirmed, frame, go } from "../frame.js";
+import { button, iconButton } from "../controls.js";
+import { confirmed } from "../dialog.js";
+import { h, toast } from "../dom.js";
+import { chooseFiles, download } from "../files.js";
+import { frame, go } from "../frame.js";
+import { useAnswers } from "../hooks.js";
 import { t } from "../i18n.js";
 import { withQuery } from "../query.js";
 import { Refusal } from "../refusal.js";
-import { answerTo, outdateLists, refresh, watchAtOnce } from "../sync/answers.js";
+import { askWhenShown, outdateLists, refresh } from "../sync/answers.js";
 import { newId } from "../sync/outbox.js";
 import { request } from "../transport.js";
 import { countExample } from "./count.js";
@@ -25,7 +28,7 @@ const importFile = (path, action, then) =>
     } catch (error) {
       if (!(error instanceof Refusal && error.status === 409 && error.note)) throw error;
       const cause = t(`import.${error.note.code}`, error.note.values);
-      if (await confirmed(cause, action, "")) then(await request("POST", path(true), file));
+      if (await confirmed(cause, action)) then(await request("POST", path(true), file));
     }
     outdateLists();
     await refresh();
@@ -47,7 +50,7 @@ const importRules = () =>
 
 /** Of one game, or of all. @param {string} [game] */
 export async function freePhotos(game) {
-  if (!(await confirmed(t("photos.free.ask"), t("photos.free"), ""))) return;
+  if (!(await confirmed(t("photos.free.ask"), t("photos.free")))) return;
   toast(t("photos.freed", await request("DELETE", withQuery("/photos", { game }))));
   await refresh();
 }
@@ -55,43 +58,45 @@ export async function freePhotos(game) {
 /** @param {Rules} rules */
 function savedRow({ saved_as: name }) {
   const remove = async () => {
-    if (!(await confirmed(t("rules.delete.ask", { name }), t("delete"), ""))) return;
+    if (!(await confirmed(t("rules.delete.ask", { name }), t("delete")))) return;
     await request("DELETE", withQuery("/rule-sets", { name }));
     await refresh();
   };
   const save = () => download(withQuery("/rule-sets/export.json", { name }));
   return h(
     "div.row",
-    null,
+    { key: name },
     h("b.grow", null, name),
     iconButton("share", `${t("decks.export")}: ${name}`, save, t("decks.export")),
-    iconButton("trash", `${t("delete")}: ${name}`, remove, null),
+    iconButton("trash", `${t("delete")}: ${name}`, remove),
   );
 }
 
-/** @param {View} view */
-export const moreView = (view) =>
-  watchAtOnce(view, ["/rule-sets"], () =>
-    view.draw(
-      frame(
-        { title: t("home.more"), back: "/" },
-        h(
-          "section.panel",
-          null,
-          h("a.button", { href: "#/decks" }, t("decks")),
-          button("", importGame, t("game.import")),
-          button("", countExample, t("count.example")),
-          h("a.button", { href: "#/check" }, t("check_phone")),
-          button(".danger", () => freePhotos(), t("photos.free")),
-        ),
-        h(
-          "section.panel",
-          { "aria-label": t("rules.saved") },
-          h("h2", null, t("rules.saved")),
-          answerTo("/rule-sets")?.map(savedRow),
-          button("", importRules, t("rules.import")),
-        ),
-        extras.backup(),
-      ),
+function More() {
+  const [saved] = useAnswers("/rule-sets");
+  return frame(
+    { title: t("home.more"), back: "/" },
+    h(
+      "section.panel",
+      null,
+      h("a.button", { href: "#/decks" }, t("decks")),
+      button("", importGame, t("game.import")),
+      button("", countExample, t("count.example")),
+      h("a.button", { href: "#/check" }, t("check_phone")),
+      button(".danger", () => freePhotos(), t("photos.free")),
     ),
+    h(
+      "section.panel",
+      { "aria-label": t("rules.saved") },
+      h("h2", null, t("rules.saved")),
+      saved?.map(savedRow),
+      button("", importRules, t("rules.import")),
+    ),
+    extras.backup(),
   );
+}
+
+export function openMore() {
+  askWhenShown();
+  return h(More);
+}

@@ -3,7 +3,7 @@
 /** @import { Rules } from "../shapes.js" */
 /** @import { LiveRound } from "../sync/round.js" */
 
-import { h, toggle } from "../dom.js";
+import { h } from "../dom.js";
 import { said, t } from "../i18n.js";
 
 /** @param {Rules} rules */
@@ -23,12 +23,19 @@ function seatsWithout({ round: { table, hands }, rules }, caller) {
 /** @param {LiveRound} live @param {number | null} caller */
 export const call = (live, caller) => live.call(caller, seatsWithout(live, caller), false);
 
-/** @param {LiveRound} live @param {(caller: number | null) => unknown} [choose] */
-export function callerButtons(live, choose = (caller) => call(live, caller)) {
+/** @param {LiveRound} live @param {(caller: number | null) => unknown} [choose] @param {boolean} [disabled] */
+export function callerButtons(live, choose = (caller) => call(live, caller), disabled = false) {
   const { round } = live;
   /** @param {number | null} caller @param {string} name */
-  const option = (caller, name) =>
-    toggle(round.called && round.caller === caller, () => choose(caller), name);
+  function option(caller, name) {
+    const pressed = round.called && round.caller === caller;
+    const onclick = () => choose(caller);
+    return h(
+      "button.button",
+      { key: `${caller} ${name}`, type: "button", "aria-pressed": pressed, disabled, onclick },
+      name,
+    );
+  }
   return h(
     "div.wrap.callers",
     null,

@@ -1,10 +1,16 @@
 // Typing sums, one player after another. An iPhone's number pad has no minus key, so this is ours.
 
+/** @import { Icon } from "../controls.js" */
+/** @import { Close } from "../dialog.js" */
 /** @import { Content } from "../shapes.js" */
 /** @import { LiveRound } from "../sync/round.js" */
 
-import { button, h, iconButton, redraw, toggle } from "../dom.js";
-import { go, sheet } from "../frame.js";
+import { button, iconButton, toggle } from "../controls.js";
+import { dialog } from "../dialog.js";
+import { h } from "../dom.js";
+import { go } from "../frame.js";
+import { givenInParts, playedInTeams } from "../hand-kind.js";
+import { useLayoutEffect, useRef, useState } from "../hooks.js";
 import { signed, t } from "../i18n.js";
 import { seatMark } from "../seats.js";
 import { call, callerButtons, callerQuestion } from "./callers.js";
@@ -13,208 +19,195 @@ import { hasSteps, resultOf, withSign } from "./sums.js";
 
 const BLANK = { sum: null, points: null, absent: false, kamikaze: false, entering: false };
 
-class Keypad {
-  element = h("form.stack.sums", { onsubmit: this.#onSubmit.bind(this) });
-  entered = false;
-  #input = /** @type {HTMLInputElement} */ (
-    h("input.number", { inputmode: "none", autofocus: true, autocomplete: "off" })
+/** @typedef {{text: string, untouched: boolean}} Typed While it is untouched, a digit replaces it. */
+
+/** @param {Typed} typed @param {(text: string) => void} type @param {string} enterText */
+function keys({ text, untouched }, type, enterText) {
+  /** @param {string} shown @param {string} result @param {string} [label] */
+  const key = (shown, result, label) =>
+    h("button.button", { type: "button", "aria-label": label, onclick: () => type(result) }, shown);
+  /** @param {string} digit */
+  const digitKey = (digit) => key(digit, untouched ? digit : text + digit);
+  return h(
+    "div.keypad",
+    null,
+    [..."123"].map(digitKey),
+    key("⌫", text.slice(0, -1), t("sum.erase")),
+    [..."456789"].map(digitKey),
+    key("−", withSign(text, "−"), t("sum.minus")),
+    digitKey("0"),
+    key("+", withSign(text, "+"), t("sum.plus")),
+    h("button.button.primary.enter", { disabled: resultOf(text) === null }, enterText),
   );
-  #result = h("output.number", null);
-  /** A digit replaces what is shown. */
-  #fresh = false;
+}
 
-  /** @param {LiveRound} live @param {number} player @param {boolean} onwards @param {(then?: () => unknown) => void} close */
-  constructor(live, player, onwards, close) {
-    this.live = live;
-    this.player = player;
-    this.onwards = onwards;
-    this.close = close;
-    this.seen = live.round.hands[player];
-    this.fromPaper = this.seen.content.points !== null;
-    this.#input.setAttribute("aria-label", t("sum"));
-    this.#input.oninput = () => this.#showResult();
-    this.#turnTo(player);
-  }
+/** Ways to give a hand other than by its sum. @param {LiveRound} live @param {number} player @param {Close<() => unknown>} close */
+function otherWays(live, player, close) {
+  /** @param {Icon} icon @param {string} label @param {string} caption @param {() => unknown} then */
+  const way = (icon, label, caption, then) =>
+    iconButton(icon, `${label}: ${live.game.players[player]}`, () => close(then), caption);
+  return [
+    way("camera", t("photo"), t("photo"), () => shootHand(live, player)),
+    way("gallery", t("gallery"), t("gallery.short"), () =>
+      shootHand(live, player, { gallery: true }),
+    ),
+    way("cards", t("tap_in"), t("cards"), () => go(`${live.here}/hand/${player}/cards`)),
+  ];
+}
 
-  /** Blank is never 0. */
-  get #value() {
-    return resultOf(this.#input.value);
-  }
-
-  get #next() {
-    const others = this.onwards ? this.live.missing.filter((place) => place !== this.player) : [];
-    return others.find((place) => place > this.player) ?? others.at(0);
-  }
-
-  /** @param {number} player */
-  #turnTo(player) {
-    [this.player, this.seen] = [player, this.live.round.hands[player]];
-    const before = this.seen.content.sum ?? this.seen.content.points;
-    [this.#input.value, this.#fresh] = [before === null ? "" : signed(before), before !== null];
-    this.#draw();
-    this.#input.focus({ preventScroll: true });
-    this.#input.select();
-  }
-
-  #goOn(next = this.#next) {
-    this.entered = true;
-    return next === undefined ? this.close() : this.#turnTo(next);
-  }
-
-  /** @param {Partial<Content>} typed */
-  #enter(typed) {
-    this.live.edit(this.player, (content) => Object.assign(content, BLANK, typed), this.seen, true);
-    this.#goOn();
-  }
-
-  /** @param {Event} event */
-  #onSubmit(event) {
-    event.preventDefault();
-    this.#submit();
-  }
-
-  /** @param {() => unknown} [then] Called once the sum is entered. */
-  #submit(then) {
-    const [value, { hand, settings }] = [this.#value, this.live.rules];
-    /** @param {Partial<Content>} typed */
-    const enter = (typed) => {
-      this.#enter(typed);
-      then?.();
-    };
-    if (value === null) return;
-    if (this.fromPaper) enter({ points: value });
-    else if (value === hand.kamikaze_sum && settings.kamikaze?.value)
-      this.#askKamikaze(value, (kamikaze) => enter({ sum: value, kamikaze }));
-    else enter({ sum: value });
-  }
-
-  /** Its sum alone does not tell a kamikaze. @param {number} sum @param {(kamikaze: boolean) => void} answer */
-  #askKamikaze(sum, answer) {
-    this.element.toggleAttribute("data-steady", false); // so that a double tap gives no answer
-    redraw(this.element, [
-      h("h3.name", null, this.seen.player),
-      h("p", { role: "alert" }, t("sum.kamikaze.ask")),
-      h(
-        "div.stack.entry",
-        null,
-        button(".primary", () => answer(true), t("sum.kamikaze")),
-        button("", () => answer(false), t("sum.kamikaze.no", { sum })),
-        button("", () => this.#draw(), t("back")),
-      ),
-    ]);
-  }
-
-  #showResult() {
-    const value = this.#value;
-    const worthShowing = value !== null && hasSteps(this.#input.value);
-    this.#result.textContent = worthShowing ? `= ${signed(value)}` : "";
-    for (const control of this.element.querySelectorAll(".enter, .callers button"))
-      control.toggleAttribute("disabled", value === null);
-  }
-
-  #keys() {
-    /** @param {string} text @param {(typed: string) => string} change @param {string} [label] Such a key keeps what is shown. */
-    const key = (text, change, label) => {
-      const onclick = () => {
-        this.#input.value = change(this.#fresh && !label ? "" : this.#input.value);
-        this.#fresh = false;
-        this.#showResult();
-        this.#input.scrollLeft = this.#input.scrollWidth;
-      };
-      return h("button.button", { type: "button", "aria-label": label, onclick }, text);
-    };
-    /** @param {string} digit */
-    const digitKey = (digit) => key(digit, (typed) => typed + digit);
-    return h(
-      "div.keypad",
+/** Its sum alone does not tell a kamikaze. @param {string} name @param {number} sum @param {(kamikaze: boolean) => void} answer @param {() => void} back */
+const kamikazeQuestion = (name, sum, answer, back) =>
+  h(
+    "div.stack.sums",
+    null,
+    h("h3.name", null, name),
+    h("p", { role: "alert" }, t("sum.kamikaze.ask")),
+    h(
+      "div.stack.entry",
       null,
-      [..."123"].map(digitKey),
-      key("⌫", (typed) => typed.slice(0, -1), t("sum.erase")),
-      [..."456789"].map(digitKey),
-      key("−", (typed) => withSign(typed, "−"), t("sum.minus")),
-      digitKey("0"),
-      key("+", (typed) => withSign(typed, "+"), t("sum.plus")),
-      h("button.button.primary.enter", null, t(this.#next === undefined ? "save" : "next")),
+      button(".primary", () => answer(true), t("sum.kamikaze")),
+      button("", () => answer(false), t("sum.kamikaze.no", { sum })),
+      button("", back, t("back")),
+    ),
+  );
+
+/** A player's hand as it was when the keypad came to them. @param {LiveRound} live @param {number} player */
+function turnOf(live, player) {
+  const seen = live.round.hands[player];
+  const before = seen.content.sum ?? seen.content.points;
+  return { player, seen, text: before === null ? "" : signed(before), untouched: true };
+}
+
+/** @param {{live: LiveRound, first: number, onwards: boolean, onEntry: () => void, close: Close<() => unknown>}} props */
+function Keypad({ live, first, onwards, onEntry, close }) {
+  const { rules, round } = live;
+  const [turn, setTurn] = useState(() => turnOf(live, first));
+  const { player, seen, text } = turn;
+  const [fromPaper, setFromPaper] = useState(seen.content.points !== null);
+  // Set while the question about a kamikaze is shown.
+  const [asking, setAsking] = useState(
+    /** @type {{sum: number, caller?: number | null} | null} */ (null),
+  );
+  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
+  useLayoutEffect(() => {
+    input.current?.focus({ preventScroll: true });
+    input.current?.select();
+  }, [player]);
+  useLayoutEffect(() => {
+    if (input.current) input.current.scrollLeft = input.current.scrollWidth;
+  }, [text]);
+
+  const value = resultOf(text);
+  const hasKamikaze = Boolean(rules.settings.kamikaze?.value);
+  /** @param {string} text */
+  const type = (text) => setTurn({ ...turn, text, untouched: false });
+
+  function nextPlayer() {
+    const others = onwards ? live.missing.filter((place) => place !== player) : [];
+    return others.find((place) => place > player) ?? others.at(0);
+  }
+  function goOn() {
+    onEntry();
+    const next = nextPlayer();
+    if (next === undefined) return close();
+    setAsking(null);
+    setTurn(turnOf(live, next));
+  }
+  /** @param {Partial<Content>} typed @param {number | null} [caller] Named with the same tap. */
+  function enter(typed, caller) {
+    live.edit(player, (content) => Object.assign(content, BLANK, typed), { seen, undoable: true });
+    if (caller !== undefined) call(live, caller);
+    goOn();
+  }
+  /** @param {number | null} [caller] */
+  function submit(caller) {
+    if (value === null) return;
+    if (fromPaper) enter({ points: value }, caller);
+    else if (hasKamikaze && value === rules.hand.kamikaze_sum) setAsking({ sum: value, caller });
+    else enter({ sum: value }, caller);
+  }
+  function wentOut() {
+    call(live, player);
+    goOn();
+  }
+  /** @param {Event} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    submit();
+  }
+
+  if (asking) {
+    const { sum, caller } = asking;
+    return kamikazeQuestion(
+      seen.player,
+      sum,
+      (kamikaze) => enter({ sum, kamikaze }, caller),
+      () => setAsking(null),
     );
   }
-
-  /** Ways to give this hand other than by its sum. */
-  #otherWays() {
-    const { live, player } = this;
-    /** @param {string} name @param {string} label @param {string} caption @param {() => unknown} then */
-    const way = (name, label, caption, then) =>
-      iconButton(name, `${t(label)}: ${this.seen.player}`, () => this.close(then), t(caption));
-    return [
-      way("camera", "photo", "photo", () => shootHand(live, player)),
-      way("gallery", "gallery", "gallery.short", () => shootHand(live, player, { gallery: true })),
-      way("cards", "tap_in", "cards", () => go(`${live.here}/hand/${player}/cards`)),
-    ];
-  }
-
-  #choices() {
-    const { live, player } = this;
-    const { hand, settings } = live.rules;
-    const paper = () => {
-      this.fromPaper = !this.fromPaper;
-      this.#draw();
-    };
-    const wentOut = () => {
-      call(live, player);
-      this.#goOn();
-    };
-    const kamikaze = () => this.#enter({ sum: hand.kamikaze_sum, kamikaze: true });
-    const mayGoOut = hand.out_is_empty && !live.round.called && this.seen.status === "missing";
-    return [
+  const isLast = nextPlayer() === undefined;
+  const mayGoOut = rules.hand.out_is_empty && !round.called && seen.status === "missing";
+  const asksCaller = onwards && isLast && !fromPaper && round.needs_caller && !round.table;
+  const title = playedInTeams(rules) ? t("sum.side", { player: seen.player }) : seen.player;
+  const field = h("input.number", {
+    ref: input,
+    value: text,
+    oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => type(target.value),
+    inputmode: "none",
+    autofocus: true,
+    autocomplete: "off",
+    "aria-label": t("sum"),
+  });
+  const result = value !== null && hasSteps(text) && `= ${signed(value)}`;
+  return h(
+    "form.stack.sums",
+    { onsubmit, "data-steady": true },
+    h(
+      "div.wrap.chips",
+      null,
       mayGoOut && button(".tinted", wentOut, t("went_out")),
-      Boolean(settings.kamikaze?.value) && button("", kamikaze, t("sum.kamikaze")),
-      button("", () => this.#enter({ absent: true }), t("sit_out")),
-      !hand.side && toggle(this.fromPaper, paper, t("sum.points")),
-    ];
-  }
-
-  /** The tap that ends the last sum can name the caller too. */
-  #lastTap() {
-    const { live } = this;
-    if (!this.onwards || this.#next !== undefined || this.fromPaper) return null;
-    /** @param {number | null} caller */
-    const finish = (caller) => this.#submit(() => call(live, caller));
-    const asked = live.round.needs_caller && !live.round.table;
-    return asked && [h("h3", null, callerQuestion(live.rules)), callerButtons(live, finish)];
-  }
-
-  #draw() {
-    const { rules } = this.live;
-    const { player: name } = this.seen;
-    const title = rules.hand.side ? t("sum.side", { player: name }) : name;
-    this.element.toggleAttribute("data-steady", true);
-    redraw(this.element, [
-      h("div.wrap.chips", null, this.#choices()),
-      h(
-        "div.row",
-        null,
-        seatMark(this.player),
-        h("h3.grow.name", { "aria-live": "polite" }, title),
-        this.onwards && rules.deck && !rules.hand.side && this.#otherWays(),
-      ),
-      this.#lastTap(),
-      h("div.stack.entry", null, h("div.row", null, this.#input, this.#result), this.#keys()),
-    ]);
-    this.#showResult();
-  }
+      hasKamikaze &&
+        button(
+          "",
+          () => enter({ sum: rules.hand.kamikaze_sum, kamikaze: true }),
+          t("sum.kamikaze"),
+        ),
+      button("", () => enter({ absent: true }), t("sit_out")),
+      !playedInTeams(rules) && toggle(fromPaper, () => setFromPaper(!fromPaper), t("sum.points")),
+    ),
+    h(
+      "div.row",
+      null,
+      seatMark(player),
+      h("h3.grow.name", { "aria-live": "polite" }, title),
+      onwards && rules.deck && !givenInParts(rules) && otherWays(live, player, close),
+    ),
+    asksCaller && [
+      h("h3", null, callerQuestion(rules)),
+      callerButtons(live, submit, value === null),
+    ],
+    h(
+      "div.stack.entry",
+      null,
+      h("div.row", null, field, h("output.number", null, result)),
+      keys(turn, type, t(isLast ? "save" : "next")),
+    ),
+  );
 }
 
 /**
  * Resolves to whether anything was entered.
- * @param {LiveRound} live @param {number} player @param {boolean} onwards Go on to the others.
+ * @param {LiveRound} live @param {number} first @param {boolean} onwards Go on to the other players.
  */
-export async function typeSums(live, player, onwards) {
-  /** @type {Keypad | undefined} */
-  let keypad;
-  /** @param {(then?: () => unknown) => void} close */
-  const fill = (close) => {
-    keypad = new Keypad(live, player, onwards, close);
-    return keypad.element;
-  };
-  (await sheet(t("sum.type"), fill))?.();
-  return Boolean(keypad?.entered);
+export async function typeSums(live, first, onwards) {
+  let entered = false;
+  function onEntry() {
+    entered = true;
+  }
+  /** @type {(() => unknown) | undefined} */
+  const then = await dialog(t("sum.type"), (close) =>
+    h(Keypad, { live, first, onwards, onEntry, close }),
+  );
+  then?.();
+  return entered;
 }

@@ -5,11 +5,12 @@
 /** @import { LiveRound } from "../sync/round.js" */
 
 import { choosePhotos, shoot } from "../camera/shooting.js";
+import { givenInParts } from "../hand-kind.js";
 import { t } from "../i18n.js";
 
 /** Nobody has a hand that a photo of the whole table would replace. @param {LiveRound} live */
 export const isFresh = ({ round, rules }) =>
-  !rules.hand.side &&
+  !givenInParts(rules) &&
   round.hands.every(
     ({ status, content, photos }, place) =>
       status === "missing" ||
@@ -22,23 +23,24 @@ function common({ gameId, round, rules }) {
   const present = round.hands.filter(({ content }) => !content.absent).length;
   const hands = present - Number(rules.hand.out_is_empty);
   // Only the user knows when all of a side's melds are in the frame.
-  return { game: gameId, reads: true, byItself: !rules.hand.side, hands };
+  return { game: gameId, reads: true, byItself: !givenInParts(rules), hands };
 }
 
 /** @param {LiveRound} live @param {number} player @param {Role} role @returns {Aim} */
 function atHand(live, player, role) {
   const { hands } = live.round;
-  const [hand, { side }] = [hands[player], live.rules.hand];
-  const again = side || hand.status !== "missing";
+  const hand = hands[player];
+  const inParts = givenInParts(live.rules);
+  const again = inParts || hand.status !== "missing";
   /** @param {number[]} players */
   const onTo = ([next]) => (again || next === undefined ? undefined : atHand(live, next, role));
   const later = () => live.missing.filter((place) => place > player);
   return {
     ...common(live),
-    title: t(side ? `shoot.${role}` : "shoot", { player: hand.player }),
+    title: t(inParts ? `shoot.${role}` : "shoot", { player: hand.player }),
     table: isFresh(live) ? undefined : false,
     again,
-    multiple: side,
+    multiple: inParts,
     skip: !again && later().length ? () => onTo(later()) : undefined,
     take(photo, { table, frames }) {
       if (table) return void live.addTablePhoto(hands, photo, frames);

@@ -1,9 +1,11 @@
 // Entering a round: every player's hand, the caller, and confirming.
 
-/** @import { View } from "../shapes.js" */
-
-import { button, checkbox, h, icon, redraw, toggle } from "../dom.js";
-import { confirmed, frame, go, iconLink, sheet } from "../frame.js";
+import { button, checkbox, icon, iconLink, toggle } from "../controls.js";
+import { confirmed, dialog } from "../dialog.js";
+import { h } from "../dom.js";
+import { frame, go } from "../frame.js";
+import { givenInParts } from "../hand-kind.js";
+import { useAnswers, useLayoutEffect, useRef, useSelection } from "../hooks.js";
 import { gameTitle, t } from "../i18n.js";
 import { howScored } from "../rules.js";
 import { objections } from "../sync/objections.js";
@@ -13,7 +15,7 @@ import { callerButtons, callerQuestion } from "./callers.js";
 import { nextStep } from "./next-step.js";
 import { shootTable } from "./photos.js";
 import { handRow } from "./rows.js";
-import { tablePanel } from "./table.js";
+import { tablePanel, useTapMode } from "./table.js";
 
 /** For naming the caller early, or changing them. @param {LiveRound} live */
 function callerPanel(live) {
@@ -25,7 +27,7 @@ function callerPanel(live) {
   return [
     h(
       "details.panel.caller",
-      { "data-name": "caller" },
+      null,
       h(
         "summary",
         null,
@@ -39,37 +41,37 @@ function callerPanel(live) {
   ];
 }
 
-/** @param {LiveRound} live */
-async function swap(live) {
-  const { hands } = live.round;
-  if (hands.length === 2) return live.swap(0, 1);
-  /** @type {number | undefined} */
-  let first;
-  const second = await sheet(t("swap.ask"), (/** @type {(place: number) => void} */ close) => {
-    const body = h("div.wrap.even", null);
-    /** @param {number} place */
-    const choose = (place) => () => {
-      if (first !== undefined && first !== place) return close(place);
-      first = first === place ? undefined : place;
-      draw();
-    };
-    const draw = () =>
-      redraw(
-        body,
-        hands.map(({ player }, place) => toggle(first === place, choose(place), player)),
-      );
-    draw();
-    return body;
-  });
-  return first !== undefined && second !== undefined && live.swap(first, second);
+/** @param {{names: string[], close: import("../dialog.js").Close<number[]>}} props */
+function ChooseTwo({ names, close }) {
+  const [[first], pick] = useSelection();
+  /** @param {number} place */
+  const choose = (place) =>
+    first === undefined || first === place ? pick(place) : close([first, place]);
+  return h(
+    "div.wrap.even",
+    null,
+    names.map((name, place) => toggle(first === place, () => choose(place), name)),
+  );
 }
 
 /** @param {LiveRound} live */
-function more(live) {
+async function swap(live) {
+  const names = live.round.hands.map(({ player }) => player);
+  if (names.length === 2) return live.swap(0, 1);
+  /** @type {number[] | undefined} */
+  const two = await dialog(t("swap.ask"), (close) => h(ChooseTwo, { names, close }));
+  if (two) live.swap(two[0], two[1]);
+}
+
+/** @param {{live: LiveRound}} props */
+function More({ live }) {
   const { round, rules } = live;
+  // It opens to show a doubled round, and only the user closes it.
+  const wasDoubled = useRef(false);
+  wasDoubled.current ||= round.doubled;
   const begun = round.confirmed || round.table || live.missing.length < round.hands.length;
   const remove = async () => {
-    if (!(await confirmed(t("round.delete.ask", round), t("delete"), ""))) return;
+    if (!(await confirmed(t("round.delete.ask", round), t("delete")))) return;
     live.discard("delete_round");
     location.replace(`#${live.home}`);
   };
@@ -77,14 +79,14 @@ function more(live) {
   const double = (doubled) => live.setFact("set_doubled", doubled);
   return h(
     "details.panel",
-    { open: round.doubled },
+    { open: wasDoubled.current },
     h("summary", null, t("round.more")),
     h(
       "div.stack",
       null,
       rules.hand.doubling && checkbox(t("round.doubled"), round.doubled, double),
       rules.deck &&
-        !rules.hand.side && [
+        !givenInParts(rules) && [
           button("", () => shootTable(live), icon("camera"), t("table.shoot")),
           button("", () => shootTable(live, true), icon("gallery"), t("table.gallery")),
         ],
@@ -94,9 +96,17 @@ function more(live) {
   );
 }
 
-/** @param {LiveRound} live @param {boolean} counted */
-function screen(live, counted) {
+/** @param {{live: LiveRound}} props */
+function RoundScreen({ live }) {
+  useAnswers(...live.paths);
+  const tapMode = useTapMode(live);
   const { round, game } = live;
+  const counted = round.confirmed && !round.edited && !live.waiting.length;
+  const wasOpen = useRef(false);
+  useLayoutEffect(() => {
+    if (counted && wasOpen.current) go(live.home); // confirmed here or on another phone
+    wasOpen.current = !counted;
+  }, [counted]);
   const confirming = live.waiting.some(({ operations }) => operations[0].kind === "confirm");
   const ended = !round.confirmed && !confirming && game.score.finished;
   const handPaths = round.hands.map((_, player) => `${live.handPath(player)}/`);
@@ -108,9 +118,11 @@ function screen(live, counted) {
       title: t("round", round),
       subtitle: game.name || gameTitle(game.rules),
       back: live.home,
-      action: iconLink("sheet", t("sheet"), live.home, null),
+      action: iconLink("sheet", t("sheet"), live.home),
       footer:
-        counted || ended ? button(".primary", () => go(live.home), t("sheet")) : nextStep(live),
+        counted || ended
+          ? button(".primary", () => go(live.home), t("sheet"))
+          : nextStep(live, tapMode),
     },
     ended && h("p.doubt", { role: "alert" }, t("note.game_ended")),
     objections(ofNoHand),
@@ -119,27 +131,18 @@ function screen(live, counted) {
       h("p.doubt", null, t("round.edited")),
       button("", () => live.discard("revert"), t("round.revert")),
     ],
-    tablePanel(live),
+    tablePanel(live, tapMode),
     h(
       "div.panel.hands",
       null,
       round.hands.map((hand, player) => handRow(live, hand, player)),
     ),
     callerPanel(live),
-    more(live),
+    h(More, { live }),
     howScored(live.rules, undefined, game.play_on),
   );
 }
 
-/** @param {View} view @param {string} gameId @param {string} roundId */
-export function roundView(view, gameId, roundId) {
-  /** @type {boolean | undefined} */
-  let counted;
-  return LiveRound.open(view, gameId, roundId, (live) => {
-    const wasOpen = counted === false;
-    counted = live.round.confirmed && !live.round.edited && !live.waiting.length;
-    if (wasOpen && counted)
-      go(live.home); // confirmed here or on another phone
-    else view.draw(screen(live, counted));
-  });
-}
+/** @param {string} game @param {string} round */
+export const openRound = async (game, round) =>
+  h(RoundScreen, { live: await LiveRound.load(game, round) });

@@ -4,26 +4,32 @@
 /** @import { LiveRound } from "../sync/round.js" */
 
 import { card } from "../cards.js";
-import { button, h, icon } from "../dom.js";
-import { deadPile, hasCards, isUnsure, layout, progress } from "../hand.js";
+import { busy, button, icon, labelledButton } from "../controls.js";
+import { h } from "../dom.js";
+import { deadPile } from "../editor/dead-pile.js";
+import { hasCards, isUnsure, layout, placesOf } from "../hand.js";
+import { givenInParts, hasDeadPile, hasMelds } from "../hand-kind.js";
 import { noteText, reasonText, signed, t } from "../i18n.js";
 import { seatMark } from "../seats.js";
 import { objections } from "../sync/objections.js";
 import { changesTo } from "../sync/outbox.js";
 import { undoOffer } from "../sync/undo.js";
+import { editableHand } from "./hand-screen.js";
 import { typeSums } from "./keypad.js";
 import { shootHand } from "./photos.js";
 
-/** @param {ShownHand} hand @param {string | null} deck */
-function miniCards(hand, deck) {
+/** Melds have too many cards for a row, so only the doubtful ones are shown. @param {ShownHand} hand @param {import("../shapes.js").Rules} rules */
+function miniCards(hand, rules) {
   const { groups, loose } = layout(hand.content);
   /** @param {number} place */
   const small = (place) => {
     const entry = hand.content.entries[place];
-    const marks = { unsure: isUnsure(hand, entry), struck: hand.struck.includes(place) };
-    return card(entry.label, deck, marks);
+    const marks = { unsure: isUnsure(hand, place), struck: hand.struck.includes(place) };
+    return card(entry.label, rules.deck, marks);
   };
-  const sets = [...groups.map(([, places]) => places), loose];
+  const unsure = placesOf(hand.content, (_, place) => isUnsure(hand, place));
+  const sets = hasMelds(rules) ? [unsure] : [...groups.map(([, places]) => places), loose];
+  if (!sets.flat().length) return null;
   return h(
     "span.mini",
     null,
@@ -43,8 +49,8 @@ function doubtsOf({ status, problem, doubts, warnings }) {
 const totalSoFar = ({ game, round }, name) =>
   game.score.rounds.slice(0, round.number - 1).at(-1)?.totals[name] ?? game.start[name] ?? 0;
 
-/** @param {LiveRound} live @param {ShownHand} hand @param {number} player */
-function summary(live, hand, player) {
+/** @param {LiveRound} live @param {ShownHand} hand @param {number} player @param {boolean} opensKeypad */
+function summary(live, hand, player, opensKeypad) {
   const { content, player: name } = hand;
   const value = content.absent ? "–" : (hand.points ?? hand.value);
   const reasons = hand.reasons.filter(({ code }) => !["hand", "typed"].includes(code));
@@ -61,31 +67,37 @@ function summary(live, hand, player) {
         called && h("span.called", { role: "img", "aria-label": t("caller") }, " ★"),
         h("small", null, t("total.so_far", { total: totalSoFar(live, name) })),
       ),
-      value === null
-        ? h("span.blank-points", null, icon("edit"))
-        : h("span.number", null, signed(value)),
+      h(
+        "span.points-box",
+        { class: [opensKeypad && "typable"] },
+        value === null
+          ? [icon(opensKeypad ? "keypad" : "edit"), opensKeypad && t("sum.type_short")]
+          : h("span.number", null, signed(value)),
+      ),
     ),
-    hasCards(content) && content.entries.length > 0 && miniCards(hand, live.rules.deck),
+    hasCards(content) && miniCards(hand, live.rules),
     reasons.length > 0 && h("span.soft.names", null, reasonText(reasons)),
     doubtsOf(hand).map((text) => h("span.doubt", null, text)),
   ];
 }
 
 /** @param {LiveRound} live @param {ShownHand} hand @param {number} player */
-function sideControls(live, hand, player) {
+function partControls(live, hand, player) {
   /** @param {"table" | "hand"} role @param {string} text */
-  const photo = (role, text) => {
-    const control = button(
+  const photo = (role, text) =>
+    labelledButton(
       ".tinted",
+      `${text}: ${hand.player}`,
       () => shootHand(live, player, { role }),
       icon("camera"),
       text,
     );
-    control.setAttribute("aria-label", `${text}: ${hand.player}`);
-    return control;
-  };
-  const type = button("", () => typeSums(live, player, true), t("sum"));
-  type.setAttribute("aria-label", `${t("sum.type")}: ${hand.player}`);
+  const type = labelledButton(
+    "",
+    `${t("sum.type")}: ${hand.player}`,
+    () => typeSums(live, player, true),
+    t("sum"),
+  );
   const blank = hand.status === "missing";
   return [
     h(
@@ -95,14 +107,14 @@ function sideControls(live, hand, player) {
       photo("hand", t("left_in_hand")),
       blank && type,
     ),
-    !blank && deadPile(live, player),
+    !blank && hasDeadPile(live.rules) && deadPile(editableHand(live, player)),
   ];
 }
 
 /** A tap opens the cards, or else the keypad. @param {LiveRound} live @param {ShownHand} hand @param {number} player */
 export function handRow(live, hand, player) {
   const { content, status, photos } = hand;
-  const side = live.rules.hand.side && hasCards(content);
+  const inParts = givenInParts(live.rules) && hasCards(content);
   const shown = photos.length > 0 || content.entries.length > 0 || content.empty;
   const typed = {
     type: "button",
@@ -113,19 +125,19 @@ export function handRow(live, hand, player) {
   const path = live.handPath(player);
   return h(
     "section.hand",
-    { class: [status], "aria-label": hand.player },
-    side || (hasCards(content) && shown)
-      ? h("a.link", { href: `#${live.here}/hand/${player}` }, summary(live, hand, player))
-      : h("button.link", typed, summary(live, hand, player)),
+    { key: hand.player, class: [status], "aria-label": hand.player },
+    inParts || (hasCards(content) && shown)
+      ? h("a.link", { href: `#${live.here}/hand/${player}` }, summary(live, hand, player, false))
+      : h("button.link", typed, summary(live, hand, player, true)),
     ["sending", "reading"].includes(status) &&
       h(
         "div.row",
         null,
-        h("div.grow", null, progress(hand)),
+        h("div.grow", null, busy(t(status))),
         unread && button("", () => live.removePhoto(player, unread.id), t("cancel")),
       ),
     objections(changesTo(path)),
     undoOffer(path),
-    side && sideControls(live, hand, player),
+    inParts && partControls(live, hand, player),
   );
 }

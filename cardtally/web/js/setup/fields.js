@@ -2,14 +2,16 @@
 
 /** @import { Deck, Rules } from "../shapes.js" */
 
-import { h, select } from "../dom.js";
+import { select } from "../controls.js";
+import { h } from "../dom.js";
+import { playedInTeams } from "../hand-kind.js";
 import { t } from "../i18n.js";
 
 /** The limit of a setting and of a starting total. */
 export const LARGEST = 100_000;
 
 /** @param {Rules} rules */
-export const mostPlayers = (rules) => (rules.hand.side ? rules.most_players : 24);
+export const mostPlayers = (rules) => (playedInTeams(rules) ? rules.most_players : 24);
 
 /** @param {string[]} names */
 export function namesProblem(names) {
@@ -41,7 +43,10 @@ export const printingChoice = (printings, chosen, change) =>
   printings.length > 0 &&
   select(
     t("deck.printing"),
-    [[null, t("deck.built_in")], ...printings.map(({ name }) => [name, name])],
+    [
+      { value: null, text: t("deck.built_in") },
+      ...printings.map(({ name }) => ({ value: name, text: name })),
+    ],
     chosen,
     change,
   );

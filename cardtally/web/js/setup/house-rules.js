@@ -1,23 +1,23 @@
-// The form for a game's rules. It changes in place, so that a tap on the next field is never lost.
+// The fields for a game's rules.
 
-/** @import { Rules, Setting, Settings } from "../shapes.js" */
 /** @import { CardValues } from "./options.js" */
+/** @import { RulesForm } from "./rules-form.js" */
 
-import { button, h, redraw } from "../dom.js";
+import { button, checkbox, labelled, select } from "../controls.js";
+import { h, keyed } from "../dom.js";
+import { useLayoutEffect, useRef } from "../hooks.js";
 import { cardText, signed, t } from "../i18n.js";
-import { howScored, valuesOf } from "../rules.js";
+import { howScored } from "../rules.js";
 import { LARGEST } from "./fields.js";
-import {
-  choiceText,
-  described,
-  deviations,
-  firstValues,
-  optionText,
-  pointsOf,
-  RANKS,
-} from "./options.js";
+import { choiceText, described, optionText, pointsOf, RANKS } from "./options.js";
+import { deckOf, isOwnGame, rulesForm, withDeck, withOption } from "./rules-form.js";
 
-/** @typedef {{row: HTMLElement, show: (settings: Settings) => void}} Field */
+/**
+ * @typedef {object} Editing
+ * @property {RulesForm} form
+ * @property {(form: RulesForm) => void} change
+ * @property {Map<string, string[]>} decks The cards of each deck that may be chosen.
+ */
 
 const RED_KINGS = ["KH", "KD"];
 /** Lists, not number fields: a value may be negative, and not every phone can type a minus. */
@@ -25,213 +25,142 @@ const POINTS = [...Array.from({ length: 41 }, (_, place) => place - 10), 35, 40,
 /** What a game of one's own is asked first. */
 const BASICS = ["best", "target", "rounds"];
 
-/** @param {string} label @param {Element} control */
-const labelled = (label, control) =>
-  /** @type {HTMLElement} */ (h("label.row", null, h("span.grow", null, label), control));
+/** @param {HTMLInputElement} input */
+const numberIn = (input) => (input.value === "" ? null : Number(input.value));
 
 /**
- * @template T
- * @param {string} label
- * @param {[T, string][]} options
- * @param {(settings: Settings) => unknown} current
- * @param {(value: T) => void} change
- * @returns {Field}
+ * What is typed stays in the field even while it is no fitting number.
+ * @param {{label: string, value: unknown, least: number | null, required: boolean, change: (value: number | null) => void}} props
  */
-function list(label, options, current, change) {
-  const texts = options.map(([, text]) => h("option", null, text));
-  const control = /** @type {HTMLSelectElement} */ (h("select", null, texts));
-  control.onchange = () => change(options[control.selectedIndex][0]);
-  return {
-    row: labelled(label, control),
-    show: (settings) => {
-      control.selectedIndex = options.findIndex(([value]) => value === current(settings));
-    },
-  };
+function NumberField({ label, value, least, required, change }) {
+  const ref = useRef(/** @type {HTMLInputElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (ref.current && numberIn(ref.current) !== value) ref.current.value = String(value ?? "");
+  }, [value]);
+  /** @param {{target: HTMLInputElement}} event */
+  const oninput = ({ target }) => target.validity.valid && change(numberIn(target));
+  const problem = t("house_rules.invalid", { option: label, least, most: LARGEST });
+  return labelled(
+    label,
+    h("input", {
+      ref,
+      type: "number",
+      min: least,
+      max: LARGEST,
+      required,
+      oninput,
+      "data-problem": problem,
+    }),
+  );
 }
 
-/** @param {string} name @param {string} label @param {Setting} about @param {(value: unknown) => void} change @returns {Field} */
-function input(name, label, { kind, least }, change) {
-  const attributes =
-    kind === "switch"
-      ? { type: "checkbox" }
-      : { type: "number", min: least, max: LARGEST, required: kind !== "limit" };
-  const control = /** @type {HTMLInputElement} */ (h("input", attributes));
-  control.oninput = () => {
-    if (kind === "switch") change(control.checked);
-    else if (control.validity.valid) change(control.value === "" ? null : Number(control.value));
-  };
-  control.dataset.problem = t("house_rules.invalid", { option: label, least, most: LARGEST });
-  return {
-    row: labelled(label, control),
-    show: (settings) => {
-      if (kind === "switch") control.checked = Boolean(settings[name]);
-      else if (control !== document.activeElement) control.value = String(settings[name] ?? "");
-    },
-  };
+/** Show the first field that holds no fitting number, and say what it needs. */
+export function showInvalidField() {
+  const invalid = document.querySelector("input[data-problem]:invalid");
+  if (!(invalid instanceof HTMLInputElement)) return undefined;
+  invalid.closest("details")?.setAttribute("open", "");
+  invalid.focus();
+  return invalid.dataset.problem;
 }
 
-/** @param {string[]} cards @param {CardValues} values @param {(values: CardValues) => void} change */
-function valueFields(cards, values, change) {
-  const alike = cards.includes("K") && pointsOf(values, "KH") === pointsOf(values, "KD");
-  const all = [...new Set([...cards, ...Object.keys(values)])];
-  const singles = all.filter((card) => !(alike && RED_KINGS.includes(card))).map((card) => [card]);
-  return [...singles, ...(alike ? [RED_KINGS] : [])].map((row) => {
-    const numbers = [...new Set([...POINTS, pointsOf(values, row[0]) ?? 0])].sort((a, b) => a - b);
-    return list(
-      t("option.value", { card: row.map(cardText).join(" ") }),
-      numbers.map((number) => [number, signed(number)]),
-      (settings) => pointsOf(/** @type {CardValues} */ (settings.values), row[0]),
-      (number) => change(Object.fromEntries(row.map((card) => [card, number]))),
-    );
+/** @param {string[]} deckCards @param {CardValues} values @param {(values: CardValues) => void} change */
+function valueFields(deckCards, values, change) {
+  const hasSuits = deckCards.includes("K");
+  const cards = [...new Set([...(hasSuits ? RANKS : deckCards), ...Object.keys(values)])];
+  const redKingsAlike = hasSuits && pointsOf(values, "KH") === pointsOf(values, "KD");
+  const rows = cards
+    .filter((card) => !(redKingsAlike && RED_KINGS.includes(card)))
+    .map((card) => [card]);
+  if (redKingsAlike) rows.push(RED_KINGS);
+  return rows.map((row) => {
+    const points = pointsOf(values, row[0]) ?? 0;
+    const numbers = [...new Set([...POINTS, points])].sort((a, b) => a - b);
+    const options = numbers.map((value) => ({ value, text: signed(value) }));
+    const label = t("option.value", { card: row.map(cardText).join(" ") });
+    /** @param {number} number */
+    const set = (number) =>
+      change({ ...values, ...Object.fromEntries(row.map((card) => [card, number])) });
+    return keyed(label, select(label, options, points, set));
   });
 }
 
-export class HouseRules {
-  /** @type {Field[]} */
-  #fields = [];
-  /** The options that somebody has set. @type {Set<string>} */
-  #typed;
-  #basics = h("div.stack", null);
-  #others = h("div.stack", null);
-  #changed = h("div.stack", null);
+/** @param {Editing} editing @param {string} label */
+function deckField({ form, change, decks }, label) {
+  const chosen = deckOf(form);
+  const names = new Set(decks.keys());
+  if (chosen) names.add(chosen);
+  const options = [
+    { value: null, text: t("deck.none") },
+    ...[...names].map((value) => ({ value, text: choiceText("deck", value) })),
+  ];
+  return select(label, options, chosen, (/** @type {string | null} */ deck) =>
+    change(withDeck(form, deck, decks.get(deck ?? "") ?? [])),
+  );
+}
 
-  /**
-   * @param {Rules} preset
-   * @param {Settings} settings
-   * @param {Map<string, string[]>} decks The cards of each deck that may be chosen.
-   * @param {() => void} [deckChanged]
-   */
-  constructor(preset, settings, decks, deckChanged) {
-    this.preset = preset;
-    this.decks = decks;
-    this.deckChanged = deckChanged;
-    this.settings = structuredClone(settings);
-    const own = Object.keys(deviations(settings, preset));
-    this.#typed = new Set(own.filter((name) => settings[name] !== null));
-    /** It has no usual rules, so nothing is a house rule. */
-    this.isOwn = !preset.deck;
-    this.explained = howScored(preset, settings);
-    const title = t(this.isOwn ? "house_rules.cards" : "house_rules");
-    this.form = h("details.panel", null, h("summary", null, title), this.#others);
-    this.basics = this.isOwn && this.#basics;
-    this.elements = [this.form, this.#changed, this.explained];
-    this.#build();
+/** @param {Editing} editing @param {string} name */
+function field(editing, name) {
+  const { form, change, decks } = editing;
+  const { kind, least, choices } = form.preset.settings[name];
+  const label = optionText(form.preset, name);
+  const value = form.settings[name];
+  /** @param {unknown} value */
+  const set = (value) => change(withOption(form, name, value));
+  switch (kind) {
+    case "values":
+      return valueFields(
+        decks.get(deckOf(form) ?? "") ?? [],
+        /** @type {CardValues} */ (value),
+        set,
+      );
+    case "deck":
+      return isOwnGame(form) && deckField(editing, label);
+    case "choice":
+      return select(
+        label,
+        choices.map((each) => ({ value: each, text: choiceText(name, each) })),
+        value,
+        set,
+      );
+    case "switch":
+      return checkbox(label, Boolean(value), set);
+    default:
+      return h(NumberField, { label, value, least, required: kind !== "limit", change: set });
   }
+}
 
-  get deck() {
-    return /** @type {string | null} */ (
-      "deck" in this.settings ? this.settings.deck : this.preset.deck
-    );
-  }
+/** @param {Editing} editing @param {string[]} names */
+const fields = (editing, names) =>
+  h(
+    "div.stack",
+    null,
+    names.map((name) => keyed(`${editing.form.preset.name} ${name}`, field(editing, name))),
+  );
 
-  /** @param {Map<string, string[]>} decks */
-  offerDecks(decks) {
-    if (JSON.stringify([...decks]) === JSON.stringify([...this.decks])) return;
-    this.decks = decks;
-    this.#build();
-  }
+/** @param {Editing} editing */
+export const basicRules = (editing) => isOwnGame(editing.form) && fields(editing, BASICS);
 
-  #build() {
-    const names = Object.keys(this.preset.settings);
-    const basic = this.isOwn ? BASICS : [];
-    const [first, rest] = [basic, names.filter((name) => !basic.includes(name))].map((some) =>
-      some.flatMap((name) => this.#fieldsFor(name, this.preset.settings[name])),
-    );
-    this.#fields = [...first, ...rest];
-    redraw(
-      this.#basics,
-      first.map(({ row }) => row),
-    );
-    redraw(
-      this.#others,
-      rest.map(({ row }) => row),
-    );
-    this.#show();
-  }
-
-  /** @param {string} name @param {Setting} about @returns {Field[]} */
-  #fieldsFor(name, about) {
-    const label = optionText(this.preset, name);
-    /** @param {unknown} value */
-    const set = (value) => {
-      this.settings[name] = value;
-      this.#displace(name);
-      this.#show();
-    };
-    const values = () => /** @type {CardValues} */ (this.settings[name]);
-    if (about.kind === "values") {
-      const all = this.decks.get(this.deck ?? "") ?? [];
-      const cards = all.includes("K") ? RANKS : all;
-      return valueFields(cards, values(), (some) => set({ ...values(), ...some }));
-    }
-    if (about.kind === "deck" && !this.isOwn) return [];
-    if (about.kind === "deck") {
-      const names = new Set([...this.decks.keys(), ...(this.deck ? [this.deck] : [])]);
-      /** @type {[string | null, string][]} */
-      const decks = [...names].map((deck) => [deck, choiceText(name, deck)]);
-      decks.unshift([null, t("deck.none")]);
-      return [
-        list(
-          label,
-          decks,
-          () => this.deck,
-          (deck) => this.#chooseDeck(deck),
-        ),
-      ];
-    }
-    if (about.kind !== "choice") return [input(name, label, about, set)];
-    /** @type {[string, string][]} */
-    const options = about.choices.map((choice) => [choice, choiceText(name, choice)]);
-    return [list(label, options, (settings) => settings[name], set)];
-  }
-
-  /** A typed way to end the game takes the place of the preset's own, but not of another typed one. @param {string} name */
-  #displace(name) {
-    const other = { rounds: "target", target: "rounds" }[name];
-    const usual = valuesOf(this.preset);
-    this.#typed.add(name);
-    // Whoever takes the others' cards wants many points.
-    if (name === "scoring" && this.isOwn && !this.#typed.has("best"))
-      this.settings.best = this.settings.scoring === "winner" ? "highest" : usual.best;
-    if (other && usual[name] === null && !this.#typed.has(other))
-      this.settings[other] = this.settings[name] === null ? usual[other] : null;
-  }
-
-  /** @param {string | null} deck */
-  #chooseDeck(deck) {
-    Object.assign(this.settings, { deck, values: firstValues(this.decks.get(deck ?? "") ?? []) });
-    this.#build();
-    this.deckChanged?.();
-  }
-
-  #show() {
-    for (const { show } of this.#fields) show(this.settings);
-    this.explained.lastChild?.replaceWith(howScored(this.preset, this.settings).lastChild ?? "");
-    const lines = this.isOwn ? [] : described(this.settings, this.preset);
-    const reset = () => {
-      this.settings = valuesOf(this.preset);
-      this.#typed.clear();
-      this.#show();
-    };
-    redraw(
-      this.#changed,
-      lines.length > 0 &&
-        h(
-          "section.panel",
-          { "aria-label": t("house_rules.own") },
-          h("h2", null, t("house_rules.own")),
-          lines.map((line) => h("p.soft.names", null, line)),
-          button("", reset, t("house_rules.reset")),
-        ),
-    );
-  }
-
-  /** Show the first field that holds no fitting number, and say what it needs. */
-  problem() {
-    const invalid = this.#fields.map(({ row }) => row.querySelector("input:invalid")).find(Boolean);
-    if (!(invalid instanceof HTMLInputElement)) return undefined;
-    if (this.form.contains(invalid)) this.form.setAttribute("open", "");
-    invalid.focus();
-    return invalid.dataset.problem;
-  }
+/** The other options, how they differ from the usual ones, and the scoring that follows. @param {Editing} editing */
+export function houseRules(editing) {
+  const { form, change } = editing;
+  const own = isOwnGame(form);
+  const names = Object.keys(form.preset.settings).filter((name) => !(own && BASICS.includes(name)));
+  const lines = own ? [] : described(form.settings, form.preset);
+  return [
+    h(
+      "details.panel",
+      null,
+      h("summary", null, t(own ? "house_rules.cards" : "house_rules")),
+      fields(editing, names),
+    ),
+    lines.length > 0 &&
+      h(
+        "section.panel",
+        { "aria-label": t("house_rules.own") },
+        h("h2", null, t("house_rules.own")),
+        lines.map((line) => h("p.soft.names", null, line)),
+        button("", () => change(rulesForm(form.preset)), t("house_rules.reset")),
+      ),
+    howScored(form.preset, form.settings),
+  ];
 }

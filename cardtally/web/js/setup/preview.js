@@ -2,8 +2,9 @@
 
 /** @import { Game, Operation } from "../shapes.js" */
 
-import { button, h } from "../dom.js";
-import { sheet } from "../frame.js";
+import { button } from "../controls.js";
+import { dialog } from "../dialog.js";
+import { h } from "../dom.js";
 import { signed, t } from "../i18n.js";
 import { request } from "../transport.js";
 
@@ -41,12 +42,12 @@ function differences(before, after) {
   ];
 }
 
-/** Resolves to whether the user agrees. @param {Game} game @param {Operation[]} operations @returns {Promise<boolean>} */
+/** Resolves to whether the user agrees. @param {Game} game @param {Operation[]} operations @returns {Promise<boolean | undefined>} */
 export async function previewed(game, operations) {
   // A clash with another phone's change is asked about when this one is saved.
   const body = { operations: operations.map((each) => ({ ...each, was: undefined })) };
   const after = await request("POST", `/games/${game.id}/preview`, body);
-  return sheet(t("preview"), (/** @type {(agreed: boolean) => void} */ close) => [
+  return dialog(t("preview"), (close) => [
     differences(game, after),
     button(".primary", () => close(true), t("preview.apply")),
     button("", () => close(false), t("cancel")),

@@ -19,15 +19,3 @@ export async function formSaved(target, taken) {
   toast(causeText({ message: refusal.error, note: refusal.note }));
   return false;
 }
-
-/** A tap while the first one is still being answered does nothing. @param {() => Promise<unknown>} save */
-export function oneAtATime(save) {
-  let saving = false;
-  return async () => {
-    if (saving) return;
-    saving = true;
-    await save().finally(() => {
-      saving = false;
-    });
-  };
-}

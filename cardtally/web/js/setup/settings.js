@@ -1,9 +1,13 @@
 // Changing a game that has begun: its name, players, deck and house rules.
 
-/** @import { Deck, Game, Operation, Rules, View } from "../shapes.js" */
+/** @import { Deck, Game, Operation, Rules } from "../shapes.js" */
+/** @import { RulesForm } from "./rules-form.js" */
 
-import { button, h, iconButton, select, toast } from "../dom.js";
-import { confirmed, frame, go } from "../frame.js";
+import { button, iconButton, select } from "../controls.js";
+import { confirmed } from "../dialog.js";
+import { h, toast } from "../dom.js";
+import { frame, go } from "../frame.js";
+import { useOneAtATime, useState } from "../hooks.js";
 import { t } from "../i18n.js";
 import { seatMark } from "../seats.js";
 import { playersSoFar } from "../sheet/scores.js";
@@ -19,10 +23,11 @@ import {
   printingChoice,
   printingsOf,
 } from "./fields.js";
-import { HouseRules } from "./house-rules.js";
+import { basicRules, houseRules, showInvalidField } from "./house-rules.js";
 import { cardsByDeck, optionsInForce } from "./options.js";
 import { previewed } from "./preview.js";
-import { formSaved, oneAtATime } from "./saving.js";
+import { deckOf, rulesForm } from "./rules-form.js";
+import { formSaved } from "./saving.js";
 
 /** @typedef {{name: string, start: number, place?: number}} Player One who is new has no place. */
 
@@ -71,7 +76,7 @@ function playerChanges(game, players) {
   return changes;
 }
 
-/** A new deck brings card values of its own, so those follow it. @param {Game} game @param {HouseRules} form @returns {Operation[]} */
+/** A new deck brings card values of its own, so those follow it. @param {Game} game @param {RulesForm} form @returns {Operation[]} */
 function ruleChanges(game, { settings }) {
   const before = optionsInForce(game);
   const differs = (/** @type {string} */ option) =>
@@ -84,123 +89,120 @@ function ruleChanges(game, { settings }) {
     });
 }
 
-/** @param {View} view @param {string} id */
-export async function settingsView(view, id) {
-  const [stored, presets, decks] = /** @type {[Game, Rules[], Deck[]]} */ (
-    await ask(`/games/${id}`, "/rules", "/decks")
+/** @param {{game: Game, players: Player[], change: (players: Player[]) => void, average: number}} props */
+function PlayerRows({ game, players, change, average }) {
+  /** @param {Player} player @param {number} at */
+  function row(player, at) {
+    const label = t("player", { number: at + 1 });
+    /** @param {Partial<Player>} typed */
+    const set = (typed) => change(players.with(at, { ...player, ...typed }));
+    /** @param {{target: HTMLInputElement}} event */
+    const oninput = ({ target }) => set({ start: Math.trunc(Number(target.value)) });
+    async function remove() {
+      const isNew = player.place === undefined;
+      if (isNew || (await confirmed(t("players.remove.ask", player), t("delete"))))
+        change(players.slice(0, -1));
+    }
+    // Only the last can be removed, so a place is a row's key.
+    return h(
+      "div.player",
+      { key: at },
+      seatMark(at),
+      nameField(label, player.name, (name) => set({ name })),
+      h("input", {
+        type: "number",
+        defaultValue: player.start,
+        oninput,
+        "aria-label": `${t("players.start")}: ${label}`,
+      }),
+      at > 1 &&
+        at === players.length - 1 &&
+        iconButton("close", `${t("delete")}: ${label}`, remove),
+    );
+  }
+  const add = () => change([...players, { name: "", start: average }]);
+  const anyNew = players.some(({ place }) => place === undefined);
+  return [
+    h(
+      "div.row",
+      null,
+      h("h2.grow", null, t("players")),
+      h("p.soft.start", null, t("players.start")),
+    ),
+    players.map(row),
+    average !== 0 && anyNew && h("p.soft", null, t("players.start.average", { total: average })),
+    players.length < mostPlayers(game.rules) && button(".tinted", add, t("players.add")),
+  ];
+}
+
+/** @param {{stored: Game, game: Game, presets: Rules[], decks: Deck[]}} props `game` has the changes that still wait. */
+function Settings({ stored, game, presets, decks }) {
+  const preset = presets.find(({ name }) => name === game.rules.name) ?? game.rules;
+  const starterBefore = game.starter === null ? null : game.players.indexOf(game.starter);
+  const [form, setForm] = useState(() => rulesForm(preset, optionsInForce(game)));
+  const [name, setName] = useState(game.name);
+  const [taught, setTaught] = useState(game.taught);
+  const [starter, setStarter] = useState(starterBefore);
+  const [players, setPlayers] = useState(
+    /** @type {Player[]} */ (
+      game.players.map((name, place) => ({ name, start: game.start[name] ?? 0, place }))
+    ),
   );
+
+  const save = useOneAtATime(async () => {
+    const address = location.hash;
+    const staying = players
+      .map((player) => ({ ...player, name: player.name.trim() }))
+      .filter(({ name, place }) => name || place !== undefined);
+    const problem =
+      namesProblem(staying.map(({ name }) => name)) ?? startsProblem(staying) ?? showInvalidField();
+    if (problem) return toast(problem);
+    const rules = ruleChanges(game, form);
+    const operations = [...playerChanges(game, staying), ...rules];
+    if (name !== game.name) operations.push({ kind: "set_name", name, was: game.name });
+    // By then a new deck has cleared the printing.
+    const printing = deckOf(form) === game.rules.deck ? game.taught : null;
+    if (taught !== game.taught) operations.push({ kind: "set_taught", taught, was: printing });
+    if (starter !== starterBefore)
+      operations.push({ kind: "set_starter", player: starter, was: starterBefore });
+    if (rules.length && !(await previewed(stored, operations))) return;
+    if (operations.length && !(await changeGame(game, operations, t("undo.settings")))) return;
+    if (location.hash === address) go(`/game/${game.id}`);
+  });
+
+  const editing = { form, change: setForm, decks: cardsByDeck(presets, decks) };
+  /** @type {import("../controls.js").Option<number | null>[]} */
+  const starters = [
+    { value: null, text: "–" },
+    ...game.players.map((text, value) => ({ value, text })),
+  ];
+  return frame(
+    { title: t("settings"), back: `/game/${game.id}`, footer: button(".primary", save, t("save")) },
+    h(
+      "section.panel",
+      null,
+      nameField(t("game.name"), name, setName),
+      printingChoice(printingsOf(decks, deckOf(form)), taught, setTaught),
+      basicRules(editing),
+    ),
+    h(
+      "section.panel",
+      null,
+      h(PlayerRows, { game, players, change: setPlayers, average: averageTotal(stored) }),
+      "starter_wins_tie" in game.rules.settings &&
+        select(t("starter"), starters, starter, (place) => setStarter(place)),
+    ),
+    houseRules(editing),
+  );
+}
+
+/** @param {string} id */
+export async function openSettings(id) {
+  const [stored, presets, decks] = await ask(`/games/${id}`, "/rules", "/decks");
   const waiting = changesTo(`/games/${id}/setup`).filter((change) => !held(change));
   const game = foreseenGame(
     stored,
     waiting.flatMap(({ operations }) => operations),
   );
-  const preset = presets.find(({ name }) => name === game.rules.name) ?? game.rules;
-  const form = new HouseRules(preset, optionsInForce(game), cardsByDeck(presets, decks), draw);
-  /** @type {Player[]} */
-  const players = game.players.map((name, place) => ({
-    name,
-    start: game.start[name] ?? 0,
-    place,
-  }));
-  const starter = game.starter === null ? null : game.players.indexOf(game.starter);
-  const average = averageTotal(stored);
-  const typed = { name: game.name, taught: game.taught, starter };
-
-  const saveOnce = oneAtATime(save);
-
-  async function save() {
-    const staying = players
-      .map((player) => ({ ...player, name: player.name.trim() }))
-      .filter(({ name, place }) => name || place !== undefined);
-    const problem =
-      namesProblem(staying.map(({ name }) => name)) ?? startsProblem(staying) ?? form.problem();
-    if (problem) return toast(problem);
-    const rules = ruleChanges(game, form);
-    const operations = [...playerChanges(game, staying), ...rules];
-    if (typed.name !== game.name)
-      operations.push({ kind: "set_name", name: typed.name, was: game.name });
-    // By then a new deck has cleared the printing.
-    const printing = form.deck === game.rules.deck ? game.taught : null;
-    if (typed.taught !== game.taught)
-      operations.push({ kind: "set_taught", taught: typed.taught, was: printing });
-    if (typed.starter !== starter)
-      operations.push({ kind: "set_starter", player: typed.starter, was: starter });
-    if (rules.length && !(await previewed(stored, operations))) return;
-    if (operations.length && !(await changeGame(game, operations, t("undo.settings")))) return;
-    if (!view.signal.aborted) go(`/game/${id}`);
-  }
-
-  /** @param {Player} player @param {number} at */
-  function playerRow(player, at) {
-    const label = t("player", { number: at + 1 });
-    const start = /** @type {HTMLInputElement} */ (
-      h("input", {
-        type: "number",
-        value: player.start,
-        "aria-label": `${t("players.start")}: ${label}`,
-      })
-    );
-    start.oninput = () => Object.assign(player, { start: Math.trunc(Number(start.value)) });
-    const remove = async () => {
-      const question = t("players.remove.ask", player);
-      if (player.place === undefined || (await confirmed(question, t("delete"), ""))) players.pop();
-      draw();
-    };
-    return h(
-      "div.player",
-      null,
-      seatMark(at),
-      nameField(label, player.name, (name) => Object.assign(player, { name })),
-      start,
-      at > 1 &&
-        at === players.length - 1 &&
-        iconButton("close", `${t("delete")}: ${label}`, remove, null),
-    );
-  }
-
-  function draw() {
-    const add = () => {
-      players.push({ name: "", start: average });
-      draw();
-    };
-    const starters = [[null, "–"], ...game.players.map((each, place) => [place, each])];
-    const setStarter = (/** @type {number | null} */ starter) => Object.assign(typed, { starter });
-    view.draw(
-      frame(
-        {
-          title: t("settings"),
-          back: `/game/${id}`,
-          footer: button(".primary", saveOnce, t("save")),
-        },
-        h(
-          "section.panel",
-          null,
-          nameField(t("game.name"), typed.name, (name) => Object.assign(typed, { name })),
-          printingChoice(printingsOf(decks, form.deck), typed.taught, (taught) =>
-            Object.assign(typed, { taught }),
-          ),
-          form.basics,
-        ),
-        h(
-          "section.panel",
-          null,
-          h(
-            "div.row",
-            null,
-            h("h2.grow", null, t("players")),
-            h("p.soft.start", null, t("players.start")),
-          ),
-          players.map(playerRow),
-          average !== 0 &&
-            players.some(({ place }) => place === undefined) &&
-            h("p.soft", null, t("players.start.average", { total: average })),
-          players.length < mostPlayers(game.rules) && button(".tinted", add, t("players.add")),
-          "starter_wins_tie" in game.rules.settings &&
-            select(t("starter"), starters, typed.starter, setStarter),
-        ),
-        form.elements,
-      ),
-    );
-  }
-  draw();
+  return h(Settings, { stored, game, presets, decks });
 }

@@ -1,8 +1,9 @@
 // A game's blank score sheet, to print.
 
-/** @import { Game, Rules, View } from "../shapes.js" */
+/** @import { Game, Rules } from "../shapes.js" */
 
-import { button, h } from "../dom.js";
+import { button } from "../controls.js";
+import { h } from "../dom.js";
 import { frame } from "../frame.js";
 import { gameTitle, t } from "../i18n.js";
 import { scoringList, valuesOf } from "../rules.js";
@@ -36,29 +37,27 @@ function table({ players, rules }, marksCaller) {
   );
 }
 
-/** @param {View} view @param {string} id */
-export async function blankView(view, id) {
+/** @param {string} id */
+export async function openBlank(id) {
   const [game] = /** @type {[Game]} */ (await ask(`/games/${id}`));
   const { rules } = game;
   const marksCaller = Boolean(rules.hand.needs_caller || rules.hand.out_is_empty);
   const footer = button(".primary", () => print(), t("print"));
-  view.draw(
-    frame(
-      { title: gameTitle(rules), back: `/game/${id}`, footer },
+  return frame(
+    { title: gameTitle(rules), back: `/game/${id}`, footer },
+    h(
+      "section.panel",
+      null,
       h(
-        "section.panel",
+        "div.scroll",
+        { tabindex: 0, role: "group", "aria-label": t("print.blank") },
+        table(game, marksCaller),
+      ),
+      h(
+        "div.legend",
         null,
-        h(
-          "div.scroll",
-          { tabindex: 0, role: "group", "aria-label": t("print.blank") },
-          table(game, marksCaller),
-        ),
-        h(
-          "div.legend",
-          null,
-          h("p", null, t("blank.legend"), marksCaller && ` ★ = ${t("caller")}.`),
-          scoringList(rules, valuesOf(rules), false),
-        ),
+        h("p", null, t("blank.legend"), marksCaller && ` ★ = ${t("caller")}.`),
+        scoringList(rules, valuesOf(rules), false),
       ),
     ),
   );

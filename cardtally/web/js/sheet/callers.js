@@ -1,12 +1,13 @@
 // Name the callers of all the rounds that wait for one, as a batch leaves them.
 
-/** @import { Game, View } from "../shapes.js" */
+/** @import { Game } from "../shapes.js" */
 
 import { h } from "../dom.js";
 import { frame } from "../frame.js";
+import { useAnswers } from "../hooks.js";
 import { signed, t } from "../i18n.js";
 import { callerButtons, callerQuestion } from "../round/callers.js";
-import { ask, watch } from "../sync/answers.js";
+import { ask } from "../sync/answers.js";
 import { objections } from "../sync/objections.js";
 import { post } from "../sync/outbox.js";
 import { LiveRound } from "../sync/round.js";
@@ -21,7 +22,8 @@ function roundPanel(live) {
   /** @param {number | null} player */
   const choose = (player) =>
     post({
-      ...{ game: live.gameId, target: `${live.path}/caller` },
+      game: live.gameId,
+      target: `${live.path}/caller`,
       operations: [
         { kind: "set_caller", round, player, version },
         { kind: "confirm", round },
@@ -30,7 +32,7 @@ function roundPanel(live) {
   const values = hands.map(({ player, value }) => `${player} ${signed(value ?? "–")}`);
   return h(
     "section.panel",
-    { "aria-label": t("round", live.round) },
+    { key: round, "aria-label": t("round", live.round) },
     h(
       "a.link",
       { href: `#${live.here}` },
@@ -42,17 +44,20 @@ function roundPanel(live) {
   );
 }
 
-/** @param {View} view @param {string} id */
-export async function callersView(view, id) {
-  const [game] = /** @type {[Game]} */ (await ask(`/games/${id}`));
-  const rounds = uncalledRounds(game).map((round) => new LiveRound(id, round.id));
-  const footer = () => h("a.button.primary", { href: `#/game/${id}` }, t("done"));
-  await watch(view, [`/games/${id}`, ...rounds.map(({ path }) => path)], () =>
-    view.draw(
-      frame(
-        { title: callerQuestion(game.rules), back: `/game/${id}`, footer: footer() },
-        rounds.map(roundPanel),
-      ),
-    ),
+/** @param {{id: string, rounds: LiveRound[]}} props */
+function Callers({ id, rounds }) {
+  const [game] = useAnswers(`/games/${id}`, ...rounds.map(({ path }) => path));
+  const footer = h("a.button.primary", { href: `#/game/${id}` }, t("done"));
+  return frame(
+    { title: callerQuestion(game.rules), back: `/game/${id}`, footer },
+    rounds.map(roundPanel),
   );
+}
+
+/** @param {string} id */
+export async function openCallers(id) {
+  const [game] = await ask(`/games/${id}`);
+  const rounds = uncalledRounds(game).map((round) => new LiveRound(id, round.id));
+  await ask(...rounds.map(({ path }) => path));
+  return h(Callers, { id, rounds });
 }

@@ -2,9 +2,11 @@
 
 /** @import { Game } from "../shapes.js" */
 
-import { lineKey } from "../chart.js";
-import { h, icon } from "../dom.js";
+import { icon } from "../controls.js";
+import { h, keyed } from "../dom.js";
+import { useLayoutEffect, useRef, useState } from "../hooks.js";
 import { noteText, reasonText, signed, t } from "../i18n.js";
+import { lineKey } from "./chart.js";
 
 /** @typedef {Pick<Game, "players" | "score" | "rules" | "name"> & Partial<Pick<Game, "id" | "rounds">>} Scored */
 
@@ -44,7 +46,7 @@ export const places = (game) =>
     ranking(game).map(({ name, place, seat, total }) =>
       h(
         "li.row",
-        null,
+        { key: name },
         h("span.place", null, place ?? "–"),
         lineKey(seat),
         h("b.grow", null, name),
@@ -131,8 +133,13 @@ function roundRows({ id, players, rounds, score }, place) {
   ];
 }
 
-/** @param {Scored} game */
-export function roundsTable(game) {
+/** @param {{game: Scored}} props */
+export function RoundsTable({ game }) {
+  const box = useRef(/** @type {HTMLElement | null} */ (null));
+  const [tooWide, setTooWide] = useState(false);
+  useLayoutEffect(() => {
+    if (box.current) setTooWide(box.current.scrollWidth > box.current.clientWidth + 1);
+  });
   const { players, score } = game;
   const totals = players.map((name) => h("td", null, signed(score.totals[name])));
   const table = h(
@@ -142,7 +149,9 @@ export function roundsTable(game) {
     h(
       "tbody",
       null,
-      score.rounds.map((_, place) => roundRows(game, place)),
+      score.rounds.map((_, place) =>
+        keyed(game.rounds?.[place]?.id ?? place, roundRows(game, place)),
+      ),
     ),
     h(
       "tfoot",
@@ -150,10 +159,11 @@ export function roundsTable(game) {
       h("tr", null, h("th", { scope: "row", "aria-label": t("total") }, "Σ"), totals),
     ),
   );
-  const hint = h("p.soft.screen", { hidden: true }, t("sheet.sideways"));
-  const scroll = h("div.scroll", { tabindex: 0, role: "group", "aria-label": t("sheet") }, table);
-  requestAnimationFrame(() =>
-    hint.toggleAttribute("hidden", scroll.scrollWidth <= scroll.clientWidth + 1),
+  const hint = tooWide && h("p.soft.screen", null, t("sheet.sideways"));
+  const scroll = h(
+    "div.scroll",
+    { ref: box, tabindex: 0, role: "group", "aria-label": t("sheet") },
+    table,
   );
   return score.rounds.length > 0 && h("section.panel", null, hint, scroll);
 }

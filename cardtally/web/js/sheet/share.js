@@ -3,55 +3,64 @@
 /** @import { LinkOut } from "../api.js" */
 /** @import { Game } from "../shapes.js" */
 
-import { button, h, redraw } from "../dom.js";
+import { busy, button } from "../controls.js";
+import { dialog } from "../dialog.js";
+import { h } from "../dom.js";
 import { copy, save } from "../files.js";
-import { sheet } from "../frame.js";
-import { busy } from "../hand.js";
+import { useLayoutEffect, useRef, useState } from "../hooks.js";
 import { causeText, t } from "../i18n.js";
 import { withQuery } from "../query.js";
 import { request } from "../transport.js";
 import { resultPicture, resultText } from "./picture.js";
 
 /** Through the phone's share sheet if it has one. @param {ShareData} data @param {() => unknown} otherwise */
-const hand = (data, otherwise) =>
+const send = (data, otherwise) =>
   navigator.canShare?.(data) ? navigator.share(data).catch(() => {}) : otherwise();
 
-/** @param {LinkOut} answer */
-function linkPart({ link, qr }) {
-  const attributes = { readonly: true, value: link, "aria-label": t("share.link") };
-  const field = /** @type {HTMLInputElement} */ (h("input", attributes));
+/** @param {{game: Game}} props */
+function Link({ game }) {
+  const [answer, setAnswer] = useState(/** @type {LinkOut | null} */ (null));
+  const [failure, setFailure] = useState("");
+  const field = useRef(/** @type {HTMLInputElement | null} */ (null));
+  useLayoutEffect(() => {
+    const base = `${location.origin}${location.pathname}#/shared/`;
+    request("GET", withQuery(`/games/${game.id}/link`, { base })).then(setAnswer, (error) =>
+      setFailure(causeText(error)),
+    );
+  }, [game.id]);
+  if (failure) return h("p.doubt", null, failure);
+  if (!answer) return busy(t("loading"));
+  const { link, qr } = answer;
   return [
     qr && h("img.qr", { src: qr, alt: t("share.qr") }),
     h("p.soft", null, t("share.about")),
     h(
       "div.row",
       null,
-      field,
-      button(".whole", () => hand({ url: link }, () => copy(field)), t("share.link")),
+      h("input", { ref: field, readonly: true, value: link, "aria-label": t("share.link") }),
+      button(".whole", () => send({ url: link }, () => copy(field.current)), t("share.link")),
     ),
+  ];
+}
+
+/** @param {{game: Game, file: File}} props */
+function Share({ game, file }) {
+  const text = resultText(game);
+  const field = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
+  return [
+    h(
+      "div.wrap.even",
+      null,
+      button(".tinted", () => send({ files: [file] }, () => save(file)), t("share.picture")),
+      button(".tinted", () => send({ text }, () => copy(field.current)), t("share.text")),
+    ),
+    h("textarea.unseen", { ref: field, readonly: true, tabindex: -1, "aria-hidden": "true" }, text),
+    h(Link, { game }),
   ];
 }
 
 /** @param {Game} game */
 export async function share(game) {
-  const [file, text] = [await resultPicture(game), resultText(game)];
-  const field = /** @type {HTMLTextAreaElement} */ (
-    h("textarea.unseen", { readonly: true, tabindex: -1, "aria-hidden": "true" }, text)
-  );
-  const linked = h("div.stack", null, busy(t("loading")));
-  const base = `${location.origin}${location.pathname}#/shared/`;
-  request("GET", withQuery(`/games/${game.id}/link`, { base })).then(
-    (answer) => redraw(linked, linkPart(answer)),
-    (error) => redraw(linked, h("p.doubt", null, causeText(error))),
-  );
-  await sheet(t("share"), () => [
-    h(
-      "div.wrap.even",
-      null,
-      button(".tinted", () => hand({ files: [file] }, () => save(file)), t("share.picture")),
-      button(".tinted", () => hand({ text }, () => copy(field)), t("share.text")),
-    ),
-    field,
-    linked,
-  ]);
+  const file = await resultPicture(game);
+  await dialog(t("share"), () => h(Share, { game, file }));
 }

@@ -1,17 +1,18 @@
 // The game that a link carries. Nothing is stored until the user takes it.
 
 /** @import { SharedOut } from "../api.js" */
-/** @import { View } from "../shapes.js" */
 
-import { button, h } from "../dom.js";
-import { confirmed, frame } from "../frame.js";
+import { button } from "../controls.js";
+import { confirmed } from "../dialog.js";
+import { h } from "../dom.js";
+import { frame } from "../frame.js";
 import { dateText, gameTitle, t } from "../i18n.js";
 import { howScored } from "../rules.js";
 import { learn, outdateLists } from "../sync/answers.js";
 import { newId } from "../sync/outbox.js";
 import { postUndoable } from "../sync/undo.js";
 import { request } from "../transport.js";
-import { places, roundsTable, winnerPanel } from "./scores.js";
+import { places, RoundsTable, winnerPanel } from "./scores.js";
 
 /** @param {SharedOut} shared @param {string} link */
 function actions({ id, compared }, link) {
@@ -26,7 +27,7 @@ function actions({ id, compared }, link) {
   };
   /** @param {boolean} replace */
   const update = (replace) => async () => {
-    if (replace && !(await confirmed(t("shared.replace.ask"), t("shared.replace"), ""))) return;
+    if (replace && !(await confirmed(t("shared.replace.ask"), t("shared.replace")))) return;
     const change = { game: id, target: `${path}/link` };
     postUndoable({ ...change, operations: [{ kind: "update_from_link", link, replace }] }, [
       path,
@@ -43,23 +44,21 @@ function actions({ id, compared }, link) {
   ];
 }
 
-/** @param {View} view @param {string} link */
-export async function sharedView(view, link) {
+/** @param {string} link */
+export async function openShared(link) {
   /** @type {SharedOut} */
   const shared = await request("POST", "/links/open", { link });
   const { name, rules, created, compared } = shared;
   const subtitle = [name, gameTitle(rules), created && dateText(created)]
     .filter(Boolean)
     .join(" · ");
-  view.draw(
-    frame(
-      { title: t("shared"), subtitle, back: "/", footer: actions(shared, link) },
-      compared !== "new" &&
-        h(compared === "different" ? "p.doubt" : "p.soft", null, t(`shared.is_${compared}`)),
-      winnerPanel(shared),
-      h("section.panel", null, places(shared)),
-      roundsTable(shared),
-      howScored(rules),
-    ),
+  return frame(
+    { title: t("shared"), subtitle, back: "/", footer: actions(shared, link) },
+    compared !== "new" &&
+      h(compared === "different" ? "p.doubt" : "p.soft", null, t(`shared.is_${compared}`)),
+    winnerPanel(shared),
+    h("section.panel", null, places(shared)),
+    h(RoundsTable, { game: shared }),
+    howScored(rules),
   );
 }

@@ -1,28 +1,31 @@
 // The score sheet.
 
-/** @import { Game, Operation, Rules, View } from "../shapes.js" */
+/** @import { Game, Operation, Rules } from "../shapes.js" */
 
 import { hasViewfinder } from "../camera/shooting.js";
-import { chart } from "../chart.js";
-import { button, h, icon, iconButton } from "../dom.js";
+import { busy, button, icon, iconButton, iconLink } from "../controls.js";
+import { confirmed } from "../dialog.js";
+import { h, keyed } from "../dom.js";
 import { download } from "../files.js";
-import { confirmed, frame, go, iconLink } from "../frame.js";
-import { busy } from "../hand.js";
+import { frame, go } from "../frame.js";
+import { givenInParts } from "../hand-kind.js";
 import { freePhotos } from "../home/more.js";
+import { useAnswers } from "../hooks.js";
 import { dateText, gameTitle, language, noteText, placedNote, t } from "../i18n.js";
 import { typeSums } from "../round/keypad.js";
 import { shootHand } from "../round/photos.js";
 import { howScored, valuesOf } from "../rules.js";
 import { described } from "../setup/options.js";
 import { changeGame } from "../setup/settings.js";
-import { answerTo, learn, outdateLists, watch } from "../sync/answers.js";
+import { answerTo, ask, learn, outdateLists } from "../sync/answers.js";
 import { objections } from "../sync/objections.js";
 import { changesTo } from "../sync/outbox.js";
 import { LiveRound } from "../sync/round.js";
 import { undoOffer } from "../sync/undo.js";
 import { request } from "../transport.js";
 import { uncalledRounds } from "./callers.js";
-import { places, roundsTable, winnerPanel } from "./scores.js";
+import { chart } from "./chart.js";
+import { places, RoundsTable, winnerPanel } from "./scores.js";
 import { share } from "./share.js";
 
 /** @param {Game["waiting"][number]} round */
@@ -75,10 +78,11 @@ function playingOn({ ended, score }) {
 function nextStep(game) {
   if (game.score.finished || !game.open_round) {
     const playOn = () => changeGame(game, [playingOn(game)], t("undo.play_on"));
-    return [
+    return keyed(
+      "finished",
       button("", playOn, t("play_on")),
       button(".primary", () => playAgain(game), t("rematch")),
-    ];
+    );
   }
   const live = new LiveRound(game.id, game.open_round);
   const number = game.rounds.findIndex(({ id }) => id === live.id) + 1;
@@ -91,9 +95,13 @@ function nextStep(game) {
   };
   const { deck, hand } = game.rules;
   const type = () => typeSums(live, 0, true);
-  const scan = hasViewfinder() && !hand.side && !hand.out_is_empty && (() => shootHand(live, 0));
+  const scan =
+    hasViewfinder() &&
+    !givenInParts(game.rules) &&
+    !hand.out_is_empty &&
+    (() => shootHand(live, 0));
   return [
-    fresh && deck && iconButton("sum", t("sum.type_all"), enter(type), t("sum.type_short")),
+    fresh && deck && iconButton("keypad", t("sum.type_all"), enter(type), t("sum.type_short")),
     button(
       ".primary",
       enter(deck ? scan : type),
@@ -123,7 +131,8 @@ function result(game) {
 /** Whatever this phone or any other has entered that does not count yet. @param {Game} game */
 function uncounted(game) {
   /** @param {string} path @param {string} text */
-  const link = (path, text) => h("a.doubt.names", { href: `#/game/${game.id}/${path}` }, text);
+  const link = (path, text) =>
+    h("a.doubt.names", { key: path, href: `#/game/${game.id}/${path}` }, text);
   const changes = changesTo(`/games/${game.id}`);
   const ofRounds = game.rounds.map(({ id }) => changesTo(`/games/${game.id}/rounds/${id}`));
   const refused = game.rounds[ofRounds.findIndex((some) => some.some(({ refusal }) => refusal))];
@@ -173,38 +182,39 @@ function houseRules({ rules, play_on }) {
   return lines.length > 0 && h("p.soft", null, `${t("house_rules")}: ${lines.join("; ")}`);
 }
 
-/** @param {View} view @param {string} id */
-export function sheetView(view, id) {
+/** @param {{id: string}} props */
+function Sheet({ id }) {
   const path = `/games/${id}`;
-  return watch(view, [path, "/rules"], () => {
-    /** @type {Game} */
-    const game = answerTo(path);
-    const { score, rules } = game;
-    const subtitle = [game.name, gameTitle(rules), game.created && dateText(game.created)];
-    const action = [
-      score.rounds.length > 0 && iconButton("share", t("share"), () => share(game), t("share")),
-      iconLink("settings", t("settings"), `/game/${id}/settings`, t("settings.short")),
-    ];
-    const charted = score.rounds.filter((round) => round.counted).length > 1;
-    view.draw(
-      frame(
-        {
-          title: t("sheet"),
-          subtitle: subtitle.filter(Boolean).join(" · "),
-          back: "/",
-          action,
-          footer: nextStep(game),
-        },
-        undoOffer(path),
-        uncounted(game),
-        result(game),
-        h("section.panel", null, places(game), charted && chart(game)),
-        roundsTable(game),
-        warnings(game),
-        houseRules(game),
-        howScored(rules, valuesOf(rules), game.play_on),
-        tools(game),
-      ),
-    );
-  });
+  const [game] = /** @type {[Game, Rules[]]} */ (useAnswers(path, "/rules"));
+  const { score, rules } = game;
+  const subtitle = [game.name, gameTitle(rules), game.created && dateText(game.created)];
+  const action = [
+    score.rounds.length > 0 && iconButton("share", t("share"), () => share(game), t("share")),
+    iconLink("settings", t("settings"), `/game/${id}/settings`, t("settings.short")),
+  ];
+  const charted = score.rounds.filter((round) => round.counted).length > 1;
+  return frame(
+    {
+      title: t("sheet"),
+      subtitle: subtitle.filter(Boolean).join(" · "),
+      back: "/",
+      action,
+      footer: nextStep(game),
+    },
+    undoOffer(path),
+    uncounted(game),
+    result(game),
+    h("section.panel", null, places(game), charted && chart(game)),
+    h(RoundsTable, { game }),
+    warnings(game),
+    houseRules(game),
+    howScored(rules, valuesOf(rules), game.play_on),
+    tools(game),
+  );
+}
+
+/** @param {string} id */
+export async function openSheet(id) {
+  await ask(`/games/${id}`, "/rules");
+  return h(Sheet, { id });
 }

@@ -1,12 +1,13 @@
 // Who has played, won and scored what, across games.
 
 /** @import { PlayerStanding, Standings } from "../api.js" */
-/** @import { Rules, View } from "../shapes.js" */
+/** @import { Rules } from "../shapes.js" */
 
 import { h } from "../dom.js";
 import { frame } from "../frame.js";
+import { useAnswers } from "../hooks.js";
 import { gameTitle, language, said, signed, t } from "../i18n.js";
-import { answerTo, watch } from "../sync/answers.js";
+import { answerTo, ask } from "../sync/answers.js";
 
 const COLUMNS = /** @type {const} */ (["played", "won", "win_share", "average", "best", "points"]);
 
@@ -44,10 +45,13 @@ function table({ game, saved_as, players }) {
   );
 }
 
-/** @param {View} view */
-export const standingsView = (view) =>
-  watch(view, ["/standings", "/rules"], () => {
-    const kinds = answerTo("/standings");
-    const content = kinds.length ? kinds.map(table) : h("p.soft", null, t("standings.none"));
-    view.draw(frame({ title: t("standings"), back: "/" }, content));
-  });
+function StandingsScreen() {
+  const [kinds] = useAnswers("/standings", "/rules");
+  const content = kinds.length ? kinds.map(table) : h("p.soft", null, t("standings.none"));
+  return frame({ title: t("standings"), back: "/" }, content);
+}
+
+export async function openStandings() {
+  await ask("/standings", "/rules");
+  return h(StandingsScreen);
+}

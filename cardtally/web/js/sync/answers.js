@@ -1,22 +1,26 @@
-// The latest answer for each path that a view shows, kept in step with the other phones.
+// The latest answer for each path that a screen shows, kept in step with the other phones.
 
-/** @import { Hand, View } from "../shapes.js" */
+/** @import { Hand } from "../shapes.js" */
 
 import { passing, pause } from "../refusal.js";
 import { edition, listen, prompt, request } from "../transport.js";
-import { shelf } from "./database.js";
+import { recordsIn } from "./database.js";
 
 const MOST_KEPT = 24;
 const PATIENCE_MILLISECONDS = 400;
 export const GAMES_A_PAGE = 30;
 export const FIRST_GAMES = `/games?limit=${GAMES_A_PAGE}&skip=0`;
-const kept = shelf("answers");
+const kept = recordsIn("answers");
 const known = new Map();
 /** The paths of games whose start is still in the outbox. @type {Set<string>} */
-export const unborn = new Set();
-/** @type {{view: View, paths: string[], changed: () => void} | null} */
-let watcher = null;
-let lessons = 0;
+export const unstartedGames = new Set();
+/** @type {Set<{paths: string[], changed: () => void}>} */
+const watchers = new Set();
+/** Something changed while no screen was watching. */
+let missed = false;
+/** @type {Promise<unknown>} */
+let storing = Promise.resolve();
+let changesAnswered = 0;
 
 /** @param {string} path */
 export const answerTo = (path) => known.get(path);
@@ -32,7 +36,7 @@ function take(path, answer) {
 
 /** The answer to a change. What was asked before it is stale. @param {string} path @param {unknown} answer */
 export function learn(path, answer) {
-  lessons += 1;
+  changesAnswered += 1;
   take(path, answer);
 }
 
@@ -44,7 +48,8 @@ export function assume(path, answer) {
 /** Nobody can be asked about a game whose start is still waiting, so it stays. @param {string} prefix */
 export function forget(prefix) {
   for (const path of known.keys())
-    if (path.startsWith(prefix) && !unborn.has(path) && known.delete(path)) kept.remove(path);
+    if (path.startsWith(prefix) && !unstartedGames.has(path) && known.delete(path))
+      kept.remove(path);
 }
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -57,21 +62,51 @@ export function outdateLists() {
   clearTimeout(relisting);
   relisting = setTimeout(async () => {
     const games = await request("GET", FIRST_GAMES).catch(() => null);
-    if (games && !unborn.size)
+    if (games && !unstartedGames.size)
       kept.put({ id: FIRST_GAMES, answer: games, edition, time: Date.now() });
-    if (games && take(FIRST_GAMES, games) && watcher?.paths.includes(FIRST_GAMES)) redrawView();
+    if (games && take(FIRST_GAMES, games)) redrawView();
   }, 1000);
 }
 
-export const redrawView = () => watcher?.view.signal.aborted || watcher?.changed();
+/** No screen is drawn again until this is done, so an entry shows only once a reload would keep it. @param {Promise<unknown>} write */
+export function drawOnlyAfter(write) {
+  storing = Promise.all([storing, write]).then(() => {});
+}
+
+/** Resolves once all that was entered is stored. */
+export async function whenStored() {
+  let awaited;
+  while (awaited !== storing) {
+    awaited = storing;
+    await awaited;
+  }
+}
+
+/** Draw every component that uses `useAnswers` again. */
+export async function redrawView() {
+  await whenStored();
+  for (const { changed } of watchers) changed();
+}
+
+const watchedPaths = () => [...new Set([...watchers].flatMap(({ paths }) => paths))];
+
+/** @type {(error: unknown) => void} */
+let fail = () => {};
+
+/** @param {typeof fail} listener Called when what a screen shows is refused, as after its deletion. */
+export function onFailure(listener) {
+  fail = listener;
+}
 
 /** @param {string[]} paths @returns {Promise<boolean>} Whether anything is new. */
 async function fetchAll(paths) {
-  const before = lessons;
-  const born = paths.filter((path) => ![...unborn].some((game) => path.startsWith(game)));
-  const answers = await Promise.all(born.map((path) => request("GET", path)));
-  if (before !== lessons) return fetchAll(paths);
-  return born.map((path, place) => take(path, answers[place])).includes(true);
+  const before = changesAnswered;
+  const askable = paths.filter(
+    (path) => ![...unstartedGames].some((game) => path.startsWith(game)),
+  );
+  const answers = await Promise.all(askable.map((path) => request("GET", path)));
+  if (before !== changesAnswered) return fetchAll(paths);
+  return askable.map((path, place) => take(path, answers[place])).includes(true);
 }
 
 let refreshed = Promise.resolve();
@@ -83,13 +118,12 @@ export function refresh() {
   queued = true;
   refreshed = refreshed.then(async () => {
     queued = false;
-    const asked = watcher;
-    if (!asked || asked.view.signal.aborted) return;
+    const askedFor = [...watchers];
     try {
-      if (await fetchAll(asked.paths)) redrawView();
+      if (await fetchAll(watchedPaths())) await redrawView();
     } catch (error) {
       if (passing(error)) setTimeout(refresh, 2000);
-      else asked.view.fail(error);
+      else if (askedFor.some((watcher) => watchers.has(watcher))) fail(error);
     }
   });
   return refreshed;
@@ -109,27 +143,27 @@ export async function ask(...paths) {
 }
 
 /**
- * Call `changed` now, and whenever an answer or the outbox has changed.
- * @param {View} view @param {string[]} paths @param {() => void} changed
+ * Call `changed` whenever an answer or the outbox has changed. Gives a function that stops it.
+ * @param {string[]} paths @param {() => void} changed
  */
-export async function watch(view, paths, changed) {
-  await ask(...paths);
-  if (view.signal.aborted) return;
-  watcher = { view, paths, changed };
-  changed();
-  if (missed) refresh();
-  missed = false;
+export function watch(paths, changed) {
+  const watcher = { paths, changed };
+  watchers.add(watcher);
+  if (paths.length && (missed || !paths.every((path) => known.has(path)))) {
+    missed = false;
+    refresh();
+  }
+  return () => void watchers.delete(watcher);
 }
 
-/**
- * As `watch`, for a view that has something to show before any answer.
- * @param {View} view @param {string[]} paths @param {() => void} changed
- */
-export async function watchAtOnce(view, paths, changed) {
-  await recalled;
-  watcher = { view, paths, changed };
-  changed();
-  await refresh();
+/** The screen is being left. The next one must ask for itself. */
+export function stopWatching() {
+  watchers.clear();
+}
+
+/** As `ask`, for a screen that has something to show before any answer. */
+export function askWhenShown() {
+  missed = true;
 }
 
 export const recalled = (async () => {
@@ -148,15 +182,13 @@ export function onAnyChange(listener) {
   anyChange = listener;
 }
 
-/** A change came while no view was watching. */
-let missed = false;
 /** @param {Hand} hand */
 const beingRead = (hand) => hand.status === "reading";
 listen(
   () => {
-    missed = !watcher || watcher.view.signal.aborted;
+    missed = watchedPaths().length === 0;
     anyChange();
     refresh();
   },
-  () => Boolean(watcher?.paths.some((path) => known.get(path)?.hands?.some(beingRead))),
+  () => watchedPaths().some((path) => known.get(path)?.hands?.some(beingRead)),
 );

@@ -56,7 +56,7 @@ const use = connection("cardtally", VERSION, ["uploads", "changes", "lessons", "
 const nothing = () => undefined;
 
 /** Records with an `id`. A browser that refuses storage gives none. @param {string} name */
-export const shelf = (name) => ({
+export const recordsIn = (name) => ({
   all: () => use(name, "readonly", (store) => store.getAll()).catch(() => []),
   /** @param {string} id */
   get: (id) => use(name, "readonly", (store) => store.get(id)).catch(nothing),

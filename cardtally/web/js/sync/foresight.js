@@ -4,14 +4,26 @@
 /** @import { NewGame } from "../api.js" */
 /** @import { Content, Game, Hand, Operation, Round, Rules } from "../shapes.js" */
 
+import { givenInParts } from "../hand-kind.js";
+
 /** @typedef {Omit<Hand, "status"> & {status: Hand["status"] | "saving" | "sending"}} ShownHand */
 /** @typedef {Omit<Round, "hands"> & {hands: ShownHand[]}} ShownRound */
 
 /** @returns {Content} */
 export const noContent = () => ({
-  ...{ entries: [], applied: [], checked: [], accepted: [], dirty: [] },
-  ...{ sum: null, points: null, dead_pile: null },
-  ...{ absent: false, entering: false, empty: false, no_melds: false, kamikaze: false },
+  entries: [],
+  applied: [],
+  checked: [],
+  accepted: [],
+  dirty: [],
+  sum: null,
+  points: null,
+  dead_pile: null,
+  absent: false,
+  entering: false,
+  empty: false,
+  no_melds: false,
+  kamikaze: false,
 });
 
 const UNSCORED = { problem: null, warnings: [], reasons: [], value: null, points: null };
@@ -19,8 +31,16 @@ const UNSCORED = { problem: null, warnings: [], reasons: [], value: null, points
 /** @param {string} player @param {number} place @returns {Hand} */
 const blankHand = (player, place) => ({
   ...UNSCORED,
-  ...{ id: `p${place}`, player, version: 0, content: noContent(), status: "missing" },
-  ...{ photos: [], doubts: [], unsure: [], struck: [], melds: [] },
+  id: `p${place}`,
+  player,
+  version: 0,
+  content: noContent(),
+  status: "missing",
+  photos: [],
+  doubts: [],
+  unsure: [],
+  struck: [],
+  melds: [],
 });
 
 /** A round that nobody has begun. @param {Game} game @param {string} id @returns {Round | null} */
@@ -28,10 +48,21 @@ export function blankRound(game, id) {
   const place = game.rounds.findIndex((round) => round.id === id && !round.confirmed);
   if (place < 0 || game.waiting.some((round) => round.id === id)) return null;
   return {
-    ...{ id, number: place + 1, version: 0, hands: game.players.map(blankHand), table: null },
-    ...{ confirmed: false, edited: false, ready: false, stamp: "", notes: [] },
-    ...{ caller: null, called: false, needs_caller: game.rules.hand.needs_caller !== false },
-    ...{ dead_pile_gone: false, doubled: false },
+    id,
+    number: place + 1,
+    version: 0,
+    hands: game.players.map(blankHand),
+    table: null,
+    confirmed: false,
+    edited: false,
+    ready: false,
+    stamp: "",
+    notes: [],
+    caller: null,
+    called: false,
+    needs_caller: game.rules.hand.needs_caller !== false,
+    dead_pile_gone: false,
+    doubled: false,
   };
 }
 
@@ -44,13 +75,34 @@ export function blankGame(setup, preset) {
   if (rules.settings.deck) rules.deck = /** @type {string | null} */ (rules.settings.deck.value);
   const totals = Object.fromEntries(players.map((player) => [player, 0]));
   return {
-    ...{ id, name, players, rules, starter, taught, created: "", stamp: "", start: {} },
-    ...{ play_on: false, ended: false, deck_gone: false, seated: false, stale_reports: false },
-    ...{ rounds: [{ id: round, confirmed: false, edited: false }], open_round: round },
-    ...{ waiting: [], remarks: [] },
+    id,
+    name,
+    players,
+    rules,
+    starter,
+    taught,
+    created: "",
+    stamp: "",
+    start: {},
+    play_on: false,
+    ended: false,
+    deck_gone: false,
+    seated: false,
+    stale_reports: false,
+    rounds: [{ id: round, confirmed: false, edited: false }],
+    open_round: round,
+    waiting: [],
+    remarks: [],
     score: {
-      ...{ rounds: [], totals, standings: players, finished: false, winners: [], tie: null },
-      ...{ warnings: [], notes: [], needs_review: false },
+      rounds: [],
+      totals,
+      standings: players,
+      finished: false,
+      winners: [],
+      tie: null,
+      warnings: [],
+      notes: [],
+      needs_review: false,
     },
   };
 }
@@ -78,13 +130,18 @@ export function foreseenGame(game, operations) {
 const entered = (hand, content) => ({
   ...hand,
   ...UNSCORED,
-  ...{ content, status: "saving", struck: [], value: content.sum ?? content.points },
+  content,
+  status: "saving",
+  struck: [],
+  value: content.sum ?? content.points,
 });
 
 /** @param {ShownHand} hand @returns {ShownHand} */
 const replaced = ({ id, player, version }) => ({
   ...blankHand(player, 0),
-  ...{ id, version, status: "sending" },
+  id,
+  version,
+  status: "sending",
 });
 
 /** @param {ShownHand} hand @param {string} id @returns {ShownHand} */
@@ -103,7 +160,7 @@ function withoutPhoto(hand, id) {
 function handAfter(hand, change, rules) {
   if (change.kind === "set_hand") return entered(hand, change.content);
   if (change.kind === "remove_photo") return withoutPhoto(hand, change.photo);
-  if (!rules.hand.side) return replaced(hand);
+  if (!givenInParts(rules)) return replaced(hand);
   const content = { ...hand.content, sum: null, points: null, absent: false };
   return { ...entered(hand, content), status: "sending" };
 }

@@ -3,7 +3,7 @@
 
 /** @import { Change, Operation } from "../shapes.js" */
 
-import { shelf } from "./database.js";
+import { recordsIn } from "./database.js";
 import { blankGame } from "./foresight.js";
 
 /** @typedef {Record<string, any>} Stored */
@@ -44,7 +44,7 @@ async function fromUpload({ id, time, path, player, role, version, file }) {
 
 /** Oldest first. A photo of version 1 goes only once its successor is kept. */
 export async function waitingChanges() {
-  const [uploads, changes] = [shelf("uploads"), shelf("changes")];
+  const [uploads, changes] = [recordsIn("uploads"), recordsIn("changes")];
   const found = new Map((await changes.all()).map((stored) => [stored.id, upgraded(stored)]));
   for (const upload of await uploads.all()) {
     const change = await fromUpload(upload).catch(() => null);

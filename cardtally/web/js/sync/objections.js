@@ -2,7 +2,8 @@
 
 /** @import { Change, Content, Hand, Operation, Round } from "../shapes.js" */
 
-import { button, h } from "../dom.js";
+import { button } from "../controls.js";
+import { h } from "../dom.js";
 import { cardText, causeText, signed, t } from "../i18n.js";
 import { clashes } from "../setup/clashes.js";
 import { answerTo, refresh } from "./answers.js";
@@ -81,7 +82,7 @@ function objection(change) {
   const key = change.photo && !gone ? "photo.refused" : "unsaved";
   return h(
     "div.stack",
-    { role: "alert" },
+    { key: change.id, role: "alert" },
     h("p.doubt", null, conflict ? cause : t(key, { cause })),
     mine && h("p", null, t("yours", { entry })),
     contested.map((clash) => [

@@ -8,19 +8,20 @@ import { t } from "../i18n.js";
 import { passing, pause, Refusal } from "../refusal.js";
 import {
   assume,
+  drawOnlyAfter,
   learn,
   onAnyChange,
   outdateLists,
   redrawView,
   refresh,
-  unborn,
+  unstartedGames,
 } from "./answers.js";
-import { shelf } from "./database.js";
+import { recordsIn } from "./database.js";
 import { waitingChanges } from "./migrations.js";
 import { send } from "./sending.js";
 
 const RETRY_MILLISECONDS = 1000;
-const kept = shelf("changes");
+const kept = recordsIn("changes");
 const otherTabs = new BroadcastChannel("cardtally-outbox");
 
 /** crypto.randomUUID is missing over plain HTTP. */
@@ -55,7 +56,7 @@ export const held = (change) =>
 /** @param {Change} change */
 function remove(change) {
   if (outbox.includes(change)) outbox.splice(outbox.indexOf(change), 1);
-  if (change.operations[0].kind === "start") unborn.delete(change.target);
+  if (change.operations[0].kind === "start") unstartedGames.delete(change.target);
   listeners.get(change)?.(false);
   listeners.delete(change);
 }
@@ -117,7 +118,7 @@ async function deliver() {
 /** @param {Change} change */
 function expectGame({ operations: [first], target }) {
   if (first.kind !== "start") return;
-  unborn.add(target);
+  unstartedGames.add(target);
   assume(target, first.expected);
 }
 
@@ -136,8 +137,10 @@ export function enqueue(change, photo) {
     }
     redrawView();
   };
-  saving.set(change, keep());
-  saving.get(change)?.then(deliver);
+  const stored = keep();
+  saving.set(change, stored);
+  drawOnlyAfter(stored);
+  stored.then(deliver);
 }
 
 /**

@@ -1,11 +1,12 @@
 // One round, kept in step with the service and with the other phones.
 
-/** @import { Content, Game, Operation, Role, Round, SeatedHand, View } from "../shapes.js" */
+/** @import { Content, Game, Operation, Role, Round, SeatedHand } from "../shapes.js" */
 /** @import { ShownHand } from "./foresight.js" */
 
 import { hasCards } from "../hand.js";
+import { givenInParts } from "../hand-kind.js";
 import { t } from "../i18n.js";
-import { answerTo, assume, recalled, watch } from "./answers.js";
+import { answerTo, ask, assume, whenStored } from "./answers.js";
 import { blankRound, foreseen } from "./foresight.js";
 import { changesTo, held, newId } from "./outbox.js";
 import { postUndoable, withdrawUndo } from "./undo.js";
@@ -13,8 +14,6 @@ import { postUndoable, withdrawUndo } from "./undo.js";
 /** @typedef {[place: string, text: string] | false} Undone */
 
 export class LiveRound {
-  changed = () => {};
-
   /** @param {string} gameId @param {string} id */
   constructor(gameId, id) {
     this.gameId = gameId;
@@ -26,13 +25,16 @@ export class LiveRound {
     if (this.game) assume(this.path, blankRound(this.game, id));
   }
 
-  /** @param {View} view @param {string} gameId @param {string} id @param {(live: LiveRound) => void} draw */
-  static async open(view, gameId, id, draw) {
-    await recalled;
+  /** @param {string} gameId @param {string} id */
+  static async load(gameId, id) {
     const live = new LiveRound(gameId, id);
-    live.changed = () => draw(live);
-    await watch(view, [live.gamePath, live.path], live.changed);
+    await ask(...live.paths);
     return live;
+  }
+
+  /** What a screen watches to follow this round. */
+  get paths() {
+    return [this.gamePath, this.path];
   }
 
   /** @returns {Game} */
@@ -76,6 +78,11 @@ export class LiveRound {
     return hand.status !== "missing" && [this.handPath(0, hand), t("undo.hand")];
   }
 
+  /** Once the hands are dealt anew, earlier changes to them cannot be undone one by one. */
+  #withdrawHandUndos() {
+    for (const hand of this.round.hands) withdrawUndo(this.handPath(0, hand));
+  }
+
   /** `hands` are those of the table photo, if the caller was tapped there. @param {number | null} player @param {SeatedHand[]} [hands] */
   call(player, hands, settled = true) {
     const seats = hands ? [this.#assigning(hands, settled)] : [];
@@ -91,30 +98,31 @@ export class LiveRound {
   /**
    * @param {number} player
    * @param {(content: Content & {accepted: string[]}) => unknown} alter
-   * @param {ShownHand} [seen] The hand that a dialog shows; without it, the latest one is edited.
+   * @param {import("../shapes.js").EditOptions} [options]
    */
-  edit(player, alter, seen = this.round.hands[player], undoable = false) {
+  edit(player, alter, { seen = this.round.hands[player], undoable = false } = {}) {
     const content = structuredClone({ ...seen.content, accepted: seen.content.accepted ?? [] });
     alter(content);
     const path = this.handPath(player, seen);
     const sent = changesTo(path).flatMap(({ operations: [first] }) =>
       first.kind === "add_photo" ? [first.photo] : [],
     );
-    const photos = this.rules.hand.side ? [...seen.photos.map(({ id }) => id), ...sent] : null;
+    const photos = givenInParts(this.rules) ? [...seen.photos.map(({ id }) => id), ...sent] : null;
     const { id: hand, version } = seen;
     /** @type {Operation} */
     const operation = { kind: "set_hand", round: this.id, hand, version, content, photos };
     if (!undoable) withdrawUndo(path);
     const taken = this.#post(`hands/${hand}`, [operation], undoable && this.#replacing(seen));
-    return { content, taken };
+    return { content, taken, stored: whenStored() };
   }
 
   /** @param {ShownHand} seen @param {Blob} file @param {Role} role @param {string[]} [frames] */
   addPhoto(seen, file, role, frames) {
-    const [{ id: hand, version, content }, { side }] = [seen, this.rules.hand];
+    const { id: hand, version, content } = seen;
+    const inParts = givenInParts(this.rules);
     const sent = { round: this.id, photo: newId(), hand, role, version, frames };
-    const part = side ? `hands/${hand}/photos/${sent.photo}` : `hands/${hand}`;
-    const undone = !(side && hasCards(content)) && this.#replacing(seen);
+    const part = inParts ? `hands/${hand}/photos/${sent.photo}` : `hands/${hand}`;
+    const undone = !(inParts && hasCards(content)) && this.#replacing(seen);
     return this.#post(part, [{ kind: "add_photo", ...sent }], undone, file);
   }
 
@@ -128,6 +136,7 @@ export class LiveRound {
     const sent = { round: this.id, photo: newId(), versions, frames };
     /** @type {Undone} */
     const undone = begun && [this.path, t("undo.table")];
+    this.#withdrawHandUndos();
     return this.#post("table", [{ kind: "add_table_photo", ...sent }], undone, file);
   }
 
@@ -150,6 +159,7 @@ export class LiveRound {
     const moved = JSON.stringify(hands) !== JSON.stringify(this.round.table?.hands);
     /** @type {Undone} */
     const undone = moved && [this.path, t("undo.seats")];
+    if (moved) this.#withdrawHandUndos();
     return this.#post("seats", [this.#assigning(hands, settled)], undone);
   }
 
@@ -166,6 +176,7 @@ export class LiveRound {
     const key = { revert: "undo.revert", remove_table: "undo.photo", delete_round: "undo.delete" };
     const place = kind === "delete_round" ? this.gamePath : this.path;
     const said = t(key[kind], { number: this.round.number });
+    this.#withdrawHandUndos();
     return this.#post(kind, [{ kind, round: this.id }], [place, said]);
   }
 

@@ -2,7 +2,8 @@
 
 /** @import { Change } from "../shapes.js" */
 
-import { button, h } from "../dom.js";
+import { button } from "../controls.js";
+import { h } from "../dom.js";
 import { t } from "../i18n.js";
 import { redrawView } from "./answers.js";
 import { post } from "./outbox.js";
@@ -53,5 +54,10 @@ export function undoOffer(place) {
     post({ game, target: `${place}/undo`, operations: [{ kind: "undo", change }] });
     redrawView();
   };
-  return h("div.row.screen", null, h("p.soft.grow", null, offer.text), button("", undo, t("undo")));
+  return h(
+    "div.row.screen",
+    { key: offer.change },
+    h("p.soft.grow", null, offer.text),
+    button("", undo, t("undo")),
+  );
 }

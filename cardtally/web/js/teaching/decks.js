@@ -1,39 +1,43 @@
 // The taught decks and their examples.
 
-/** @import { Deck, Note, View } from "../shapes.js" */
+/** @import { Deck, Note } from "../shapes.js" */
 
 import { smallCards } from "../cards.js";
-import { button, chooseFiles, h, toast } from "../dom.js";
-import { download, image } from "../files.js";
-import { confirmed, frame, sheet } from "../frame.js";
+import { button } from "../controls.js";
+import { confirmed, dialog } from "../dialog.js";
+import { h, keyed, toast } from "../dom.js";
+import { chooseFiles, download } from "../files.js";
+import { frame } from "../frame.js";
+import { useAnswers, useLayoutEffect, useState } from "../hooks.js";
 import { deckName, gameTitle, noteText, t } from "../i18n.js";
 import { withQuery } from "../query.js";
 import { Refusal } from "../refusal.js";
 import { nameField } from "../setup/fields.js";
-import { answerTo, ask, redrawView, refresh, watch } from "../sync/answers.js";
-import { request } from "../transport.js";
+import { answerTo, ask, refresh } from "../sync/answers.js";
+import { pictureAt, request } from "../transport.js";
 import { faceButton, labelChoice } from "./labels.js";
 
-/** @typedef {Map<string, Record<string, Note>>} Opened The decks that were opened, with their doubts once those are known. */
+/** @typedef {Deck["examples"][number]} Example */
 
-/** @param {Deck} deck @param {Opened} opened */
-async function audit({ id }, opened) {
-  opened.set(id, opened.get(id) ?? {});
-  redrawView();
-  opened.set(id, await request("GET", `/decks/${id}/doubts`).catch(() => ({})));
-  redrawView();
+/** @param {{path: string, large?: boolean}} props */
+function ExamplePicture({ path, large }) {
+  const [src, setSrc] = useState("");
+  useLayoutEffect(() => {
+    pictureAt(path).then(setSrc, () => {});
+  }, [path]);
+  return h("img", { class: [large && "face"], loading: "lazy", alt: "", ...(src ? { src } : {}) });
 }
 
-/** @param {Deck} deck @param {Opened} opened @param {Deck["examples"][number]} example */
-function face(deck, opened, { id, label }) {
+/** @param {Deck} deck @param {Example} example @param {Note | undefined} doubt @param {() => Promise<void>} changed */
+function face(deck, { id, label }, doubt, changed) {
   const path = `/decks/${deck.id}/examples/${encodeURIComponent(id)}`;
-  const doubt = opened.get(deck.id)?.[id];
-  const mend = async () => {
-    const chosen = await sheet(t("fix"), (/** @type {(label: string | null) => void} */ close) => [
+  async function mend() {
+    /** @type {string | null | undefined} */
+    const chosen = await dialog(t("fix"), (close) => [
       h(
         "div.row",
         null,
-        image("img.face", path),
+        h(ExamplePicture, { path, large: true }),
         button(".danger.grow", () => close(null), t("example.forget")),
       ),
       doubt && h("p.doubt", null, noteText(doubt)),
@@ -42,9 +46,9 @@ function face(deck, opened, { id, label }) {
     if (chosen === undefined) return;
     await (chosen ? request("PATCH", path, { label: chosen }) : request("DELETE", path));
     await refresh();
-    await audit(deck, opened);
-  };
-  return faceButton(image("img", path), label, mend, Boolean(doubt));
+    await changed();
+  }
+  return keyed(id, faceButton(h(ExamplePicture, { path }), label, mend, Boolean(doubt)));
 }
 
 /** @param {Deck} deck @param {string} name As it is shown. */
@@ -67,10 +71,18 @@ async function remove(deck, name) {
   await refresh();
 }
 
-/** @param {Deck} deck @param {Opened} opened */
-function deckPanel(deck, opened) {
-  const doubts = opened.get(deck.id);
-  /** @param {Element | null} heading @param {(example: Deck["examples"][number]) => boolean} wanted */
+/** @param {{deck: Deck}} props */
+function DeckPanel({ deck }) {
+  // Its pictures and its doubts are fetched only once it has been opened.
+  const [opened, setOpened] = useState(false);
+  const [doubts, setDoubts] = useState(/** @type {Record<string, Note>} */ ({}));
+  const findDoubts = async () =>
+    setDoubts(await request("GET", `/decks/${deck.id}/doubts`).catch(() => ({})));
+  function ontoggle() {
+    if (!opened) findDoubts();
+    setOpened(true);
+  }
+  /** @param {import("../shapes.js").Children} heading @param {(example: Example) => boolean} wanted */
   const faces = (heading, wanted) => {
     const examples = deck.examples.filter(wanted);
     return (
@@ -79,7 +91,7 @@ function deckPanel(deck, opened) {
         h(
           "div.faces",
           null,
-          examples.map((each) => face(deck, opened, each)),
+          examples.map((each) => face(deck, each, doubts[each.id], findDoubts)),
         ),
       ]
     );
@@ -89,14 +101,14 @@ function deckPanel(deck, opened) {
   const kind = deck.deck ? deckName(deck.deck) : t("teach.own");
   return h(
     "details.panel",
-    { "data-name": deck.id, ontoggle: () => opened.has(deck.id) || audit(deck, opened) },
+    { ontoggle },
     h(
       "summary",
       null,
       `${name} (${deck.examples.length})`,
       !learnt && h("span.soft", null, ` · ${kind}`),
     ),
-    doubts &&
+    opened &&
       h(
         "div.stack",
         null,
@@ -123,6 +135,16 @@ function deckPanel(deck, opened) {
   );
 }
 
+/** @param {{close: (name: string) => void}} props */
+function NewName({ close }) {
+  const [name, setName] = useState("");
+  const save = () => (name.trim() ? close(name.trim()) : toast(t("teach.unnamed")));
+  return [
+    nameField(t("teach.name"), name, setName, { autofocus: true }),
+    button(".primary", save, t("save")),
+  ];
+}
+
 /** @param {File} file @param {string} [name] */
 async function importDeck(file, name) {
   try {
@@ -130,42 +152,28 @@ async function importDeck(file, name) {
     await refresh();
   } catch (error) {
     if (!(error instanceof Refusal && error.status === 409)) throw error;
-    const typed = { name: "" };
-    const renamed = await sheet(
-      t("decks.rename"),
-      (/** @type {(name: string) => void} */ close) => [
-        nameField(t("teach.name"), "", (name) => Object.assign(typed, { name: name.trim() }), {
-          autofocus: true,
-        }),
-        button(
-          ".primary",
-          () => (typed.name ? close(typed.name) : toast(t("teach.unnamed"))),
-          t("save"),
-        ),
-      ],
-    );
+    /** @type {string | undefined} */
+    const renamed = await dialog(t("decks.rename"), (close) => h(NewName, { close }));
     if (renamed) await importDeck(file, renamed);
   }
 }
 
-/** @param {View} view */
-export function decksView(view) {
-  /** @type {Opened} */
-  const opened = new Map();
-  const bringIn = () =>
-    chooseFiles({ accept: ".zip" }, (/** @type {File[]} */ [file]) => importDeck(file));
-  return watch(view, ["/decks", "/rules"], () =>
-    view.draw(
-      frame(
-        {
-          title: t("decks"),
-          back: "/more",
-          footer: h("a.button.primary", { href: "#/teach" }, t("teach")),
-        },
-        h("p.soft", null, t("decks.about")),
-        answerTo("/decks").map((/** @type {Deck} */ deck) => deckPanel(deck, opened)),
-        button("", bringIn, t("decks.import")),
-      ),
-    ),
+function Decks() {
+  const [decks] = /** @type {Deck[][]} */ (useAnswers("/decks", "/rules"));
+  const bringIn = () => chooseFiles({ accept: ".zip" }, ([file]) => importDeck(file));
+  return frame(
+    {
+      title: t("decks"),
+      back: "/more",
+      footer: h("a.button.primary", { href: "#/teach" }, t("teach")),
+    },
+    h("p.soft", null, t("decks.about")),
+    decks.map((deck) => h(DeckPanel, { key: deck.id, deck })),
+    button("", bringIn, t("decks.import")),
   );
+}
+
+export async function openDecks() {
+  await ask("/decks", "/rules");
+  return h(Decks);
 }

@@ -3,8 +3,11 @@
 /** @import { Rules } from "../shapes.js" */
 
 import { choices } from "../cards.js";
-import { button, h } from "../dom.js";
+import { button } from "../controls.js";
+import { h } from "../dom.js";
+import { useState } from "../hooks.js";
 import { cardName, cardText, t } from "../i18n.js";
+import { nameField } from "../setup/fields.js";
 
 /** Those of a built-in deck. @param {Rules[]} presets @param {string} deck */
 export const labelsOf = (presets, deck) => [
@@ -12,7 +15,7 @@ export const labelsOf = (presets, deck) => [
   "BACK",
 ];
 
-/** @param {Element} picture @param {string} label @param {() => unknown} onclick */
+/** @param {import("../shapes.js").Children} picture @param {string} label @param {() => unknown} onclick */
 export const faceButton = (picture, label, onclick, doubted = false) =>
   h(
     "button.button",
@@ -27,33 +30,23 @@ export const faceButton = (picture, label, onclick, doubted = false) =>
  */
 export function labelChoice(presets, deck, label, choose) {
   if (deck) return choices({ deck, labels: labelsOf(presets, deck) }, choose, label, []);
-  const attributes = {
-    type: "text",
-    value: label === "?" ? "" : label,
+  return [h(LabelField, { label, choose }), button("", () => choose("BACK"), cardName("BACK"))];
+}
+
+/** @param {{label: string, choose: (label: string) => void}} props */
+function LabelField({ label, choose }) {
+  const [typed, setTyped] = useState(label === "?" ? "" : label);
+  /** @param {Event} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    if (typed.trim()) choose(typed.trim().toUpperCase());
+  }
+  const field = nameField(t("teach.label"), typed, setTyped, {
     maxlength: 24,
     required: true,
-  };
-  const typing = {
     autofocus: true,
-    autocomplete: "off",
     autocapitalize: "characters",
     pattern: "[^,;\\|\\/>#?]+",
-  };
-  const field = /** @type {HTMLInputElement} */ (
-    h("input", {
-      ...attributes,
-      ...typing,
-      "aria-label": t("teach.label"),
-      placeholder: t("teach.label"),
-    })
-  );
-  /** @param {Event} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    if (field.value.trim()) choose(field.value.trim().toUpperCase());
-  };
-  return [
-    h("form.row", { onsubmit }, field, h("button.button.primary.whole", null, t("save"))),
-    button("", () => choose("BACK"), cardName("BACK")),
-  ];
+  });
+  return h("form.row", { onsubmit }, field, h("button.button.primary.whole", null, t("save")));
 }

@@ -5,7 +5,7 @@
 import { causeText, t } from "../i18n.js";
 import { withQuery } from "../query.js";
 import { passing, pause, Refusal } from "../refusal.js";
-import { shelf } from "../sync/database.js";
+import { recordsIn } from "../sync/database.js";
 import { newId } from "../sync/outbox.js";
 import { request } from "../transport.js";
 
@@ -13,7 +13,7 @@ import { request } from "../transport.js";
 /** @typedef {{id: string, name: string, read: boolean, untouched?: boolean, problem?: string, faces: Face[]}} Source */
 
 const FACES_A_REQUEST = 50;
-const kept = shelf("lessons");
+const kept = recordsIn("lessons");
 /** One of each, so that a view that was left goes on reading into the same. @type {Map<string, Lesson>} */
 const lessons = new Map();
 
