@@ -64,12 +64,12 @@ def test_every_screen_fits(phones, scheme):
     phone.is_at(phone.say("settings"))
     look("settings")
     for name, path in (
-        ("shared", link),
+        ("shared", f"#/shared/{link}"),
         ("games", "#/"),
         ("standings", "#/standings"),
         ("more", "#/more"),
         ("check", "#/check"),
     ):
-        phone.page.goto(path if "://" in path else f"{phone.url}/{path}")
+        phone.page.goto(f"{phone.url}/{path}")
         phone.page.wait_for_timeout(700)
         look(name)

@@ -24,6 +24,9 @@ export const noContent = () => ({
   empty: false,
   no_melds: false,
   kamikaze: false,
+  partner_empty: false,
+  counts: {},
+  tally: null,
 });
 
 const UNSCORED = { problem: null, warnings: [], reasons: [], value: null, points: null };
@@ -41,6 +44,8 @@ const blankHand = (player, place) => ({
   unsure: [],
   struck: [],
   melds: [],
+  parts: [],
+  repeated: [],
 });
 
 /** A round that nobody has begun. @param {Game} game @param {string} id @returns {Round | null} */
@@ -93,6 +98,8 @@ export function blankGame(setup, preset) {
     open_round: round,
     waiting: [],
     remarks: [],
+    round_notes: [],
+    teams: setup.teams ?? {},
     score: {
       rounds: [],
       totals,
