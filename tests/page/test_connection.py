@@ -25,6 +25,13 @@ STORE_AS_VERSION_2 = """async (changes) => {
   await new Promise((done) => (opening.onsuccess = done));
   opening.result.close();
 }"""
+HOLD_UP_WRITES = """async () => {
+  const opening = indexedDB.open("cardtally");
+  await new Promise((done) => (opening.onsuccess = done));
+  const store = opening.result.transaction("changes", "readwrite").objectStore("changes");
+  const stayOpen = () => window.released || (store.count().onsuccess = stayOpen);
+  stayOpen();
+}"""
 CONTENT = {"entries": [], "applied": [], "checked": [], "accepted": [], "dirty": [], "points": None}
 TYPED_IN_VERSION_2 = {"version": 0, "photos": None, "content": CONTENT | {"sum": 4}}
 RETYPED_IN_VERSION_2 = {"version": 0, "photos": None, "content": CONTENT | {"sum": 44}}
@@ -73,6 +80,17 @@ def test_entries_show_at_once_and_survive_a_reload(phone):
     phone.page.unroute_all()
     phone.confirm("Nobody")
     phone.totals(4, 5, 7)
+
+
+def test_an_entry_shows_only_once_it_is_stored(phone):
+    phone.start("Cabo", ["Ana", "Ben"])
+    phone.page.evaluate(HOLD_UP_WRITES)
+    phone.key_in("Ana", 4)
+    phone.enter()
+    phone.page.evaluate("import('./js/sync/answers.js').then((page) => void page.redrawView())")
+    assert phone.region("Ana").locator(".number").count() == 0
+    phone.page.evaluate("window.released = true")
+    phone.has("Ana", 4)
 
 
 def test_a_change_whose_answer_is_lost_applies_once(phone, server):

@@ -24,6 +24,8 @@ def test_an_empty_round_has_a_row_for_each_player_and_one_main_action(phone):
     expect(phone.page.locator(".hand small")).to_have_text(["Total 4", "Total 7", "Total 9"])
     expect(phone.page.locator("main").get_by_role("button")).to_have_count(3)
     expect(phone.page.locator(".primary")).to_have_count(1)
+    phone.tap(phone.say("sum.type_all"), phone.page.locator("footer"))
+    expect(phone.dialog.locator(".keypad")).to_be_visible()
 
 
 def test_a_typed_round_takes_its_digits_and_one_tap_a_player(phone):

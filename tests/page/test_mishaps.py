@@ -99,6 +99,17 @@ def test_the_last_group_returns_and_known_players_are_offered(phone):
     expect(phone.region("Ed")).to_be_visible()
 
 
+def test_a_name_stays_in_its_field_when_the_row_above_is_removed(phone):
+    phone.fill_in("Cabo", ["Ana", "Ben", "Cy"])
+    names = phone.page.locator(".players input")
+    names.last.focus()
+    phone.control("Delete: Player 1").dispatch_event("click")
+    expect(names).to_have_count(2)
+    phone.page.keyboard.press("End")
+    phone.page.keyboard.type("ril")
+    assert [name.input_value() for name in names.all()] == ["Ben", "Cyril"]
+
+
 def test_the_keyboard_keeps_its_place_and_every_control_has_a_name(phone):
     phone.start("Cambio", ["Ana", "Ben"])
     phone.open("Who called Cambio?")
@@ -215,7 +226,17 @@ def test_a_long_run_is_joined_split_and_moved(phone):
         phone.tap(f"{rank} of hearts", phone.dialog)
     phone.look("moving")
     phone.tap("Left in hand", phone.dialog)
+    left = phone.region("Left in hand").locator(".card:not(.add)")
+    expect(left).to_have_count(3)
+    phone.tap("Undo")
+    expect(phone.page.get_by_role("heading", name="Run")).to_have_count(2)
+    expect(left).to_have_count(0)
+    phone.tap("Move several cards")
+    for rank in "789":
+        phone.tap(f"{rank} of hearts", phone.dialog)
+    phone.tap("Left in hand", phone.dialog)
     phone.leave_hand()
+    expect(phone.region("We").locator(".card")).to_have_count(0)
     expect(phone.region("We")).to_contain_text("what happened to the dead pile?")
     phone.tap("Used", phone.region("We"))
     phone.has("We", -5)

@@ -123,6 +123,19 @@ def test_the_photo_of_an_earlier_round_is_asked_about(phone):
     expect(phone.control("Confirm round")).to_have_count(0)
 
 
+def test_a_row_offers_no_undo_that_a_table_photo_has_overtaken(phone):
+    phone.start("Cambio", PLAYERS)
+    phone.type_sum("Ana", 3)
+    phone.type_sum("Ana", 4)
+    undo = phone.control("Undo", phone.region("Ana"))
+    expect(undo).to_be_visible()
+    phone.give_table(table_photo(FIRST))
+    phone.has("Ana", 6)
+    expect(undo).to_have_count(0)
+    phone.tap("Undo")
+    phone.has("Ana", 4)
+
+
 def test_a_table_with_no_cards_is_retaken_or_removed(phone):
     phone.start("Cambio", PLAYERS)
     phone.give_table(black_photo())
