@@ -6,6 +6,8 @@ import { button } from "../controls.js";
 import { dialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { signed, t } from "../i18n.js";
+import { pause, Refusal } from "../refusal.js";
+import { changesTo } from "../sync/outbox.js";
 import { request } from "../transport.js";
 
 /** @param {Game} game */
@@ -42,11 +44,25 @@ function differences(before, after) {
   ];
 }
 
+/** Just after a game was begun, its start may still be on its way. @param {string} path @param {object} body @returns {Promise<Game>} */
+async function preview(path, body) {
+  const starting = changesTo(path).some(
+    ({ operations, refusal }) => operations[0].kind === "start" && !refusal,
+  );
+  try {
+    return await request("POST", `${path}/preview`, body);
+  } catch (error) {
+    if (!(starting && error instanceof Refusal && error.status === 404)) throw error;
+    await pause(200);
+    return preview(path, body);
+  }
+}
+
 /** Resolves to whether the user agrees. @param {Game} game @param {Operation[]} operations @returns {Promise<boolean | undefined>} */
 export async function previewed(game, operations) {
   // A clash with another phone's change is asked about when this one is saved.
   const body = { operations: operations.map((each) => ({ ...each, was: undefined })) };
-  const after = await request("POST", `/games/${game.id}/preview`, body);
+  const after = await preview(`/games/${game.id}`, body);
   return dialog(t("preview"), (close) => [
     differences(game, after),
     button(".primary", () => close(true), t("preview.apply")),
