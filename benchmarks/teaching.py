@@ -5,18 +5,19 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.material import DATA, EVAL, hands, show
-from benchmarks.sets import FONTS, read_set
+from benchmarks.sets import FONTS
+from benchmarks.shapes import shape_deck
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
 from cardtally.datasets.evaluation import Comparison, summarise
 from cardtally.datasets.faces import Printing, load_printing
-from cardtally.datasets.labelled import Labelled
+from cardtally.datasets.labelled import Labelled, load_set
 from cardtally.datasets.layouts import row
 from cardtally.datasets.library import HELD_OUT_ART, Library
 from cardtally.datasets.scenes import Shot, compose
@@ -30,6 +31,8 @@ from cardtally.models.runtime import load_networks
 from cardtally.models.spec import Kind
 from cardtally.vision.native.photos import PhotoFile, PillowCodec, to_jpeg
 from cardtally.vision.pipeline import read
+from cardtally.vision.taught.doubts import doubts
+from cardtally.vision.taught.fit import Fit, Fitted
 from cardtally.vision.taught.gallery import Gallery
 
 _PAINTED = {"art": "full", "big_numeral": False, "shared_art": 1}
@@ -57,6 +60,8 @@ LESSONS: dict[str, Lesson] = {
     "two values missing": lambda examples, chance: chance.sample(examples, len(examples) - 2),
     "one wrong label": _one_wrong,
 }
+CALLED_WHOLE = ("wholly", "one wrong label")
+"""The lessons after which an owner would say that the deck has every card."""
 
 
 @dataclass(frozen=True)
@@ -65,11 +70,27 @@ class Trial:
     base: str | None
     examples: list[Example]
     photos: Photos
+    fitted: dict[str, Fitted] = field(default_factory=dict)
+    """Kept from lesson to lesson, to save time."""
 
-    def read(self, networks: Networks, examples: Sequence[Example]) -> list[Comparison]:
-        taught = TaughtDeck("benchmark", self.base, tuple(examples))
+    def gallery(self, networks: Networks, taught: TaughtDeck) -> Gallery:
+        fit = Fit(networks.embedder, dict(self.fitted))
+        (gallery := gallery_of(taught, PillowCodec(), networks.embedder, fit)).prepare()
+        self.fitted.update(fit.examples)
+        return gallery
+
+    def called_wrong(self, networks: Networks) -> list[str]:
+        """The labels that are doubted, although all are right."""
+        taught = TaughtDeck("benchmark", self.base, tuple(self.examples))
+        found = doubts(self.gallery(networks, taught), networks.reader, taught.as_deck)
+        return [f"{each.label}: {found[each.id]}" for each in self.examples if each.id in found]
+
+    def read(
+        self, networks: Networks, examples: Sequence[Example], whole: bool = False
+    ) -> list[Comparison]:
+        taught = TaughtDeck("benchmark", self.base, tuple(examples), called_whole=whole)
         deck = taught.as_deck if examples else CABO
-        gallery = gallery_of(taught, PillowCodec(), networks.embedder) if examples else None
+        gallery = self.gallery(networks, taught) if examples else None
         return [
             Comparison(
                 truth, truth.deck, read(networks, PhotoFile(io.BytesIO(jpeg)), deck, gallery)
@@ -85,6 +106,12 @@ def examples_in(networks: Networks, folder: Path, deck: Deck = CABO) -> list[Exa
 def gallery_from(networks: Networks, examples: Sequence[Example]) -> Gallery | None:
     taught = TaughtDeck("benchmark", "cabo", tuple(examples))
     return gallery_of(taught, PillowCodec(), networks.embedder) if examples else None
+
+
+def from_folder(networks: Networks, teach: Path, base: str | None, photos: Path | None) -> Trial:
+    examples = examples_in(networks, teach, CABO if base else Deck("own"))
+    truths = load_set(photos) if photos else []
+    return Trial(teach.name, base, examples, [(each, each.photo.read_bytes()) for each in truths])
 
 
 def _trial(
@@ -113,25 +140,26 @@ def trials(
 ) -> Iterator[Trial]:
     """Drawn decks and real art that no network was trained on."""
     library = Library([DATA], fonts=FONTS)
-    for name in styles or (*STYLES, *HELD_OUT_ART):
+    for name in styles or (*STYLES, "shapes", *HELD_OUT_ART):
         for seed in seeds:
             if name in STYLES:
                 look = replace(number_style(seed, library.fonts), **STYLES[name][0])  # type: ignore[arg-type]
                 deck = draw_number_deck(look, tuple(STYLES[name][1]), library.scenery)
+            elif name == "shapes":
+                deck = shape_deck(seed)
             else:
                 deck = load_printing(DATA / "other-decks" / name, Kind.OTHER)
             yield _trial(networks, name, deck, seed, count, library)
 
 
-def by_lesson(networks: Networks, tried: Sequence[Trial]) -> dict[str, list[Comparison]]:
-    return {
-        name: [
-            compared
-            for number, trial in enumerate(tried)
-            for compared in trial.read(networks, lesson(trial.examples, Chance(number)))
-        ]
-        for name, lesson in LESSONS.items()
-    }
+def by_lesson(networks: Networks, tried: Sequence[Trial], lesson: str) -> list[Comparison]:
+    return [
+        compared
+        for number, trial in enumerate(tried)
+        for compared in trial.read(
+            networks, LESSONS[lesson](trial.examples, Chance(number)), lesson in CALLED_WHOLE
+        )
+    ]
 
 
 def _cost(networks: Networks) -> None:
@@ -150,28 +178,26 @@ def _cost(networks: Networks) -> None:
         seconds.append(time.process_time() - start)
     plain, taught = np.reshape(seconds, (-1, 2))[1:].min(axis=0) * 1000 / len(photos)
     print(f"{MOST_EXAMPLES} examples: {taught:.0f} ms a hand, against {plain:.0f} with none")
-    print(f"embedding them, once: {seconds[1] - taught * len(photos) / 1000:.1f} s")
+    print(f"fitting them, once: {seconds[1] - taught * len(photos) / 1000:.1f} s")
 
 
 def main(first_seed: int) -> None:
     networks = load_networks()
     print("| Taught | Exact hands | Cards right | Silent | Flagged |")
     tried = list(trials(networks, range(first_seed, first_seed + 4), 8))
-    results = by_lesson(networks, tried)
-    for name, compared in results.items():
-        show(name, summarise(compared))
-    for name in dict.fromkeys(trial.name for trial in tried):
-        own = [c for c in results["wholly"] if c.truth.photo.name.startswith(name)]
-        show(f"wholly: {name}", summarise(own))
-    unseen = examples_in(networks, EVAL / "unseen-deck/teach")
-    for name, lesson in LESSONS.items():
-        gallery = gallery_from(networks, lesson(unseen, Chance(0)))
-        show(
-            f"unseen-deck, {name}",
-            summarise(list(read_set(networks, EVAL / "unseen-deck", gallery))),
-        )
+    for lesson in LESSONS:
+        show(lesson, summarise(compared := by_lesson(networks, tried, lesson)))
+        for name in dict.fromkeys(trial.name for trial in tried if lesson == "wholly"):
+            own = [each for each in compared if each.truth.photo.name.startswith(name)]
+            show(f"wholly: {name}", summarise(own))
+    for name, base in (("unseen-deck", "cabo"), ("set-deck", None)):
+        tried.append(from_folder(networks, EVAL / name / "teach", base, EVAL / name))
+        for lesson in ("wholly", "two values missing"):
+            show(f"{name}, {lesson}", summarise(by_lesson(networks, tried[-1:], lesson)))
+    wrong = [each for trial in tried for each in trial.called_wrong(networks)]
+    print(f"called wrong: {len(wrong)} of {sum(len(trial.examples) for trial in tried)}", *wrong)
     _cost(networks)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 4000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 8000)

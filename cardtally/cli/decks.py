@@ -1,9 +1,13 @@
 """`cardtally teach` and `cardtally decks`."""
 
+import shlex
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.console import Console
+from rich.progress import Progress
 
 from cardtally.cli.common import Json, console, print_json, say, table
 from cardtally.deck import built_in
@@ -12,6 +16,9 @@ from cardtally.errors import InputError, within
 from cardtally.files.saving import write_atomically
 from cardtally.files.text import read_bytes
 from cardtally.public import own_decks, own_library
+
+if TYPE_CHECKING:
+    from cardtally.decks.library import DeckLibrary
 
 app = typer.Typer(help="List, export, import and delete taught decks.")
 
@@ -26,6 +33,24 @@ def _summary(taught: TaughtDeck) -> dict[str, object]:
     }
 
 
+def _fit(library: "DeckLibrary", taught: TaughtDeck) -> None:
+    errors = Console(stderr=True)
+    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress:
+        task = progress.add_task("Learning what tells the cards apart", total=1)
+        while (done := library.fit(taught.id)) < 1:
+            progress.update(task, completed=done)
+
+
+def _say_what_it_lacks(taught: TaughtDeck) -> None:
+    if taught.missing:
+        say(f"It has no picture of: {' '.join(taught.missing)}")
+    if taught.lacks:
+        say(
+            "Each hand will need review, since an untaught card may look like a taught one. "
+            f"If there are no other cards, run: cardtally decks whole {shlex.quote(taught.name)}"
+        )
+
+
 def teach(
     folder: Annotated[
         Path, typer.Argument(help="One picture per card, named by its label: 7.jpg, BACK.jpg.")
@@ -35,6 +60,9 @@ def teach(
         str | None,
         typer.Option(help="The built-in deck whose labels it has. Without one, they are its own."),
     ] = None,
+    whole: Annotated[
+        bool, typer.Option("--whole", help="The deck has no other cards, so trust its readings.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Teach a deck from pictures of its cards."""
@@ -43,6 +71,12 @@ def teach(
     library, empty = own_library(), TaughtDeck(name, deck and built_in(deck).name)
     examples = library.teacher.examples_in(folder, empty.open_deck, PhotoFile.at)
     taught = library.store.add(name, empty.deck, examples)
+    at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
+    if taught.lacks and at_a_terminal and not whole:
+        whole = typer.confirm(f"Do these {len(taught.examples)} pictures show every kind of card?")
+    if whole:
+        taught = library.store.call_whole(name, True)
+    _fit(library, taught)
     doubts = library.doubts(taught.id)
     for example in taught.examples:
         if example.id in doubts:
@@ -53,8 +87,7 @@ def teach(
         return print_json(_summary(taught))
     flag = "--taught" if deck else "--deck"
     say(f"{taught.name} has {len(taught.examples)} examples. Use it with {flag}.")
-    if taught.missing:
-        say(f"It has no picture of: {' '.join(taught.missing)}")
+    _say_what_it_lacks(taught)
     return None
 
 
@@ -99,6 +132,15 @@ def delete_deck(name: str) -> None:
     """Delete a deck and its examples."""
     own_decks().delete(name)
     say(f"Deleted {name}")
+
+
+@app.command("whole")
+def call_whole(
+    name: str, no: Annotated[bool, typer.Option("--no", help="Take that back.")] = False
+) -> None:
+    """Say that a deck has a picture of every card, so that its readings are trusted."""
+    taught = own_decks().call_whole(name, not no)
+    say(f"{taught.name} is {'not ' if taught.lacks else ''}whole")
 
 
 @app.command("undo")

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from cardtally.deck import Deck, built_in
-from cardtally.decks.archive import Example, TaughtDeck
+from cardtally.decks.archive import Example, TaughtDeck, as_typed
 from cardtally.decks.store import DeckStore
-from cardtally.decks.teaching import Face, Teacher
+from cardtally.decks.teaching import Face, Teacher, unfamiliar
 from cardtally.errors import ConflictError, InputError, NotFoundError
 from cardtally.labels import BACK, UNREAD
 from cardtally.notes import Note, note
@@ -19,11 +19,13 @@ from cardtally.vision import pipeline
 from cardtally.vision.geometry import box
 from cardtally.vision.imaging import Photo
 from cardtally.vision.reading import Reading
+from cardtally.vision.taught.doubts import doubts
 
 _LEAST_REGION = 0.02
 MOST_FACES = 120
 """In one lesson."""
 _MOST_TRIED = 6
+_FITTED_AT_ONCE = 4
 
 
 def deck_view(taught: TaughtDeck) -> dict[str, Any]:
@@ -37,6 +39,9 @@ def deck_view(taught: TaughtDeck) -> dict[str, Any]:
         "labels": list(labels),
         "examples": examples,
         "missing": taught.missing,
+        "whole": taught.lacks is None,
+        "called_whole": taught.called_whole,
+        "typed": taught.typed,
     }
 
 
@@ -44,10 +49,6 @@ def _label(typed: str, deck: Deck) -> str:
     if (label := deck.label(typed)) == UNREAD:
         raise InputError(note("label_needed"))
     return label
-
-
-def _unfamiliar(reading: Reading) -> bool:
-    return any(each.code in ("unfamiliar", "wrong_deck") for each in reading.warnings)
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,13 @@ class DeckLibrary:
         gallery = self.store.gallery(examples, networks.embedder) if examples else None
         table = False if table is None and known else table
         reading = pipeline.read(networks, photo, known, gallery, table, quick)
-        if known or not _unfamiliar(reading):
+        if known or not unfamiliar(reading):
             return reading
         own = [each for each in self.store.decks() if not all(e.corrected for e in each.examples)]
         for each in own[:_MOST_TRIED]:
             gallery = self.store.gallery(each, networks.embedder)
             tried = pipeline.read(networks, photo, each.as_deck, gallery, table, quick)
-            if tried.cards and not _unfamiliar(tried):
+            if tried.cards and not unfamiliar(tried):
                 return tried
         return reading
 
@@ -111,6 +112,7 @@ class DeckLibrary:
                 _label(f.label, labelled),
                 f.jpeg,
                 whole=f.whole,
+                typed=as_typed(f.label, labelled),
             )
             for f in faces
         ]
@@ -119,9 +121,14 @@ class DeckLibrary:
         return deck_view(self.store.add(name, labelled.art, examples))
 
     def doubts(self, key: str) -> dict[str, Note]:
-        networks = self.teacher.networks
-        gallery = self.store.gallery(self.store.by_id(key), networks.embedder)
-        return gallery.contradictions(networks.reader)
+        networks, taught = self.teacher.networks, self.store.by_id(key)
+        gallery = self.store.gallery(taught, networks.embedder)
+        return doubts(gallery, networks.reader, taught.as_deck)
+
+    def fit(self, key: str) -> float:
+        """Fit a few more examples, and give the share that is done."""
+        gallery = self.store.gallery(self.store.by_id(key), self.teacher.networks.embedder)
+        return gallery.prepare(_FITTED_AT_ONCE)
 
     def example(self, key: str, example: str) -> bytes:
         for each in self.store.by_id(key).examples:
@@ -130,9 +137,18 @@ class DeckLibrary:
         raise NotFoundError("there is no such example")
 
     def relabel(self, key: str, example: str, label: str) -> dict[str, Any]:
+        """The label that it has already settles a doubt about it."""
         taught = self.store.by_id(key)
-        label = _label(label, taught.open_deck)
-        self.store.alter(taught.name, lambda e: replace(e, label=label) if e.id == example else e)
+        deck = taught.open_deck
+
+        def change(each: Example) -> Example:
+            if each.id != example:
+                return each
+            same = (new := _label(label, deck)) == each.label
+            typed = as_typed(label, deck) or (each.typed if same else "")
+            return replace(each, label=new, checked=same, typed=typed)
+
+        self.store.alter(taught.name, change)
         return deck_view(self.store.by_id(key))
 
     def forget(self, key: str, example: str) -> dict[str, Any]:

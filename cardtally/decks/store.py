@@ -1,10 +1,12 @@
 """The taught decks in a folder, one archive each."""
 
+import hashlib
 import itertools
 import logging
+import os
 from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field, replace
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +18,7 @@ from cardtally.decks.archive import (
     Example,
     TaughtDeck,
     deck_id,
+    fit_in,
     pack,
     unpack,
 )
@@ -28,20 +31,27 @@ from cardtally.notes import note
 if TYPE_CHECKING:
     from cardtally.models.network import Network
     from cardtally.vision.imaging import Codec
-    from cardtally.vision.taught.gallery import Gallery, Picture
+    from cardtally.vision.taught.fit import Fit
+    from cardtally.vision.taught.gallery import Gallery
 
 _MOST_PIXELS = 250_000
 """Of one example."""
+_JPEG_START, _JPEG_SCAN, _JPEG_END = b"\xff\xd8", b"\xff\xda", b"\xff\xd9"
 
 
 @dataclass
 class _Loaded:
-    """Only the newest state of a deck is kept. Its pictures outlive a change to it."""
+    """Only the newest state of a deck is kept. What was fitted outlives a change to it."""
 
     stamp: tuple[int, ...]
     taught: TaughtDeck
-    pictures: dict[Example, "Picture"] = field(default_factory=dict)
+    saved_fit: bytes = b""
+    fit: "Fit | None" = None
     gallery: "Gallery | None" = None
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_mtime_ns, status.st_ino, status.st_size
 
 
 def corrections_name(deck: str) -> str:
@@ -65,12 +75,14 @@ class DeckStore:
         except FileNotFoundError:
             self._loaded.pop(path, None)
             return None
-        stamp = (status.st_mtime_ns, status.st_ino, status.st_size)
+        stamp = _stamp(status)
         if known is None or known.stamp != stamp:
             with within(path):
                 # An earlier release could store a deck that its own limit then hid.
-                taught = unpack(read_bytes(path, 2 * MOST_BYTES), 2 * MOST_BYTES)
-            known = self._loaded[path] = _Loaded(stamp, taught, known.pictures if known else {})
+                data = read_bytes(path, 2 * MOST_BYTES)
+                taught = unpack(data, 2 * MOST_BYTES)
+            fit = known.fit if known else None
+            known = self._loaded[path] = _Loaded(stamp, taught, fit_in(data), fit)
         return known
 
     def decks(self) -> list[TaughtDeck]:
@@ -131,13 +143,28 @@ class DeckStore:
         return found.as_deck if found else None, found
 
     def gallery(self, taught: TaughtDeck, embedder: "Network") -> "Gallery":
-        loaded = self._loaded.get(self._path(taught.name))
-        if loaded is None or loaded.taught is not taught:  # it has just been changed
-            loaded = _Loaded((), taught, loaded.pictures if loaded else {})
-        if loaded.gallery is None:
-            loaded.gallery = gallery_of(taught, self._codec, embedder, loaded.pictures)
-            loaded.pictures = dict(zip(taught.examples, loaded.gallery.pictures, strict=True))
+        from cardtally.vision.taught.fit import Fit
+
+        path = self._path(taught.name)
+        loaded = self._loaded.get(path) or _Loaded((), taught)
+        if loaded.taught is not taught:  # it has just been changed
+            loaded = replace(loaded, stamp=(), taught=taught, gallery=None)
+        if loaded.gallery is None or loaded.gallery.fit.embedder is not embedder:
+            fit = Fit.from_bytes(embedder, loaded.saved_fit)
+            if loaded.fit and loaded.fit.embedder is embedder:
+                fit.adopt(loaded.fit)
+            keep = partial(self._keep_fit, path, loaded)
+            loaded.fit = fit
+            loaded.gallery = gallery_of(taught, self._codec, embedder, fit, keep)
         return loaded.gallery
+
+    def _keep_fit(self, path: Path, loaded: _Loaded, fit: "Fit") -> None:
+        """It is only a cache, so a deck that has changed meanwhile or a full disk is no error."""
+        with suppress(InputError), self._writing():
+            if self._at(path) is loaded:
+                loaded.saved_fit = fit.to_bytes()
+                write_atomically(path, [pack(loaded.taught, loaded.saved_fit)])
+                loaded.stamp = _stamp(path.stat())
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -156,9 +183,16 @@ class DeckStore:
         for example in examples:
             with within(f"the example of {example.label}"):
                 self._codec.decode(example.jpeg, _MOST_PIXELS).picture(1)
+                # Decoders fill in what is missing from a picture that was cut short.
+                scan = example.jpeg.rpartition(_JPEG_SCAN)[2]
+                if example.jpeg.startswith(_JPEG_START) and _JPEG_END not in scan:
+                    raise InputError(note("photo_damaged"))
 
     def _save(self, taught: TaughtDeck) -> TaughtDeck:
-        write_atomically(self._path(taught.name), [pack(taught)])
+        """The fit stays, since most of it still holds."""
+        known = self._loaded.get(path := self._path(taught.name))
+        fit = known.saved_fit if known and taught.examples else b""
+        write_atomically(path, [pack(taught, fit)])
         return taught
 
     def add(self, name: str, deck: str | None, examples: Sequence[Example]) -> TaughtDeck:
@@ -178,7 +212,7 @@ class DeckStore:
             )
 
     def alter(self, name: str, change: Callable[[Example], Example | None]) -> None:
-        """Put each example through `change`."""
+        """Put each example through `change`. A deck that loses a card is whole no more."""
         if not self._path(name).exists():
             return
         with self._writing():
@@ -186,7 +220,14 @@ class DeckStore:
             kept = tuple(filter(None, map(change, taught.examples)))
             gone = sorted({e.id for e in taught.examples} - {e.id for e in kept})
             if kept != taught.examples:
-                self._save(replace(taught, examples=kept, forgotten=(*taught.forgotten, *gone)))
+                lost = {e.label for e in taught.examples} - {e.label for e in kept}
+                whole = taught.called_whole and not (gone and lost)
+                forgotten = (*taught.forgotten, *gone)
+                self._save(replace(taught, examples=kept, forgotten=forgotten, called_whole=whole))
+
+    def call_whole(self, name: str, whole: bool) -> TaughtDeck:
+        with self._writing():
+            return self._save(replace(self.get(name), called_whole=whole))
 
     def forget(self, name: str, ids: Container[str]) -> None:
         self.alter(name, lambda example: None if example.id in ids else example)
@@ -194,6 +235,8 @@ class DeckStore:
     def bring_in(self, data: bytes, name: str | None = None) -> TaughtDeck:
         taught = unpack(data)
         taught = replace(taught, name=name or taught.name)
+        if not taught.examples or len({e.id for e in taught.examples}) < len(taught.examples):
+            raise InputError(note("not_a_deck"))
         self._check(taught.examples)
         with self._writing():
             if self.find(taught.name) not in (None, taught):
@@ -212,6 +255,8 @@ class DeckStore:
         known = {*self._forgotten(name), *(each.id for each in (here.examples if here else ()))}
         if new := [each for each in taught.examples if each.id not in known]:
             self.add(name, taught.deck, new)
+            if here is None and taught.called_whole:
+                self.call_whole(name, True)
         return here.name if here else name
 
     def delete(self, name: str) -> None:
@@ -232,15 +277,23 @@ def gallery_of(
     taught: TaughtDeck,
     codec: "Codec",
     embedder: "Network",
-    known: dict[Example, "Picture"] | None = None,
+    fit: "Fit | None" = None,
+    keep: Callable[["Fit"], None] | None = None,
 ) -> "Gallery":
-    from cardtally.vision.taught.gallery import Gallery, Picture
+    from cardtally.vision.taught.choice import Picture
+    from cardtally.vision.taught.fit import Fit
+    from cardtally.vision.taught.gallery import Gallery
 
     pictures = [
-        (known or {}).get(each)
-        or Picture(
-            each.id, each.label, each.corrected, each.whole, partial(codec.decode, each.jpeg)
+        Picture(
+            each.id,
+            hashlib.sha256(each.jpeg).hexdigest()[:16],
+            each.label,
+            each.corrected,
+            each.whole,
+            each.checked,
+            partial(codec.decode, each.jpeg),
         )
         for each in taught.examples
     ]
-    return Gallery(pictures, taught.as_deck, embedder)
+    return Gallery(pictures, taught.as_deck, taught.lacks, fit or Fit(embedder), keep)

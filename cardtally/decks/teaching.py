@@ -10,21 +10,22 @@ import numpy as np
 
 from cardtally.arrays import Points
 from cardtally.deck import Deck
-from cardtally.decks.archive import Example, deck_id
+from cardtally.decks.archive import Example, as_typed, deck_id
 from cardtally.errors import InputError, within
 from cardtally.files.photo_names import is_photo
-from cardtally.labels import BACK, UNREAD
+from cardtally.labels import UNREAD
 from cardtally.models import spec
 from cardtally.models.network import Networks
 from cardtally.vision.classify.examine import CropReader, examine
-from cardtally.vision.geometry import card_width, overlap
+from cardtally.vision.geometry import as_complex, card_width, overlap
 from cardtally.vision.imaging import Codec, Photo, View
 from cardtally.vision.judge.selection import judge
 from cardtally.vision.locate.corners import FIRM_HEAT, detect
 from cardtally.vision.locate.search import locate
 from cardtally.vision.pipeline import read
-from cardtally.vision.reading import SURE, Reading
+from cardtally.vision.reading import SURE, Card, Reading
 from cardtally.vision.taught import framing
+from cardtally.vision.taught.doubts import numeral_on
 from cardtally.vision.taught.framing import upright
 from cardtally.vision.taught.rectangles import rectangles, standing
 
@@ -51,13 +52,33 @@ class Face:
 
 
 def label_in(file_name: str, deck: Deck) -> str:
-    """`7 (2).jpg` and `7-2.jpg` are further 7s."""
+    """As it is written there, if it is one's own. `7 (2).jpg` and `7-2.jpg` are further 7s."""
     stem = PurePath(file_name).stem
     further = _FURTHER_PICTURE[bool(deck.labels)]
-    label = UNREAD if _FROM_A_CAMERA.search(stem) else deck.label(further.sub("", stem))
-    if label == UNREAD:
+    typed = further.sub("", stem)
+    if _FROM_A_CAMERA.search(stem) or deck.label(typed) == UNREAD:
         raise InputError("name the picture by its card")
-    return label
+    return as_typed(typed, deck) or deck.label(typed)
+
+
+def unfamiliar(reading: Reading) -> bool:
+    return any(each.code in ("unfamiliar", "wrong_deck") for each in reading.warnings)
+
+
+def _quads(view: View, reading: Reading) -> list[Points]:
+    """Of its cards and then its ignored ones.
+
+    Unknown art can pass for a mirror image, so there the cards are cut as the photo shows them.
+    """
+    quads = [np.array(card.corners) * view.extent for card in (*reading.cards, *reading.ignored)]
+    if unfamiliar(reading):
+        return [quad if _clockwise(quad) else quad[[1, 0, 3, 2]] for quad in quads]
+    return quads
+
+
+def _clockwise(quad: Points) -> bool:
+    first, second, _, last = as_complex(quad)
+    return bool(((last - first) / (second - first)).imag > 0)
 
 
 @dataclass(frozen=True)
@@ -76,10 +97,15 @@ class Teacher:
     def face_at(self, photo: Photo, reading: Reading, place: int, label: str) -> Face:
         """`place` counts through the reading's cards and then its ignored ones."""
         view = View(photo)
-        quads = [
-            np.array(card.corners) * view.extent for card in (*reading.cards, *reading.ignored)
-        ]
-        return self._face(view, quads, place, label)
+        return self._face(view, _quads(view, reading), place, label)
+
+    def _suggested(self, face: Face, card: Card, deck: Deck) -> Face:
+        """No label is better than a guess, which might be saved unchecked."""
+        if deck.art and card.confidence >= SURE:
+            return replace(face, label=card.label)
+        picture = self.codec.decode(face.jpeg)
+        numeral = numeral_on(self.networks.reader, picture, deck, face.whole)
+        return replace(face, label=numeral) if numeral in deck.labels else face
 
     def _outlines(self, view: View, deck: Deck) -> list[Points]:
         width, height = view.photo.picture(_LEAST_PHOTO_SIDE).size
@@ -119,13 +145,11 @@ class Teacher:
         numbered = deck if deck.labels else replace(deck, labels=spec.NUMBERS)
         reading = read(self.networks, photo, numbered)
         cards = (*reading.cards, *reading.ignored)
-        quads = [upright(np.array(card.corners) * view.extent) for card in cards]
-        # Unknown art with no numeral in sight passes for a back, so that is no suggestion.
-        labels = (
-            c.label if deck.art or (c.label != BACK and c.confidence > 0.5) else UNREAD
-            for c in cards
-        )
-        return [self._face(view, quads, place, label) for place, label in enumerate(labels)]
+        quads = list(map(upright, _quads(view, reading)))
+        return [
+            self._suggested(self._face(view, quads, place, UNREAD), card, numbered)
+            for place, card in enumerate(cards)
+        ]
 
     def examples_in(
         self, folder: Path, deck: Deck, opened: Callable[[Path], AbstractContextManager[Photo]]
@@ -144,7 +168,6 @@ class Teacher:
         for path, (label, extent, outlines) in found.items():
             with within(path), opened(path) as photo:
                 quad = framing.single_card(extent, outlines, framing.mostly_tables(extent, seen))
-                examples.append(
-                    Example(f"file-{deck_id(path.stem)}", label, self._cut(View(photo), quad))
-                )
+                key, jpeg = f"file-{deck_id(path.stem)}", self._cut(View(photo), quad)
+                examples.append(Example(key, deck.label(label), jpeg, typed=as_typed(label, deck)))
         return examples

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from cardtally.checking import contents
-from cardtally.checking.contents import Entry
+from cardtally.checking.contents import Entry, HandContent
 from cardtally.decks.archive import Example, TaughtDeck, deck_id
 from cardtally.decks.library import DeckLibrary
 from cardtally.decks.store import DeckStore, corrections_name
@@ -17,13 +17,14 @@ from cardtally.games.state import Draft, StoredGame, StoredPhoto, StoredRound
 from cardtally.labels import BACK, RANKS, UNREAD
 from cardtally.vision.reading import SURE, Reading
 
-_ASKED = ("remembered", "unfamiliar", "wrong_deck")
+_ASKED = ("remembered", "unfamiliar", "wrong_deck", "untaught", "maybe_untaught")
 """Under these warnings, a doubtful card that was confirmed as it was read is learnt too."""
 
 
 @dataclass(frozen=True)
 class Lesson:
-    photo: str
+    photo: str | None
+    """None once its picture has been deleted."""
     reading: Reading
     place: int
     label: str
@@ -41,10 +42,10 @@ def deck_of(decks: DeckStore, game: StoredGame) -> tuple[TaughtDeck | None, bool
     return chosen or corrections, bool(wanted and not chosen)
 
 
-def _teaches(entry: Entry, photo: StoredPhoto, game: StoredGame) -> bool:
+def _teaches(entry: Entry, content: HandContent, photo: StoredPhoto, game: StoredGame) -> bool:
     card, deck = contents.read_card(entry, [photo]), game.setup.rules.deck
     suitless = deck.suited and entry.label in RANKS
-    if card is None or photo.reading is None or photo.freed:
+    if card is None or photo.reading is None:
         return False
     # The value given to a face-down card says nothing about its back.
     if (
@@ -54,7 +55,9 @@ def _teaches(entry: Entry, photo: StoredPhoto, game: StoredGame) -> bool:
         or (card.label == BACK and not entry.face_up)
     ):
         return False
-    asked = game.taught or not deck.art or any(w.code in _ASKED for w in photo.reading.warnings)
+    looked_at = entry.answered or photo.id in content.checked
+    warned = any(each.code in _ASKED for each in photo.reading.warnings)
+    asked = warned or (looked_at and (game.taught or not deck.art))
     return entry.label != card.label or bool(asked and card.confidence < SURE)
 
 
@@ -64,13 +67,13 @@ def _lessons(
     """What a state of a round teaches, by the id of each example."""
     return {
         f"{round_id}-{photo.id}-{entry.place}-{entry.label}": Lesson(
-            photo.image, photo.reading, entry.place or 0, entry.label
+            None if photo.freed else photo.image, photo.reading, entry.place or 0, entry.label
         )
         for key in (state.owners if state else ())
         if state and state.hand(key).content.has_cards
         for photo in records.photos(state.photos_of(key))
         for entry in state.hand(key).content.entries
-        if photo.reading and _teaches(entry, photo, game)
+        if photo.reading and _teaches(entry, state.hand(key).content, photo, game)
     }
 
 
@@ -106,9 +109,11 @@ class Learner:
     def learn(self) -> None:
         while True:
             try:
-                self._learn(*self._waiting.popleft())
-            except IndexError:
+                waiting = self._waiting.popleft()
+            except IndexError:  # another thread may have taken the last
                 return
+            try:
+                self._learn(*waiting)
             except NotFoundError:  # the game was deleted meanwhile
                 continue
             except InputError:  # the round counts all the same
@@ -123,7 +128,8 @@ class Learner:
             name = taught.name if taught else art and corrections_name(art)
             known, wanted = (_lessons(records, game, round_id, each) for each in (before, after))
             new = {key: lesson for key, lesson in wanted.items() if key not in known and name}
-            jpegs = {photo: records.image(photo) for photo in {each.photo for each in new.values()}}
+            photos = {each.photo for each in new.values() if each.photo}
+            jpegs = {photo: records.image(photo) for photo in photos}
             if new and name and name not in game.extras.learnt:
                 game.extras.learnt.append(name)
                 records.save_game(game)

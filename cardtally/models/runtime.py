@@ -1,5 +1,6 @@
 """Run the ONNX files with onnxruntime."""
 
+import logging
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ import onnxruntime
 
 from cardtally.arrays import Floats
 from cardtally.errors import InputError
-from cardtally.models.network import SHIPPED, Networks, model_path
+from cardtally.models.network import SHIPPED, Networks, fingerprint, model_path
 
 
 class OnnxNetwork:
@@ -28,8 +29,21 @@ class OnnxNetwork:
         return np.asarray(self._session.run(None, {"input": np.ascontiguousarray(batch)})[0])
 
 
+def _judge_is_stale(folder: Path) -> bool:
+    judged = ("locator", "reader")
+    if (folder / "judge.onnx").exists() or not all(model_path(folder, n).exists() for n in judged):
+        return False
+    return fingerprint(folder, judged) != fingerprint(SHIPPED, judged)
+
+
 def load_networks(threads: int = 1, folder: Path = SHIPPED) -> Networks:
     """They may be used from several threads at once."""
+    if _judge_is_stale(folder):
+        logging.getLogger(__name__).warning(
+            "%s has no judge.onnx, and the shipped judge was fitted to another locator or reader. "
+            "Its flags cannot be trusted until you train the judge again.",
+            folder,
+        )
     return Networks(
         OnnxNetwork(model_path(folder, "locator"), threads),
         OnnxNetwork(model_path(folder, "reader"), threads),

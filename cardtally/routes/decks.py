@@ -85,6 +85,19 @@ def deck_doubts(queue: Queue, deck_id: str) -> Json:
     return {key: asdict(cause) for key, cause in queue.keeper.library.doubts(deck_id).items()}
 
 
+@routes.add("POST /decks/{deck_id}/fit", "Fitting", reads=True)
+def fit_deck(queue: Queue, deck_id: str) -> Json:
+    """Fit a few more of a deck's examples. The first reading fits whatever is left."""
+    return {"done": queue.keeper.library.fit(deck_id)}
+
+
+@routes.add("PATCH /decks/{deck_id}", "DeckOut", takes="Wholeness")
+def call_deck_whole(queue: Queue, deck_id: str, body: Json) -> Json:
+    """Say whether a deck has a picture of every card. Until it has, each hand is asked about."""
+    store = queue.keeper.library.store
+    return deck_view(store.call_whole(store.by_id(deck_id).name, bool(body["called_whole"])))
+
+
 @routes.add("DELETE /decks/{deck_id}", status=204)
 def delete_deck(queue: Queue, deck_id: str) -> None:
     """Delete a deck. Games that used it keep their scores."""
@@ -100,7 +113,7 @@ def get_example(queue: Queue, deck_id: str, example_id: str) -> Download:
 
 @routes.add(f"PATCH {_EXAMPLE}", "DeckOut", takes="Relabelling")
 def relabel_example(queue: Queue, deck_id: str, example_id: str, body: Json) -> Json:
-    """Give an example another label."""
+    """Give an example another label, or settle a doubt by giving it the same."""
     return queue.keeper.library.relabel(deck_id, example_id, body["label"])
 
 

@@ -53,7 +53,7 @@ def _find_cards(
         outlines = examine(crops, survey.corners)
         candidates = judge(networks.judge, outlines, survey)
         if gallery:
-            candidates = match_examples(networks.embedder, gallery, survey.view, candidates)
+            candidates = match_examples(gallery, survey.view, candidates)
         return decide(candidates)
 
     found = one_pass(survey)

@@ -110,6 +110,7 @@ def warnings(
     """`codes` are what earlier stages found. A `full` hand has no room for another card."""
     return [
         *_about_art(cards, deck),
+        *[card.lacks for card in cards if card.lacks][:1],
         *_about_labels(cards, deck),
         *(note(code) for code in codes if cards),
         *_about_the_frame(view, cards, full),

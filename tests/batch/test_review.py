@@ -48,6 +48,7 @@ def test_a_deck_taught_since_reaches_the_page(folder, review, server, cli):
     review(rules="cabo")
     assert stored(server)[1]["waiting"] != []
     cli("decks", "import", ROOT / "tests/released/deck-1.zip")
+    cli("decks", "whole", "Ours")
     review("--taught", "Ours", rules="cabo")
     table, brief = stored(server)
     assert (brief["waiting"], table.game()["score"]["totals"]) == ([], {"Ana": 0, "Ben": 3})

@@ -11,13 +11,23 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.material import EVAL
+from benchmarks.material import DATA, EVAL
 from benchmarks.sets import read_set
-from benchmarks.teaching import LESSONS, by_lesson, examples_in, gallery_from, trials
+from benchmarks.teaching import (
+    LESSONS,
+    Trial,
+    by_lesson,
+    examples_in,
+    from_folder,
+    gallery_from,
+    trials,
+)
 from cardtally.datasets.evaluation import summarise
 from cardtally.decks.archive import Example, TaughtDeck, unpack
+from cardtally.decks.teaching import Teacher
+from cardtally.notes import note
 from cardtally.public import own_decks
-from cardtally.vision.native.photos import to_jpeg
+from cardtally.vision.native.photos import PhotoFile, PillowCodec, to_jpeg
 from tests.support import COMMAND, ROOT, Table, deck_of, photo, read, save, wait_for
 
 UNSEEN = EVAL / "unseen-deck"
@@ -27,15 +37,14 @@ UNSEEN = EVAL / "unseen-deck"
 def test_no_lesson_loses_cards_or_hides_an_error(shared, networks):
     """One of these decks has painted art, one numeral at the top right, and only 11 values."""
     styles = ("any", "one numeral", "pairs share their art", "flip7")
-    results = by_lesson(networks, list(trials(networks, range(500, 502), 4, styles)))
-    figures = {name: summarise(each) for name, each in results.items()}
-    assert figures.keys() == LESSONS.keys()
+    tried = list(trials(networks, range(500, 502), 4, styles))
+    figures = {lesson: summarise(by_lesson(networks, tried, lesson)) for lesson in LESSONS}
     for each in figures.values():
         assert each["cards_right"][0] >= figures["untaught"]["cards_right"][0]
         assert each["wrong_unflagged"][0] == 0
     exact, hands = figures["wholly"]["exact_hands"]
-    assert exact >= 0.8 * hands
-    assert figures["wholly"]["right_flagged"][0] <= 0.5 * exact
+    assert exact >= 0.9 * hands
+    assert figures["wholly"]["right_flagged"][0] <= 0.2 * exact
 
 
 def test_the_unseen_deck_is_flagged_until_taught_and_a_picture_with_glare_spoils_nothing(
@@ -65,6 +74,65 @@ def test_an_untaught_card_is_not_silently_taken_for_one_that_differs_in_a_stroke
     compared = trial.read(networks, kept)
     assert any("PLUS_8" in each.truth.cards for each in compared)
     assert [each.fault for each in compared if each.silent] == []
+
+
+def test_a_deck_that_lacks_a_value_names_it_until_it_is_called_whole(networks):
+    examples = [example(str(number)) for number in range(14) if number != 8]
+    trial = Trial("drawn", "cabo", examples, [])
+    readings = [
+        read(networks, photo("7 2", "drawn"), "cabo", trial.gallery(networks, taught))
+        for taught in (
+            TaughtDeck("Ours", "cabo", tuple(examples)),
+            TaughtDeck("Ours", "cabo", tuple(examples), called_whole=True),
+            TaughtDeck("Ours", "cabo", (*examples, example("8"))),
+        )
+    ]
+    assert [each.labels for each in readings] == [("7", "2")] * 3
+    assert [each.warnings for each in readings] == [(note("untaught", cards="8"),), (), ()]
+
+
+def test_eleven_painted_cards_that_are_called_whole_draw_few_questions(shared, networks):
+    (trial,) = trials(networks, range(600, 601), 6, ["one numeral"])
+    compared = trial.read(networks, trial.examples, whole=True)
+    assert sum(each.exact and not each.reading.needs_review for each in compared) >= 5
+
+
+@pytest.mark.slow
+def test_real_cards_that_differ_in_colour_and_shading_are_told_apart(shared, networks):
+    trial = from_folder(networks, EVAL / "set-deck/teach", None, EVAL / "set-deck")
+    compared = trial.read(networks, trial.examples, whole=True)
+    assert sum(each.missed.total() for each in compared) <= 1
+    assert trial.called_wrong(networks) == []
+
+
+def test_a_rightly_labelled_deck_draws_no_warning(shared, networks):
+    assert (
+        from_folder(networks, DATA / "other-decks/flip7", None, None).called_wrong(networks) == []
+    )
+
+
+def test_a_doubted_label_is_left_alone_once_its_owner_has_checked_it(server):
+    api = server.api
+    taught = own_decks().add("Ours", "cabo", [example("1"), example("2"), example("9", face="2")])
+    path = f"/decks/{taught.id}"
+    assert "9" in api.get(f"{path}/doubts").json()
+    api.patch(f"{path}/examples/9", json={"label": "9"}).raise_for_status()
+    assert "9" not in api.get(f"{path}/doubts").json()
+
+
+def test_unknown_art_that_passes_for_a_mirror_image_is_learnt_as_it_is(shared, networks):
+    first, second = ((UNSEEN / f"other-copy-{each}.jpg").read_bytes() for each in ("003", "018"))
+    taught = gallery_from(networks, examples_in(networks, UNSEEN / "teach"))
+    known = read(networks, first, "cabo", taught)
+    mirrored = [replace(c, corners=tuple(c.corners[i] for i in (1, 0, 3, 2))) for c in known.cards]
+    reading = replace(known, cards=tuple(mirrored), warnings=(note("unfamiliar"),))
+    teacher, opened = Teacher(networks, PillowCodec()), PhotoFile(io.BytesIO(first))
+    corrections = [
+        Example(label, label, teacher.face_at(opened, reading, place, label).jpeg, corrected=True)
+        for place, label in enumerate(known.labels)
+    ]
+    labels = read(networks, second, "cabo", gallery_from(networks, corrections)).labels
+    assert sorted(labels) == ["1", "3", "6", "9"]
 
 
 def test_a_faint_numeral_does_not_confirm_a_wrong_label(shared, networks):
@@ -100,6 +168,8 @@ def test_a_backup_keeps_another_deck_of_the_same_name_apart_and_brings_back_noth
 def test_a_round_says_that_its_deck_is_gone_and_is_read_again_when_it_is_back(server):
     api, file = server.api, (ROOT / "tests/released/deck-1.zip").read_bytes()
     deck = api.post("/decks/import", content=file).json()
+    api.patch(f"/decks/{deck['id']}", json={"called_whole": True}).raise_for_status()
+    file = api.get(f"/decks/{deck['id']}/export.zip").content
     table = Table(api, "cabo", taught="Ours")
     api.delete(f"/decks/{deck['id']}")
     assert [doubt["code"] for doubt in table.shoot(0, photo("1 2 3", "stored"))["doubts"]] == [
@@ -129,16 +199,12 @@ def example(label, face=None):
 def test_corrections_outvote_a_wrongly_labelled_picture(networks):
     slip, hand = example("9", face="2"), photo("2 3", "drawn")
     correction = replace(example("2"), corrected=True)
-    readings = [
-        read(
-            networks,
-            hand,
-            "cabo",
-            gallery_from(networks, [slip, example("3"), *[correction] * count]),
-        )
-        for count in (0, 1, 4)
-    ]
-    assert [reading.needs_review for reading in readings[::2]] == [True, False]
+    trial, readings = Trial("drawn", "cabo", [], []), []
+    for count in range(3):
+        examples = (slip, example("3"), *[correction] * count)
+        taught = TaughtDeck("Ours", "cabo", examples, called_whole=count > 0)
+        readings.append(read(networks, hand, "cabo", trial.gallery(networks, taught)))
+    assert [reading.needs_review for reading in readings] == [True, True, False]
     assert [reading.labels for reading in readings[1:]] == [("2", "3")] * 2
 
 
@@ -152,18 +218,6 @@ def test_two_processes_that_teach_one_deck_keep_every_picture(tmp_path, home):
         teachers.append(subprocess.Popen(teach))
     assert [teacher.wait() for teacher in teachers] == [0, 0]
     assert (len(own_decks().get("Ours").examples), partial.exists()) == (20, False)
-
-
-def test_only_the_newest_state_of_a_deck_is_held(networks):
-    store = own_decks()
-
-    def pictures(label):
-        return store.gallery(
-            store.get(store.add("Ours", "cabo", [example(label)]).name), networks.embedder
-        ).pictures
-
-    first, second = pictures("1"), pictures("2")
-    assert (second[0] is first[0], len(store._loaded)) == (True, 1)
 
 
 def test_a_small_archive_that_names_one_picture_many_times_is_refused(cli, tmp_path):
@@ -197,6 +251,7 @@ def test_choosing_a_deck_reads_the_open_photos_again(server):
     table = Table(server.api, "cabo")
     assert table.shoot(0, photo("1 2 3", "stored"))["status"] != "ready"
     server.api.post("/decks/import", content=(ROOT / "tests/released/deck-1.zip").read_bytes())
+    own_decks().call_whole("Ours", True)
     server.api.patch(table.path, json={"taught": "Ours"}).raise_for_status()
     wait_for(lambda: table.hand(0)["status"] == "ready")
     assert table.hand(0)["value"] == 6

@@ -21,8 +21,9 @@ from cardtally.vision.locate.corners import Corner, detect, suppress_duplicates
 from cardtally.vision.native.pictures import ArrayPicture
 from cardtally.vision.reading import SURE
 from cardtally.vision.seat import seat
+from cardtally.vision.taught.choice import Picture, choose
 from cardtally.vision.taught.framing import as_one
-from cardtally.vision.taught.gallery import Match, Vote
+from cardtally.vision.taught.gallery import Match
 from cardtally.vision.taught.rectangles import rectangles
 
 TIPS = np.array([-0.5 - 0.72j, 0.5 - 0.72j, 0.5 + 0.72j, -0.5 + 0.72j])
@@ -274,10 +275,11 @@ def test_a_doubted_card_on_its_twin_may_be_one_card(strength, counts, apart, sur
     assert [card.confidence >= SURE for card in cards] == [sure, True]
 
 
-def voted(strength, examples, familiar=False, odds=8, untaught=()):
-    """The reader says 7. An example is a label, with ! if it is a correction; the newest first."""
-    votes = [Vote(e.strip("!"), "!" in e, 0.5 if "!" in e else 1) for e in examples.split()]
-    match = Match(votes, odds, [], quad(), clear=odds > 2.5, untaught=frozenset(untaught))
+def labelled(strength, examples, familiar=False, odds=9):
+    """The reader says 7, and the card is equally like each example. ! marks a correction."""
+    pictures = [Picture(e, e, e.strip("!"), "!" in e, True, False, None) for e in examples.split()]
+    taught = {each.label for each in pictures if not each.corrected}
+    match = Match(choose(pictures, np.zeros((len(pictures),) * 2), taught), odds, quad())
     (verdict,) = decide([Candidate(seven(strength, familiar), 1, strength, match=match)]).cards
     return verdict.label, verdict.confidence >= SURE
 
@@ -287,22 +289,22 @@ def voted(strength, examples, familiar=False, odds=8, untaught=()):
     [
         ((0.99, "7", True), ("7", True)),
         ((0.99, "1", True), ("7", False)),
-        ((0.99, "1!", True), ("1", False)),
-        ((0.99, "1! 1! 1! 1! 1!", True), ("1", True)),
-        ((0.99, "7! 1!", True), ("7", True)),
-        ((0.7, "1"), ("1", True)),
-        ((0.8, "1"), ("1", False)),
-        ((0.99, "1"), ("1", False)),
+        ((0.99, "1!", True), ("7", False)),
+        ((0.99, "1! 1!", True), ("1", True)),
+        ((0.99, "1! 1!", True, 5), ("1", False)),
+        ((0.99, "1! 1!", True, 1), ("7", True)),
+        ((0.99, "1! 7!", True), ("7", True)),
+        ((0.99, "1! 7! 1!", True), ("7", False)),
+        ((0.99, "1"), ("1", True)),
         ((0.3, "1!"), ("1", False)),
         ((0.3, "1! 1!"), ("1", True)),
-        ((0.3, "4! 1"), ("4", False)),
-        ((0.3, "1 4"), ("1", False)),
+        ((0.3, "1 4!"), ("4", False)),
+        ((0.3, "1 4! 1!"), ("1", True)),
+        ((0.3, "1 4! 4!"), ("4", True)),
+        ((0.3, "1 4 4! 4!"), ("4", False)),
+        ((0.3, "1 4"), ("4", False)),
         ((0.3, "1", False, 1), ("1", False)),
-        ((0.99, "7", False, 1), ("7", True)),
-        ((0.5, "1", False, 8, "7"), ("1", False)),
-        ((0.5, "1", False, 8, "4"), ("1", True)),
-        ((0.5, "1! 1!", False, 8, "7"), ("1", True)),
     ],
 )
-def test_examples_and_the_reader_vote(arguments, expected):
-    assert voted(*arguments) == expected
+def test_which_label_wins(arguments, expected):
+    assert labelled(*arguments) == expected

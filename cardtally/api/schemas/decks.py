@@ -21,6 +21,17 @@ class DeckOut(BaseModel):
     labels: list[str]
     examples: list[ExampleOut]
     missing: list[str] = Field(description="The labels that have no example.")
+    whole: bool = Field(description="If not, each hand is asked about.")
+    called_whole: bool = Field(description="Its owner says that it has every card.")
+    typed: dict[str, str] = Field(description="Labels of one's own, as they were typed.")
+
+
+class Fitting(BaseModel):
+    done: float = Field(description="The share of the examples that are fitted.")
+
+
+class Wholeness(Request):
+    called_whole: bool
 
 
 class Relabelling(Request):

@@ -1,7 +1,6 @@
 """Give each card its label and confidence, and note where one may have been missed."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, median
@@ -12,11 +11,13 @@ from cardtally.arrays import Points
 from cardtally.labels import BACK, JOKER, UNREAD
 from cardtally.models import spec
 from cardtally.models.spec import Kind
+from cardtally.notes import Note
+from cardtally.vision.filters import sigmoid
 from cardtally.vision.geometry import area, outside, overlap
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.locate.corners import FIRM_HEAT
 from cardtally.vision.reading import SURE
-from cardtally.vision.taught.gallery import CLEAR_NUMERAL, Match
+from cardtally.vision.taught.gallery import CLEAR_ODDS, Match
 
 MAX_MISS_RISK = 0.05
 """A greater chance than this that a card was left out needs review."""
@@ -26,13 +27,11 @@ _MIN_CONFIDENCE, _MIN_LEGIBLE = 0.15, 0.1
 """Below either, a card is unread."""
 _MIN_FAMILIAR, _CLEAR_FACE = 0.8, 0.95
 _MIN_BACK_PRESENCE, _BACK_AREAS = 1.5, (0.55, 1.5)
-_DOUBTFUL, _MATCHED = 0.6, 0.98
+_DOUBTFUL, _CLEAR_INDEX = 0.6, 0.88
 _ALTERNATIVES = 4
 _MIN_TWIN_OVERLAP, _SURE_TWIN = 0.3, 0.98
-_MIN_SECOND_SCORE, _MIN_RIVAL_SCORE = 0.6, 0.75
-"""From these, a numeral that is not clear backs an example, and speaks against one."""
-_MIN_UNTAUGHT_SCORE = 0.4
-_CLEAR_READER_VOTES, _MIN_VOTE_LEAD = 1.5, 1.0
+_MIN_ODDS_TO_OVERRULE = 8.0
+"""Corrections overrule a clear reading unasked only if the card matches them this well."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +44,13 @@ class Verdict:
     familiar: bool
     """Its art is the deck's, or was taught."""
     remembered: bool = False
-    """A correction that nothing has confirmed yet gives the label."""
+    """It is in doubt because of a correction that nothing has confirmed yet."""
     counts: float = 1.0
     """The probability that it is a card, whatever its label."""
     odds: tuple[float, ...] = ()
     """The probability of each alternative, where that is known."""
+    lacks: Note | None = None
+    """It may be a card that its deck was never taught."""
 
     @property
     def doubtful(self) -> bool:
@@ -97,7 +98,9 @@ def _from_reader(card: Candidate) -> Verdict:
     read, deck = card.evidence, card.evidence.deck
     if card.face_down > 0.5:
         confidence = card.face_down * card.counts
-        return Verdict(BACK, confidence, (), card.quad, Kind.BACK, True, counts=card.counts)
+        return Verdict(
+            BACK, confidence, deck.unseen, card.quad, Kind.BACK, True, counts=card.counts
+        )
     readable = spec.readable(deck)
     ranked = (readable[place] for place in np.argsort(-read.labels))
     label, *others = [each for each in ranked if each in deck.labels][: _ALTERNATIVES + 1] or [
@@ -127,51 +130,57 @@ def _from_reader(card: Candidate) -> Verdict:
     return replace(verdict, odds=tuple(odds))
 
 
-def _from_examples(card: Candidate, match: Match) -> Verdict:
-    """The newest correction decides, else a clear reading of known art, else the best example.
+def _disputed(verdict: Verdict, rival: str | None, remembered: bool) -> Verdict:
+    """With too little confidence, and `rival` as the first alternative."""
+    others = dict.fromkeys(filter(None, (rival, *verdict.alternatives)))
+    alternatives = tuple(each for each in others if each != verdict.label)[:_ALTERNATIVES]
+    confidence = min(verdict.confidence, _DOUBTFUL)
+    odds = (verdict.counts * (1 - _DOUBTFUL),) if rival and rival != verdict.label else ()
+    return replace(
+        verdict, confidence=confidence, alternatives=alternatives, odds=odds, remembered=remembered
+    )
 
-    The card is sure only if the examples and the reader together clearly back that label.
-    """
-    read, numeral = _from_reader(card), card.evidence.label
-    strength = 0 if match.anew else card.evidence.strength
-    corrections = [example.label for example in match.examples if example.corrected]
-    clear = read.confidence >= SURE and read.label != BACK
-    label = corrections[0] if corrections else read.label if clear else match.examples[0].label
-    votes = defaultdict[str, float](float)
-    for example in match.examples:
-        votes[example.label] += example.weight
-    backed = numeral == label and strength >= _MIN_SECOND_SCORE
-    # A corner that disagrees with the numeral is no support for a third label.
-    undisputed = card.evidence.strength + card.evidence.dissent
-    rival = not match.anew and undisputed >= _MIN_RIVAL_SCORE
-    if clear or (strength >= CLEAR_NUMERAL and label in spec.readable(card.evidence.deck)):
-        votes[numeral] += _CLEAR_READER_VOTES
-    elif backed:
-        votes[label] += min(votes[label], 1)
-    elif rival and label in spec.readable(card.evidence.deck):
-        votes[numeral] += 0.5
-    rivals = sorted(votes.keys() - {label}, key=lambda other: (-votes[other], other))
-    lead = votes[label] - max((votes[other] for other in rivals), default=0)
-    # An untaught card may share its art with the example, and differ only in the numeral.
-    twin = not corrections and numeral in match.untaught and undisputed >= _MIN_UNTAUGHT_SCORE
-    sure = lead >= _MIN_VOTE_LEAD and (backed or (match.clear and not twin)) and card.counts >= SURE
-    others = dict.fromkeys((*rivals, *match.runners_up, read.label, *read.alternatives))
-    known = (BACK, *card.evidence.deck.labels)
+
+def _as_matched(card: Candidate, match: Match, read: Verdict) -> Verdict:
+    """By the examples alone. The reader only adds alternatives."""
+    choice, of_the_deck = match.choice, card.counts * float(sigmoid(np.array(match.odds)))
+    ranked = sorted(choice.chances, key=lambda label: -choice.chances[label])
+    known = {BACK, *card.evidence.deck.labels} - {choice.label}
+    others = [o for o in dict.fromkeys((*ranked, read.label, *read.alternatives)) if o in known]
+    # The reader knows every other card of a deck whose art is built in.
+    covered = choice.label in card.evidence.deck.unseen or (read.familiar and choice.corrections)
     return replace(
         read,
-        label=label,
-        confidence=_MATCHED if sure else _DOUBTFUL,
-        alternatives=tuple(o for o in others if o != label and o in known)[:_ALTERNATIVES],
+        label=choice.label,
+        confidence=of_the_deck * choice.chances[choice.label],
+        alternatives=tuple(others[:_ALTERNATIVES]),
+        odds=tuple(of_the_deck * choice.chances.get(o, 0) for o in others[:_ALTERNATIVES]),
         familiar=True,
-        odds=(),
-        remembered=bool(corrections) and not sure,
+        lacks=None if covered else match.lacks,
     )
+
+
+def _from_examples(card: Candidate, match: Match) -> Verdict:
+    """As "Which label wins" in docs/teaching.md."""
+    read, choice = _from_reader(card), match.choice
+    matched, repeated = _as_matched(card, match, read), choice.corrections > 1
+    if read.confidence >= SURE and read.label != BACK and not match.anew:
+        if read.label == choice.label or match.odds < CLEAR_ODDS:
+            return read
+        if not repeated:
+            return _disputed(read, choice.label, remembered=choice.corrections > 0)
+        if match.odds < _MIN_ODDS_TO_OVERRULE:
+            return _disputed(matched, read.label, remembered=True)
+    otherwise = choice.taught or (read.label if read.familiar else None)
+    if choice.corrections == 1 and otherwise != choice.label:
+        return _disputed(matched, otherwise if otherwise != UNREAD else None, remembered=True)
+    return _disputed(matched, None, remembered=False) if match.suspect else matched
 
 
 def _maybe_counted_twice(card: Candidate, kept: Sequence[Candidate]) -> bool:
     """A wrong join can part a card's two indices, and leave one in a less convincing outline."""
     read = card.evidence
-    if not read.deck.suited or (read.strength >= CLEAR_NUMERAL and card.counts >= _SURE_TWIN):
+    if not read.deck.suited or (read.strength >= _CLEAR_INDEX and card.counts >= _SURE_TWIN):
         return False
     twins = (other for other in kept if other is not card and other.evidence.label == read.label)
     return any(overlap(card.quad, twin.quad) > _MIN_TWIN_OVERLAP for twin in twins)

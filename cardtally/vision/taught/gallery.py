@@ -1,10 +1,9 @@
-"""A taught deck's examples as vectors, and the nearest of them to a card."""
+"""A taught deck's examples, and which of them a card shows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,224 +11,204 @@ from cardtally.arrays import Floats, Points
 from cardtally.deck import Deck
 from cardtally.labels import BACK
 from cardtally.models import spec
-from cardtally.models.network import Network
-from cardtally.notes import Note, note
-from cardtally.vision.classify.crops import corner_window, face_window, reader_input
-from cardtally.vision.classify.reader import predict
-from cardtally.vision.filters import sigmoid
-from cardtally.vision.geometry import turned
-from cardtally.vision.imaging import Photo, View
+from cardtally.notes import Note
+from cardtally.vision.geometry import card_width, turned
+from cardtally.vision.imaging import View
+from cardtally.vision.taught.alignment import aligned
+from cardtally.vision.taught.choice import Choice, Picture, choose, nearest
+from cardtally.vision.taught.description import CELLS, Description, describe
+from cardtally.vision.taught.fit import Fit
 
-CLEAR_NUMERAL = 0.88
 MIN_ODDS, CLEAR_ODDS = 0.0, 2.5
-"""Log odds of the same print: of a match at all, and of one that needs no review."""
-_CLEAR_ODDS_IF_INCOMPLETE = (3.5, 9.6)
-_MARGIN, _MIN_LEAD, _MANY = 2.5, 4.5, 15
-_USUAL = 0.95
-"""The share of untaught cards that a margin is counted from."""
-_KIN_MARGIN, _SAME_PRINT_ODDS = 5.0, 10.5
-_MAX_TWIN_ODDS = 9.0
-"""A closer match is seldom a card with the same art and another numeral."""
-_MAX_ODDS_BEHIND = 2.0
-"""An example that trails the best one by more than this has no vote."""
-_ODD_WEIGHT = 0.4
-"""So little that only a clear numeral makes an odd picture's label sure."""
-_ROWS, _COLUMNS = spec.EMBEDDER_GRID
-CELLS = ((np.indices((_COLUMNS, _ROWS)).T + 0.5) / (_COLUMNS, _ROWS)).reshape(-1, 2)
-"""The middle of each of the embedder's cells, in fractions of the card."""
+"""Log odds that a card is of this deck: for a match at all, and for one that needs no review."""
+_MAX_ODDS_BEHIND = 5.0
+"""An example that trails the likest by more, and does not match at all, is not compared."""
+_COMPARED, _COMPARED_OF_A_LABEL = 16, 4
+_LINED_UP, _MIN_PLAIN_LEAD = 4, 0.8
+"""A card is lined up with its two nearest labels, and with others that trail by less than this."""
+_MIN_TURN_GAIN, _GOOD_ODDS = 1.0, 7.0
 _INDEX_CELLS = (CELLS[:, 0] < 0.34) & (CELLS[:, 1] < 0.38)
-_BATCH, _SAMPLES = 8, 120
 
 
-class Embeddings(NamedTuple):
-    vectors: Floats
-    """Faces x cells x length, each of length 1."""
-    weights: Floats
-    """Faces x cells."""
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """How much an outline looks like each example."""
 
+    quad: Points
+    """From the top left of the likest example."""
+    shown: Floats
+    """For each cell, whether it is uncovered."""
+    each_way: Floats
+    """For each example, the log odds of the same art: as `quad` stands, and upside down."""
+    features: Floats | None
+    """None if the card was looked at upside down."""
 
-def embed(embedder: Network, view: View, quads: Sequence[Points], longest: float) -> Embeddings:
-    batches = (quads[start : start + _BATCH] for start in range(0, len(quads), _BATCH))
-    maps = [embedder(reader_input(view.cut(b, spec.EMBEDDER_CROP, longest))) for b in batches]
-    cells = np.concatenate(maps).reshape(len(quads), spec.EMBEDDER_CHANNELS, -1).transpose(0, 2, 1)
-    vectors = cells[..., 1:] / (np.linalg.norm(cells[..., 1:], axis=2, keepdims=True) + 1e-6)
-    return Embeddings(vectors, sigmoid(cells[..., 0]))
-
-
-@dataclass(eq=False)
-class Picture:
-    """One example. It is decoded once, and only its vectors stay in memory."""
-
-    id: str
-    label: str
-    corrected: bool
-    whole: bool
-    open: Callable[[], Photo]
-    _embedded: Embeddings | None = field(default=None, repr=False)
-
-    def embedded(self, embedder: Network) -> Embeddings:
-        """Upright and upside down."""
-        if self._embedded is None:
-            view = View(self.open())
-            vectors, weights = embed(embedder, view, [view.frame, turned(view.frame, 2)], 1000)
-            shown = np.array([_INDEX_CELLS, _INDEX_CELLS[::-1]]) | self.whole
-            self._embedded = Embeddings(vectors, weights * shown)
-        return self._embedded
-
-
-class Vote(NamedTuple):
-    label: str
-    corrected: bool
-    weight: float
-    """A correction may be a slip of the finger, and an odd picture may be labelled wrongly."""
+    @property
+    def odds(self) -> float:
+        return float(self.each_way.max())
 
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    examples: list[Vote]
-    """Corrections first, the newest leading; then the others, the nearest leading."""
+    choice: Choice
     odds: float
-    runners_up: list[str]
+    """The log odds that the card is of this deck."""
     quad: Points
-    """From the top left of the nearest example."""
-    clear: bool
-    """No card that was left untaught would match so well."""
+    suspect: bool = False
+    """The nearest example may be labelled wrongly."""
+    lacks: Note | None = None
+    """Says which cards the deck lacks, unless it is whole."""
     anew: bool = False
-    """The reader saw another outline of the card, so its numeral means nothing."""
-    untaught: frozenset[str] = frozenset()
-    """The labels with no example that it might have instead."""
+    """The reader saw another outline of the card, so what it read means nothing."""
 
 
 class Gallery:
-    def __init__(self, pictures: Sequence[Picture], deck: Deck, embedder: Network) -> None:
-        self.pictures, self._deck, self._embedder = pictures, deck, embedder
-        self._labels = np.array([each.label for each in pictures])
-        self._untaught_labels = frozenset(deck.labels) - {each.label for each in pictures}
+    def __init__(
+        self,
+        pictures: Sequence[Picture],
+        deck: Deck,
+        lacks: Note | None,
+        fit: Fit,
+        keep: Callable[[Fit], None] | None = None,
+    ) -> None:
+        """`pictures` are the oldest first. `keep` is called when `fit` has been completed."""
+        self.pictures, self.lacks, self.fit, self._keep = pictures, lacks, fit, keep
+        self._taught_labels = {each.label for each in pictures if not each.corrected}
+        self._complete = bool(deck.art) and self._taught_labels >= set(deck.labels)
 
     def __len__(self) -> int:
         return len(self.pictures)
 
+    def prepare(self, most: int | None = None) -> float:
+        """Fit up to `most` more examples, and give the share that is done."""
+        opened = {each.key: each.open for each in self.pictures}
+        keys = list(opened)
+        if not self.fit.covers(keys):
+            self.fit.advance(opened, most)
+            if self._keep and self.fit.covers(keys):
+                self._keep(self.fit)
+        return 1 - len(self.fit.pending(keys)) / len(keys)
+
     @cached_property
-    def _known(self) -> tuple[Floats, Floats]:
-        """Vectors as cells x length x faces, and weights as faces x cells."""
-        vectors, weights = zip(*(each.embedded(self._embedder) for each in self.pictures))  # noqa: B905
-        return np.concatenate(vectors).transpose(1, 2, 0).copy(), np.concatenate(weights)
+    def _known(self) -> tuple[Floats, Floats, Floats]:
+        """Vectors as cells x length x faces, weights as faces x cells, and each example's mean."""
+        self.prepare()
+        fitted = [self.fit.examples[each.key] for each in self.pictures]
+        vectors = np.concatenate([each.vectors for each in fitted]).transpose(1, 2, 0)
+        weights = np.array([each.weights for each in fitted], np.float32)
+        weights[[not each.whole for each in self.pictures]] *= [_INDEX_CELLS, _INDEX_CELLS[::-1]]
+        means = np.array([each.mean for each in fitted])
+        return vectors.astype(np.float32, order="C"), weights.reshape(-1, len(CELLS)), means
 
     def _odds(self, vectors: Floats, weights: Floats) -> Floats:
         """For one face: of each example, upright and upside down."""
-        known, known_weights = self._known
+        known, known_weights, _ = self._known
         cosines = (vectors[:, None] @ known)[:, 0].T
         return np.asarray(spec.match_odds(cosines, known_weights * weights)).reshape(-1, 2)
 
-    def _example_odds(self, picture: Picture) -> Floats:
-        """For one example: of each example, whichever way up matches better."""
-        vectors, weights = picture.embedded(self._embedder)
-        return np.asarray(self._odds(vectors[0], weights[0]).max(axis=1))
-
-    def _alike(self, picture: Picture, least: float) -> list[Picture]:
-        odds = self._example_odds(picture)
-        alike = (each for each, own in zip(self.pictures, odds, strict=True) if own > least)
-        return list(dict.fromkeys((picture, *alike)))
+    def odds_of(self, picture: Picture) -> Floats:
+        """Of the same art as each example, whichever way up matches better."""
+        vectors, weights, _ = self._known
+        face = 2 * self.pictures.index(picture)
+        return np.asarray(self._odds(vectors[..., face], weights[face]).max(axis=1))
 
     @cached_property
-    def _complete(self) -> bool:
-        taught = {each.label for each in self.pictures if not each.corrected}
-        return bool(self._deck.art) and set(self._deck.labels) <= taught
-
-    def _left_out(self, picture: Picture) -> Floats:
-        """Its odds with each example of another label: how it would match if it were untaught."""
-        return np.where(self._labels == picture.label, -np.inf, self._example_odds(picture))
-
-    @cached_property
-    def _untaught(self) -> Floats:
-        """For each example that is left out: the best odds, and their lead."""
-        each = map(self._left_out, self.pictures[:_SAMPLES])
-        return np.array([(MIN_ODDS, 0), *((max(o.max(), MIN_ODDS), self._lead(o)) for o in each)])
-
-    def _lead(self, odds: Floats) -> float:
-        """Of the best label over the next. No match at all counts as the least odds."""
-        rivals = odds[self._labels != self._labels[odds.argmax()]]
-        return float(max(odds.max(), MIN_ODDS) - rivals.max(initial=MIN_ODDS))
-
-    @cached_property
-    def _clear_odds(self) -> float:
-        """Where different cards look alike, one that was left untaught may match as well."""
-        usual = np.quantile(self._untaught[:, 0], _USUAL)
-        return float(np.clip(usual + _MARGIN, *_CLEAR_ODDS_IF_INCOMPLETE))
-
-    def _clear(self, odds: Floats) -> bool:
-        """An example with look-alikes may have an untaught one, which blur brings closer still.
-
-        Among many that look alike, such a card would match several about equally.
-        """
-        if self._complete:
-            return bool(odds.max() >= CLEAR_ODDS)
-        kin = self._left_out(self.pictures[int(odds.argmax())]).max()
-        if odds.max() >= max(self._clear_odds, min(kin + _KIN_MARGIN, _SAME_PRINT_ODDS)):
-            return True
-        least_lead = max(np.quantile(self._untaught[:, 1], _USUAL) + _MARGIN, _MIN_LEAD)
-        return bool(kin > CLEAR_ODDS and len(self) >= _MANY and self._lead(odds) >= least_lead)
-
-    @cached_property
-    def _odd_ones(self) -> set[Picture]:
-        """Pictures that share their label with another print, where few do and a value may lack."""
-        taught = [each for each in self.pictures if not each.corrected and each.label != BACK]
-        counts = Counter(each.label for each in taught)
-        if self._complete:
+    def suspects(self) -> set[Picture]:
+        """Unlike pictures with one label, in a deck where that is the exception."""
+        by_label = defaultdict(list)
+        for place, picture in enumerate(self.pictures):
+            if not picture.corrected and picture.label != BACK:
+                by_label[picture.label].append(place)
+        pairs = [places for places in by_label.values() if len(places) == 2]
+        if self._complete or sum(len(p) > 1 for p in by_label.values()) > len(by_label) / 4:
             return set()
-        odd = {
-            each
-            for each in taught
-            if counts[each.label] > 1
-            and [e.label for e in self._alike(each, self._clear_odds)].count(each.label) < 2
-        }
-        return odd if len({each.label for each in odd}) <= max(1, len(counts) // 4) else set()
+        unlike = [(a, b) for a, b in pairs if self.odds_of(self.pictures[a])[b] < CLEAR_ODDS]
+        found = (self.pictures[place] for pair in unlike for place in pair)
+        return {each for each in found if not each.checked}
 
-    def _vote(self, picture: Picture) -> Vote:
-        weight = _ODD_WEIGHT if picture in self._odd_ones else 1
-        return Vote(picture.label, picture.corrected, 0.5 if picture.corrected else weight)
+    def _describe(self, view: View, quads: Sequence[Points]) -> Description:
+        longest = 0.7 * spec.EMBEDDER_CROP[0] / card_width(quads)
+        return describe(self.fit.embedder, view.cut(quads, spec.EMBEDDER_CROP, longest))
 
-    def nearest(self, vectors: Floats, weights: Floats, quad: Points) -> Match | None:
-        """None if it is none of these."""
-        both_ways = self._odds(vectors, weights)
-        odds = both_ways.max(axis=1)
-        order = np.argsort(-odds, kind="stable").tolist()
-        if (best := float(odds[order[0]])) <= MIN_ODDS:
-            return None
-        near = [at for at in order if odds[at] > best - _MAX_ODDS_BEHIND]
-        # A correction holds wherever it plainly matches, even if a wrong picture matches better.
-        corrected = [at for at in order if self.pictures[at].corrected]
-        newest = sorted(
-            (at for at in corrected if at in near or odds[at] > self._clear_odds), reverse=True
-        )
-        voters = (self.pictures[at] for at in dict.fromkeys((*newest, *near)))
-        return Match(
-            [self._vote(each) for each in voters],
-            best,
-            list(dict.fromkeys(self.pictures[at].label for at in order[:20])),
-            turned(quad, 2 * int(both_ways[order[0]].argmax())),
-            self._clear(odds),
-            untaught=self._untaught_labels if best < _MAX_TWIN_ODDS else frozenset(),
-        )
+    def look(self, view: View, quads: Sequence[Points], shown: Sequence[Floats]) -> list[Sighting]:
+        if not quads:
+            return []
+        seen = []
+        faces = zip(quads, shown, *self._describe(view, quads), strict=True)
+        for quad, cells, vectors, weights, features in faces:
+            odds = self._odds(vectors, weights * cells)
+            if odds[:, 0].max() >= odds[:, 1].max():
+                seen.append(Sighting(quad, cells, odds, features))
+            else:
+                seen.append(Sighting(turned(quad, 2), cells[::-1], odds[:, ::-1], None))
+        return seen
 
-    def contradictions(self, reader: Network) -> dict[str, Note]:
-        """By the id of each taught picture that may be labelled wrongly, the reason."""
-        found, readable = {}, spec.readable(self._deck)
-        for picture in (
-            each for each in self.pictures if not each.corrected and each.label != BACK
-        ):
-            view = View(picture.open())
-            windows = [corner_window(view.frame, corner) for corner in range(1 + picture.whole)]
-            windows += [face_window(view.frame)] * picture.whole
-            reads = predict(reader, view, windows, self._deck, 1000)
-            numerals = {readable[r.labels.argmax()] for r in reads if r.clarity > CLEAR_NUMERAL}
-            rivals = [e.label for e in self._alike(picture, CLEAR_ODDS) if e.label != picture.label]
-            if picture.label in numerals:
-                continue
-            if rivals:
-                found[picture.id] = note("same_picture", card=rivals[0])
-            elif numerals and picture.label in readable:
-                found[picture.id] = note("reads_as", card=min(numerals))
-            elif picture in self._odd_ones:
-                found[picture.id] = note("two_pictures", card=picture.label)
-        return found
+    def likest(self, seen: Sighting) -> Picture:
+        return self.pictures[int(seen.each_way[:, 0].argmax())]
+
+    def unmistakable(self, seen: Sighting) -> bool:
+        """It matches well, and no other label at all."""
+        matching = np.flatnonzero(seen.each_way.max(axis=1) > MIN_ODDS).tolist()
+        return seen.odds > _GOOD_ODDS and len({self.pictures[at].label for at in matching}) == 1
+
+    def _shortlist(self, odds: Floats) -> list[int]:
+        """Oldest first. Many examples of one card must not crowd out its look-alike."""
+        counts, places = Counter[tuple[str, bool]](), []
+        for place in np.argsort(-odds, kind="stable").tolist():
+            kind = (self.pictures[place].label, self.pictures[place].corrected)
+            counts[kind] += 1
+            if counts[kind] <= _COMPARED_OF_A_LABEL:
+                places.append(place)
+            if len(places) == _COMPARED:
+                break
+        least = min(MIN_ODDS, odds.max() - _MAX_ODDS_BEHIND)
+        places = sorted(place for place in places if odds[place] > least)
+        if any(self.pictures[at].corrected and odds[at] >= CLEAR_ODDS for at in places):
+            return [place for place in places if self.pictures[place] not in self.suspects]
+        return places
+
+    def _differences(
+        self, view: View, seen: Sighting, places: list[int], lined_up: bool = False
+    ) -> Floats:
+        """Of the card from these examples, each the way up that fits it."""
+        upright, upside_down = seen.each_way[places].T
+        turns = (2 * (upside_down > np.maximum(upright + _MIN_TURN_GAIN, MIN_ODDS))).tolist()
+        if lined_up:
+            quads = [
+                aligned(view, turned(seen.quad, turn), self.pictures[place])
+                for place, turn in zip(places, turns, strict=True)
+            ]
+            return self._describe(view, quads).features - self._known[2][places]
+        faces = {} if seen.features is None else {0: seen.features}
+        for turn in set(turns) - faces.keys():
+            faces[turn] = self._describe(view, [turned(seen.quad, turn)]).features[0]
+        return np.asarray(np.array([faces[turn] for turn in turns]) - self._known[2][places])
+
+    def _leads(self, view: View, seen: Sighting, places: list[int]) -> Floats:
+        """By the cells that show both in the card and in the examples that match it."""
+        pictures, shown = [self.pictures[place] for place in places], seen.shown
+        if not all(self.pictures[at].whole for at in places if seen.each_way[at].max() > MIN_ODDS):
+            shown = shown * _INDEX_CELLS
+        differences = self._differences(view, seen, places) * shown[:, None].astype(np.float32)
+        leads = self.fit.leads(differences)
+        best = nearest(pictures, leads, range(len(places)))
+        ranked = np.argsort(leads[best], kind="stable").tolist()
+        rivals = [at for at in ranked if pictures[at].label != pictures[best].label]
+        further = (at for at in rivals[1:] if leads[best, at] < _MIN_PLAIN_LEAD)
+        close = [best, *rivals[:1], *further][:_LINED_UP]
+        if len(close) == 1 or not shown.all():
+            return leads
+        # Each example was cut a little differently, which must not decide between look-alikes.
+        differences[close] = self._differences(view, seen, [places[at] for at in close], True)
+        return self.fit.leads(differences)
+
+    def identify(self, view: View, seen: Sighting) -> Match:
+        """The embedder picks the examples of like art, and the deck's fit chooses among them."""
+        odds = seen.each_way.max(axis=1)
+        places = self._shortlist(odds)
+        pictures = [self.pictures[place] for place in places]
+        choice = choose(pictures, self._leads(view, seen, places), self._taught_labels)
+        own = [place for place in places if self.pictures[place].label == choice.label]
+        likest = max(own, key=odds.__getitem__)
+        suspect = self.pictures[likest] in self.suspects
+        return Match(choice, float(odds[likest]), seen.quad, suspect, self.lacks)

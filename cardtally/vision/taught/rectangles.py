@@ -1,7 +1,7 @@
-"""Join corners by their directions alone.
+"""Outlines to try where the locator's own match no example.
 
-On unknown art the locator may take a printed band for the seam between two cards. It then
-misjudges the lengths of the edges, but still finds the card's own corners.
+On unknown art the locator may take a printed band for the seam between two cards, or miss the seam
+between two that touch. It then misjudges the lengths of the edges, but still finds some corners.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cardtally.arrays import Points
-from cardtally.vision.geometry import edge_lengths, turned
+from cardtally.vision.geometry import UNIT, edge_lengths, on_card, turned
 from cardtally.vision.locate.corners import Corner, tips_of
 
 _MAX_CORNERS, _MAX_ANGLE = 60, 0.22
@@ -45,3 +45,21 @@ def rectangles(corners: Sequence[Corner]) -> list[Points]:
 def _aspect(quad: Points) -> float:
     lengths = edge_lengths(quad)
     return float(lengths[::2].sum() / lengths[1::2].sum())
+
+
+def from_corner(corner: Corner, model: Points | None) -> list[Points]:
+    """A card standing and one lying at this corner, of the size of `model` if there is one."""
+    sides = (corner.short, corner.long)
+    if model is not None:
+        sides = tuple(edge_lengths(model).reshape(2, 2).mean(axis=0).tolist())
+    quads = []
+    for quarters, (first, second) in enumerate((sides, sides[::-1])):
+        ahead, behind = corner.ahead * first, corner.behind * second
+        tips = corner.tip + np.array([0, ahead, ahead + behind, behind])
+        quads.append(turned(np.column_stack([tips.real, tips.imag]), quarters))
+    return quads
+
+
+def beside(card: Points) -> list[Points]:
+    """The four places where a card would touch this one."""
+    return [on_card(card, UNIT + step) for step in ((1, 0), (-1, 0), (0, 1), (0, -1))]

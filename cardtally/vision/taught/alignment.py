@@ -1,0 +1,57 @@
+"""Move an outline until the card in it lines up with an example (Lucas and Kanade's method)."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from cardtally.arrays import Floats, Points
+from cardtally.vision.filters import blurred
+from cardtally.vision.geometry import UNIT, card_width, on_card
+from cardtally.vision.imaging import View
+from cardtally.vision.taught.choice import Picture
+
+_SIZE = (36, 48)
+_BLURS = (2.0, 0.8)
+"""In pixels. The first finds a card that lies far off, and the last places it exactly."""
+_STEPS = 3
+_SHADING_BLUR = 5.0
+_STIFFNESS = 3.0
+"""Keeps a corner in place where the picture does not say where it belongs."""
+_MARGIN = 0.05
+"""The rim of an example may show the table."""
+_X, _Y = np.meshgrid(*((np.arange(side, dtype=np.float32) + 0.5) / side for side in _SIZE))
+_CORNER_SHARES = np.array([(1 - _X) * (1 - _Y), _X * (1 - _Y), _X * _Y, (1 - _X) * _Y])
+"""How far each pixel follows each corner."""
+_INNER = np.maximum(np.abs(_X - 0.5), np.abs(_Y - 0.5)) < 0.5 - _MARGIN
+
+
+def _detail(view: View, quad: Points, blur: float) -> Floats:
+    """The card's print, without its lighting."""
+    (face,) = view.cut([quad], _SIZE, _SIZE[0] / card_width([quad]))
+    logs = np.log(face.mean(axis=2, dtype=np.float32) + 20)
+    detail = blurred(logs, blur) - blurred(logs, _SHADING_BLUR)
+    return np.asarray(detail / (detail[_INNER].std() + 1e-3))
+
+
+@lru_cache(maxsize=128)
+def _patterns(example: Picture) -> list[tuple[float, Floats, Floats]]:
+    """For each blur: the example's print, and what turns a difference from it into moves."""
+    view, patterns = View(example.open()), []
+    for blur in _BLURS:
+        wanted = _detail(view, view.frame, blur)
+        down, across = np.gradient(wanted)
+        slopes = np.array([across * _SIZE[0], down * _SIZE[1]])
+        effects = (_CORNER_SHARES[:, None] * slopes)[..., _INNER].reshape(8, -1)
+        stiffness = _STIFFNESS * effects.shape[1] * np.eye(8)
+        to_moves = np.linalg.inv(effects @ effects.T + stiffness) @ effects
+        patterns.append((blur, wanted, to_moves.astype(np.float32)))
+    return patterns
+
+
+def aligned(view: View, quad: Points, example: Picture) -> Points:
+    """`quad` starts at the corner that is the example's top left."""
+    for blur, wanted, to_moves in _patterns(example):
+        for _ in range(_STEPS):
+            moves = to_moves @ (_detail(view, quad, blur) - wanted)[_INNER]
+            quad = on_card(quad, UNIT - moves.reshape(4, 2))
+    return quad
