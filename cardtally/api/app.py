@@ -6,20 +6,17 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from fastapi import Depends, FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
 from fastapi.security import APIKeyCookie, APIKeyQuery, HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from cardtally import __version__
+from cardtally.api.description import describe_routes
 from cardtally.api.endpoints import router
-from cardtally.api.files import describe_files
 from cardtally.api.gate import COOKIE, PREFIX, Gate, refusal
-from cardtally.api.schemas.common import Refusal
 from cardtally.api.service import Service
 from cardtally.errors import InputError, status_of
-from cardtally.notes import note
 
 _PACKAGE = Path(__file__).parents[1]
 _ABOUT_THE_KEY = "The key in the link that `serve --lan` prints. This machine itself needs none."
@@ -33,15 +30,7 @@ _KEYS = (
 
 async def _refuse(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        if isinstance(error.__cause__, OSError):  # a large upload waits in the temporary folder
-            return refusal(503, note("storage_full"))
         return refusal(error.status_code, error.detail)
-    if isinstance(error, RequestValidationError):
-        causes = (
-            f"{'.'.join(map(str, cause['loc']))[:80]}: {cause['msg']}"
-            for cause in error.errors()[:5]
-        )
-        return refusal(422, "; ".join(causes))
     if isinstance(error, InputError):
         return refusal(status_of(error), error, error.note)
     return refusal(422, error)
@@ -70,22 +59,12 @@ def create_app(
         redoc_url=None,
     )
     app.state.service, app.state.key, app.state.names = service, key, names
-    app.include_router(
-        router(),
-        prefix=PREFIX,
-        dependencies=[Depends(scheme) for scheme in _KEYS],
-        responses={"4XX": {"model": Refusal, "description": "Refused"}},
-    )
-    for kind in (
-        InputError,
-        HTTPException,
-        RequestValidationError,
-        ClientDisconnect,
-    ):
+    app.include_router(router(), prefix=PREFIX, dependencies=[Depends(scheme) for scheme in _KEYS])
+    for kind in (InputError, HTTPException, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
     app.mount("/sentences", StaticFiles(directory=_PACKAGE / "sentences"))
     app.mount("/", StaticFiles(directory=_PACKAGE / "web", html=True))
-    describe_files(app)
+    describe_routes(app)
     app.add_middleware(Gate, key=key, names=names)
     return app

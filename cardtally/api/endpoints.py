@@ -1,112 +1,114 @@
-"""Serve each of the shared routes through FastAPI."""
+"""Serve each of the shared routes over HTTP."""
 
 import inspect
-from collections.abc import Iterator
-from typing import Annotated, Any, get_origin
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from tempfile import SpooledTemporaryFile
+from typing import Any, BinaryIO, cast
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Path, Query, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response
+from python_multipart.exceptions import FormParserError
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import UploadFile
 
-from cardtally.api import schemas
 from cardtally.api.service import Service
 from cardtally.api.sharing import link_base
-from cardtally.games.changes import Sender
-from cardtally.games.records import ID_PATTERN
+from cardtally.errors import InputError, StorageError
 from cardtally.games.transfer import Download
+from cardtally.notes import note
 from cardtally.routes import ROUTES, Route
+from cardtally.routes.table import as_json
 from cardtally.vision.native.photos import PhotoFile
 
-_CHANGE = "Names this change, so that it applies once and can be undone."
-_DEVICE = "Names the client, whose own changes then never conflict."
+_MOST_BYTES_IN_MEMORY = 1_000_000
+"""A larger upload waits in the temporary folder."""
 
 
-async def _sender(
-    change: Annotated[str | None, Query(pattern=ID_PATTERN, description=_CHANGE)] = None,
-    device: Annotated[str | None, Query(pattern=ID_PATTERN, description=_DEVICE)] = None,
-) -> Sender:
-    return Sender(change, device)
+async def _photo_field(request: Request) -> UploadFile:
+    try:
+        form = await request.form()
+    except FormParserError:
+        raise InputError("the body is not a whole multipart form") from None
+    if len(form.multi_items()) == 1 and isinstance(upload := form.get("photo"), UploadFile):
+        return upload
+    raise InputError("a form takes one file, named photo; anything else goes in the query")
 
 
-async def _file(request: Request) -> bytes:
-    """As it was saved, for cardtally's own readers to decode."""
-    return await request.body()
+@asynccontextmanager
+async def _uploaded(request: Request) -> AsyncIterator[UploadFile]:
+    """A form's field `photo`, or else the body itself."""
+    with SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY) as file:
+        try:
+            if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+                upload = await _photo_field(request)
+            else:
+                upload = UploadFile(cast(BinaryIO, file), size=0)
+                async for part in request.stream():
+                    await upload.write(part)
+                if not upload.size:
+                    raise InputError("send a picture as the body, or as a form's field photo")
+                await upload.seek(0)
+        except OSError:
+            raise StorageError(note("storage_full")) from None
+        yield upload
 
 
-def _base(request: Request, base: str = "") -> str:
-    state = request.app.state
-    return link_base(base, request.headers.get("host", ""), state.names, state.key)
-
-
-def _parameters(route: Route) -> Iterator[inspect.Parameter]:
-    special: dict[str, Any] = {
-        "sender": Annotated[Sender, Depends(_sender)],
-        "file": Annotated[bytes, Depends(_file)],
-        "base": Annotated[str, Depends(_base)],
-        "photo": UploadFile,
-    }
-    for name, parameter in route.parameters.items():
-        name, kind = "photo" if name == "jpeg" else name, parameter.annotation
-        if name == "body":
-            kind = schemas.named(route.takes or "")
-        elif name not in special and get_origin(kind) is not Annotated:
-            kind = Annotated[kind, Path() if f"{{{name}}}" in route.path else Query()]
-        if name != "photo_name":
-            kind = special.get(name, kind)
-            yield parameter.replace(name=name, annotation=kind, kind=parameter.KEYWORD_ONLY)
-
-
-def _call(service: Service, route: Route, given: dict[str, Any]) -> object:
-    if "body" in given:
-        given["body"] = given["body"].model_dump(exclude_unset=True)
+def _photo_arguments(service: Service, route: Route, upload: UploadFile) -> dict[str, Any]:
     if route.sides:
-        service.queue.check_room()
-        given["jpeg"] = PhotoFile(given.pop("photo").file).jpeg(route.sides)
-    elif upload := given.get("photo"):
-        given["photo"] = PhotoFile(upload.file)
-        given |= {"photo_name": upload.filename or ""} if "photo_name" in route.parameters else {}
-    answer = route.function(service.queue, **given)
+        service.unread.check_room()
+        return {"jpeg": PhotoFile(upload.file).jpeg(route.sides)}
+    given: dict[str, Any] = {"photo": PhotoFile(upload.file)}
+    if "photo_name" in route.parameters:
+        given["photo_name"] = upload.filename or ""
+    return given
+
+
+def _call(service: Service, route: Route, given: dict[str, Any]) -> Response:
+    answer = route.function(service.keeper, **given)
     if route.method != "GET":
         service.keeper.learner.learn()
         service.photo_arrived()
+    if answer is None:
+        return Response(status_code=route.status)
     if not isinstance(answer, Download):
-        return answer
-    disposition = f"attachment; filename*=UTF-8''{quote(answer.name, safe='')}"
-    headers = {"Content-Disposition": disposition} if answer.name else {}
-    headers |= {"Cache-Control": "private, max-age=3600"} if "{photo_id}" in route.path else {}
+        return Response(as_json(answer), route.status, media_type="application/json")
+    headers = {}
+    if answer.name:
+        name = quote(answer.name, safe="")
+        headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{name}"
+    if "{photo_id}" in route.path:
+        headers["Cache-Control"] = "private, max-age=3600"
     return Response(answer.data, media_type=answer.media_type, headers=headers)
 
 
-def _description(route: Route) -> dict[str, Any]:
-    """What FastAPI cannot tell from the endpoint's signature."""
-    described: dict[str, Any] = {"response_model": None}
-    if route.gives and "/" in route.gives:
-        described |= {
-            "response_class": Response,
-            "responses": {200: {"content": {route.gives: {}}}},
-        }
-    elif route.gives:
-        described |= {
-            "response_model": schemas.named(route.gives),
-            "response_model_exclude_unset": True,
-        }
-    if route.takes and "file" in route.parameters:
-        binary = {route.takes: {"schema": {"type": "string", "format": "binary"}}}
-        named = {"application/json": {"schema": {"$ref": f"#/components/schemas/{route.takes}"}}}
-        content = binary if "/" in route.takes else named
-        described["openapi_extra"] = {"requestBody": {"required": True, "content": content}}
-    return described
+async def _answer(route: Route, request: Request) -> Response:
+    state = request.app.state
+    service: Service = state.service
+    query = request.scope["query_string"].decode(errors="replace")
+    given = route.address_arguments(request.path_params, query)
+    if "base" in given:
+        host = request.headers.get("host", "")
+        given["base"] = link_base(given["base"], host, state.names, state.key)
+    if route.takes_photo:
+        async with _uploaded(request) as upload:
+            return await service.off_loop(
+                lambda: _call(service, route, given | _photo_arguments(service, route, upload))
+            )
+    if route.takes_data:
+        given |= await run_in_threadpool(route.data_arguments, await request.body())
+    if route.reads:
+        return await service.off_loop(lambda: _call(service, route, given))
+    return await run_in_threadpool(_call, service, route, given)
 
 
 def _add(router: APIRouter, route: Route) -> None:
-    async def endpoint(request: Request, **given: Any) -> object:
-        service: Service = request.app.state.service
-        if route.takes_photo or route.reads:
-            return await service.off_loop(lambda: _call(service, route, given))
-        return await run_in_threadpool(_call, service, route, given)
+    async def endpoint(request: Request) -> Response:
+        try:
+            return await _answer(route, request)
+        finally:
+            await request.close()  # the files of its form
 
-    request = inspect.Parameter("request", inspect.Parameter.KEYWORD_ONLY, annotation=Request)
-    endpoint.__signature__ = inspect.Signature([request, *_parameters(route)])  # type: ignore[attr-defined]
     router.add_api_route(
         route.path,
         endpoint,
@@ -116,7 +118,6 @@ def _add(router: APIRouter, route: Route) -> None:
         description=inspect.getdoc(route.function),
         tags=[route.function.__module__.rpartition(".")[2]],
         status_code=route.status,
-        **_description(route),
     )
 
 

@@ -13,7 +13,7 @@ from cardtally.decks.library import DeckLibrary
 from cardtally.decks.teaching import Teacher
 from cardtally.games.database import Database
 from cardtally.games.keeper import Keeper
-from cardtally.games.unread import KEPT_QUALITY, Queue, kept_side
+from cardtally.games.unread import KEPT_QUALITY, UnreadPhotos, kept_side
 from cardtally.machine import cores
 from cardtally.models.network import fingerprint
 from cardtally.models.runtime import load_networks
@@ -30,7 +30,7 @@ class Service:
         self.library = DeckLibrary(decks_at(home), teacher)
         self.keeper = Keeper(Database(home, threading.Lock()), self.library)
         self.keeper.database.check()
-        self.queue = Queue(self.keeper, fingerprint())
+        self.unread = UnreadPhotos(self.keeper, fingerprint())
         # One thread decodes uploads and one reads stored photos, which bounds the memory.
         self._intake = ThreadPoolExecutor(1, "intake")
         self._wake, self._stopping = threading.Event(), False
@@ -52,12 +52,12 @@ class Service:
         self._wake.set()
 
     def _read_next(self) -> bool:
-        if (job := self.queue.next()) is None:
+        if (job := self.unread.next()) is None:
             return False
         opened = cache(lambda: PillowCodec().decode(self.keeper.image(job.photo)))
-        reading = self.queue.read(job, opened)
+        reading = self.unread.read(job, opened)
         side = reading and kept_side(job, reading, opened())
-        self.queue.keep(job, reading, opened().jpeg((side, side), KEPT_QUALITY) if side else None)
+        self.unread.keep(job, reading, opened().jpeg((side, side), KEPT_QUALITY) if side else None)
         return True
 
     def _read_stored(self) -> None:

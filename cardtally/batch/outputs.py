@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Final
 
 import jinja2
 
@@ -18,12 +18,21 @@ from cardtally.batch.readings import Readings
 from cardtally.files import scoresheet
 from cardtally.files.saving import write_atomically
 from cardtally.files.tables import write_table
-from cardtally.games.standings import results, standings
+from cardtally.games.standings import Standings, results, standings
 from cardtally.scoring.gamefile import game_to_json
 
 VERSION = 1
 NAMES = ("scores.json", "scores.csv", "standings.csv", "report.html", corrections.NAME)
-STANDING_COLUMNS = ("player", "played", "won", "rounds", "points", "win_share", "average", "best")
+STANDING_COLUMNS: Final = (
+    "player",
+    "played",
+    "won",
+    "rounds",
+    "points",
+    "win_share",
+    "average",
+    "best",
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +45,7 @@ class Results:
     """The ids of the games in the page."""
 
     @cached_property
-    def standings(self) -> list[dict[str, Any]]:
+    def standings(self) -> list[Standings]:
         scored = ((each.game, each.scored) for each in self.outcomes if each.game and each.scored)
         return standings(results(*each) for each in scored)
 

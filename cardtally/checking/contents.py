@@ -2,51 +2,73 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from cardtally.labels import BACK, UNREAD
 from cardtally.notes import Note
-from cardtally.scoring.handfile import tallied_parts
+from cardtally.schemas.parsing import Id, Label, Limit, Place
+from cardtally.scoring.handfile import MOST_CARDS, tallied_parts
 from cardtally.scoring.hands import DeadPile, Hand, HandShape, Role
 from cardtally.scoring.rules import Rules
 from cardtally.scoring.sightings import Sighting
 from cardtally.vision.reading import SURE, Card, Reading
+
+_FEW = Limit(most=60)
+_Code = Annotated[str, Limit(pattern=r"^[ -~]{0,64}$")]
 
 
 @dataclass(frozen=True)
 class Entry:
     """A card as people have left it."""
 
-    label: str
-    group: int | None = None
+    label: Label
+    group: Place | None = None
+    """A Skyjo column or a Buraco meld; null for a loose card."""
     ignored: bool = False
     face_up: bool = False
-    photo: str | None = None
-    place: int | None = None
+    """It was wrongly read as face down."""
+    photo: Id | None = None
+    place: Place | None = None
+    """Counts through the photo's read cards, then its ignored ones."""
     answered: bool = False
+    """Somebody has chosen its label."""
     partner: bool = False
+    """A team's second member holds it."""
 
 
 @dataclass(frozen=True)
 class HandContent:
-    """What people entered for a hand. The API's schema describes each field."""
+    """What people entered for a hand."""
 
-    entries: list[Entry] = field(default_factory=list)
-    applied: list[str] = field(default_factory=list)
-    checked: list[str] = field(default_factory=list)
-    accepted: list[str] = field(default_factory=list)
+    entries: Annotated[list[Entry], Limit(most=4 * MOST_CARDS)] = field(default_factory=list)
+    applied: Annotated[list[Id], _FEW] = field(default_factory=list)
+    """Photos whose cards `entries` accounts for."""
+    checked: Annotated[list[Id], _FEW] = field(default_factory=list)
+    """Doubtful photos that somebody looked at."""
+    accepted: Annotated[list[_Code], _FEW] = field(default_factory=list)
+    """Codes of dismissed doubts that are about no one photo."""
     sum: int | None = None
+    """Replaces the cards."""
     points: int | None = None
+    """The round's final score, from paper."""
     absent: bool = False
+    """The player sits the round out."""
     entering: bool = False
+    """More cards are to come."""
     empty: bool = False
+    """It is meant that no cards are left in hand."""
     no_melds: bool = False
+    """It is meant that nothing was melded."""
     kamikaze: bool = False
     dead_pile: DeadPile | None = None
-    dirty: list[int] = field(default_factory=list)
+    dirty: Annotated[list[Place], _FEW] = field(default_factory=list)
+    """Melds that count as dirty canastas."""
     partner_empty: bool = False
+    """As `empty`, of a team's second member."""
     counts: dict[str, int] = field(default_factory=dict)
+    """The rules' `hand.counts` name them."""
     tally: dict[str, int] | None = None
+    """Replaces the cards. The rules' `hand.tally` names its numbers."""
 
     @property
     def has_cards(self) -> bool:

@@ -1,24 +1,64 @@
-"""A checked hand as the page shows it. The API's schemas describe each field."""
+"""A checked hand as the page shows it."""
 
 import itertools
-from dataclasses import asdict
-from typing import Any
+from typing import Literal
 
 from cardtally.checking import contents
-from cardtally.checking.hands import CheckedHand
+from cardtally.checking.contents import HandContent
+from cardtally.checking.hands import CheckedHand, Status
 from cardtally.checking.rounds import CheckedRound
+from cardtally.notes import Note
+from cardtally.schemas.parsing import TypedDict
 from cardtally.scoring.games import Game
+from cardtally.scoring.hands import Role
+from cardtally.scoring.melds import Canasta
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import SURE
 
 
-def _melds(hand: CheckedHand, rules: Rules) -> list[dict[str, Any]]:
+class MeldOut(TypedDict):
+    group: int
+    kind: Literal["run", "set", "red_threes", "illegal"]
+    canasta: Canasta | None
+    points: int
+
+
+class CheckedHandOut(TypedDict):
+    player: str
+    parts: list[Role]
+    """Where there are several, each takes its own photos."""
+    content: HandContent
+    status: Status
+    problem: Note | None
+    doubts: list[Note]
+    """All that somebody has yet to look at."""
+    warnings: list[Note]
+    """What the rules find odd. It does not block the round."""
+    unsure: list[int]
+    """Places in `entries` of cards that are asked about."""
+    repeated: list[int]
+    """Those of cards that another photo shows too."""
+    value: int | None
+    """Before any caller rule."""
+    points: int | None
+    """For the round, once every hand has a value."""
+    reasons: list[Note]
+    struck: list[int]
+    """Places in `entries` of cards that leave or cancel."""
+    melds: list[MeldOut]
+
+
+def _melds(hand: CheckedHand, rules: Rules) -> list[MeldOut]:
     entries, dirty = hand.content.entries, hand.content.dirty
     melds = {
         group: rules.meld_json([entries[place].label for place in places], group in dirty)
         for group, places in contents.layout(hand.content)[0].items()
     }
-    return [{"group": group} | meld for group, meld in melds.items() if meld]
+    return [
+        {"group": group, "kind": meld["kind"], "canasta": meld["canasta"], "points": meld["points"]}
+        for group, meld in melds.items()
+        if meld
+    ]
 
 
 def _unsure(hand: CheckedHand) -> list[int]:
@@ -54,7 +94,7 @@ def _repeated(hand: CheckedHand) -> list[int]:
     return sorted(set(left_out))
 
 
-def hand_view(game: Game, checked: CheckedRound, name: str, settled: bool) -> dict[str, Any]:
+def hand_view(game: Game, checked: CheckedRound, name: str, settled: bool) -> CheckedHandOut:
     """Once a round is `settled`, the caller rules apply, and a hand has its points."""
     hand, scored = checked.hands[name], checked.points
     groups, loose = contents.layout(hand.content)
@@ -64,12 +104,12 @@ def hand_view(game: Game, checked: CheckedRound, name: str, settled: bool) -> di
     return {
         "player": name,
         "parts": list(game.shape_of(name).parts),
-        "content": asdict(hand.content),
+        "content": hand.content,
         "status": hand.status,
-        "problem": hand.problem and asdict(hand.problem),
-        "doubts": list(map(asdict, hand.doubts)),
+        "problem": hand.problem,
+        "doubts": list(hand.doubts),
         "warnings": [
-            asdict(remark.bare)
+            remark.bare
             for remark in scored.remarks
             if remark.player == name
             or (remark.player is None and remark.values.get("card") in hand.hand.all_cards)
@@ -78,7 +118,7 @@ def hand_view(game: Game, checked: CheckedRound, name: str, settled: bool) -> di
         "repeated": _repeated(hand),
         "value": hand.worth.value if hand.worth else None,
         "points": points.value if points else None,
-        "reasons": list(map(asdict, shown.reasons)) if shown else [],
+        "reasons": list(shown.reasons) if shown else [],
         "struck": [places[at] for at in hand.worth.struck] if hand.worth else [],
         "melds": _melds(hand, game.rules),
     }

@@ -12,9 +12,10 @@ from cardtally.errors import InputError
 from cardtally.files.text import check_nesting, parse_json
 from cardtally.games.database import FILE_NAME, Database
 from cardtally.games.operations import Operation
-from cardtally.games.records import ID_PATTERN, Records
+from cardtally.games.records import Records
 from cardtally.labels import LONGEST_NAME
 from cardtally.notes import note
+from cardtally.schemas.parsing import ID_PATTERN
 
 VERSION = 2
 _DAMAGE = (sqlite3.DatabaseError, AttributeError, LookupError, TypeError, ValueError)

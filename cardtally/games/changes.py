@@ -67,8 +67,6 @@ class Change:
     def apply(self, operation: Operation) -> None:
         if self._history:
             raise InputError("a merge or its undoing must be alone in its change")
-        if not all(str(operation.get(key)).isascii() for key in ("round", "change")):
-            raise InputError("the id of a round or a change has only ASCII letters and digits")
         if operation["kind"] == "undo":
             self._undo(operation["change"])
         elif operation["kind"] == "update_from_link":

@@ -67,14 +67,14 @@ class RoundEditor:
     def set_fact(self, name: str, value: bool) -> None:
         if name == "doubled" and value and not self.rules.hand.doubling:
             raise InputError(note("no_doubling"))
-        if getattr(self.draft, name) != bool(value):
-            setattr(self.draft, name, bool(value))
+        if getattr(self.draft, name) != value:
+            setattr(self.draft, name, value)
             self.draft.changed_by(self.device)
 
     def set_hand(self, change: SetHand) -> None:
         """Photos of a hand in parts bring no new version, so `photos` names those seen."""
         draft, key = self.draft, self.key(change["hand"])
-        content, photos = validation.parse(change["content"]), draft.photos_of(key)
+        content, photos = change["content"], draft.photos_of(key)
         if content == draft.hand(key).content and not content.entering:
             return
         hand, seen = self.check(change["hand"], change["version"]), change.get("photos")

@@ -17,10 +17,11 @@ from cardtally.games.ids import new_id
 from cardtally.games.merging.questions import Answers
 from cardtally.games.merging.receiving import Arrival, arrival
 from cardtally.games.records import Records, check_id
-from cardtally.games.round_view import round_view
-from cardtally.games.standings import Result, head_to_head, results, standings
-from cardtally.games.state import Json, StoredGame
-from cardtally.games.views import Sheet
+from cardtally.games.round_view import RoundOut, round_view
+from cardtally.games.setups import NewGame
+from cardtally.games.standings import Result, Standings, head_to_head, results, standings
+from cardtally.games.state import StoredGame
+from cardtally.games.views import GameBrief, GameOut, Sheet
 from cardtally.labels import name_key
 from cardtally.notes import note
 from cardtally.scoring.fields import parse_name
@@ -33,7 +34,7 @@ _GAME_FIELDS = ("rules", "rules_name", "options", "players", "starter", "start",
 @dataclass(frozen=True)
 class _Summary:
     revision: int
-    brief: Json
+    brief: GameBrief
     results: list[Result]
 
     @property
@@ -67,10 +68,10 @@ class Keeper:
                     self._summaries[key] = _Summary(revision, sheet.brief(records), own)
             return [self._summaries[key] for key, _ in wanted]
 
-    def games(self, skip: int = 0, limit: int = 50) -> list[Json]:
+    def games(self, skip: int = 0, limit: int = 50) -> list[GameBrief]:
         return [each.brief for each in self._summarised(slice(skip, skip + limit))]
 
-    def standings(self, year: int | None = None, between: Sequence[str] = ()) -> list[Json]:
+    def standings(self, year: int | None = None, between: Sequence[str] = ()) -> list[Standings]:
         """Of all games or of one year's; of everybody, or of two people against each other."""
         games = [
             each.results
@@ -91,16 +92,15 @@ class Keeper:
                     names.setdefault(name_key(name), name)
         return list(names.values())
 
-    def _view(self, records: Records, key: str) -> Json:
+    def _view(self, records: Records, key: str) -> GameOut:
         sheet = Sheet.load(records, key)
         deck, gone = learning.deck_of(self._decks, sheet.game)
-        view: Json = sheet.view(records) | {"deck_gone": gone}
-        view["rules"]["labels"] = view["rules"]["labels"] or list(
-            deck.as_deck.labels if deck else ()
-        )
-        return view | {"seated": bool(seating.remembered(records, sheet.game).directions)}
+        view = sheet.view(records, gone, bool(seating.remembered(records, sheet.game).directions))
+        if deck and not view["rules"]["labels"]:
+            view["rules"]["labels"] = list(deck.as_deck.labels)
+        return view
 
-    def game(self, key: str) -> Json:
+    def game(self, key: str) -> GameOut:
         with self.database.transaction() as records:
             return self._view(records, key)
 
@@ -112,7 +112,7 @@ class Keeper:
         with self.database.transaction() as records:
             return Copy.load(records, key)
 
-    def round(self, game: str, key: str) -> Json:
+    def round(self, game: str, key: str) -> RoundOut:
         with self.database.transaction() as records:
             stored = records.game(game)
             return round_view(records, stored, records.round(stored, key))
@@ -126,10 +126,10 @@ class Keeper:
         taught = game.taught and self._decks.printing_of(game.setup.rules.deck.art, game.taught)
         return replace(game, taught=taught.name if taught else None)
 
-    def start(self, new: Mapping[str, Any]) -> Json:
+    def start(self, new: NewGame) -> GameOut:
         """With an `id`, a repeated request makes one game."""
         setup = parse_setup({name: new.get(name) for name in _GAME_FIELDS})
-        key, first = (check_id(new.get(name) or new_id()) for name in ("id", "round"))
+        key, first = new.get("id") or new_id(), new.get("round") or new_id()
         game = self._checked(
             StoredGame(key, parse_name(new.get("name")), "", setup, new.get("taught"))
         )
@@ -140,7 +140,7 @@ class Keeper:
                 records.add_round(records.add_game(key, setup, game.taught, game.name), first)
         return self.game(key)
 
-    def play_again(self, key: str) -> Json:
+    def play_again(self, key: str) -> GameOut:
         """A new game with the same players, rules and seats.
 
         Whoever asks gets the same one, until it is over or either game's setup has changed.
@@ -163,7 +163,7 @@ class Keeper:
             records.keep_a_round_open(new)
             return self._view(records, new.id)
 
-    def import_game(self, file: Mapping[str, Any], key: str | None, again: bool) -> Json:
+    def import_game(self, file: Mapping[str, Any], key: str | None, again: bool) -> GameOut:
         """As a game of its own."""
         with self.database.transaction() as records:
             if not records.has_game(key := check_id(key or new_id())):
@@ -204,7 +204,7 @@ class Keeper:
         if any(now.deleted for _, now in change.rounds.values()):
             self.database.purge()
 
-    def preview(self, key: str, edit: Edit) -> Json:
+    def preview(self, key: str, edit: Edit) -> GameOut:
         """The game as it would be after a change. Nothing is stored."""
         with suppress(_PreviewOnlyError), self.database.transaction() as records:
             self._change(records, key, Sender(), edit)

@@ -1,10 +1,9 @@
 """Every change that can be made to a game, other than adding a photo, as typed data."""
 
-from typing import Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired
 
-from typing_extensions import TypedDict
-
-from cardtally.games.state import Json
+from cardtally.checking.contents import HandContent
+from cardtally.schemas.parsing import Limit, Place, TypedDict
 
 
 class SetName(TypedDict):
@@ -101,8 +100,8 @@ class SetHand(TypedDict):
     hand: str | int
     """Its id, which follows it to another player; or a player's place."""
     version: int
-    content: Json
-    photos: NotRequired[list[str] | None]
+    content: HandContent
+    photos: NotRequired[Annotated[list[str], Limit(most=200)] | None]
     """Those that were seen. A sum that would hide another is refused."""
 
 
@@ -136,9 +135,11 @@ class SetFact(TypedDict):
     value: bool
 
 
-class SeatedCards(TypedDict):
-    cards: list[int]
-    player: int | None
+class SeatedHand(TypedDict):
+    cards: Annotated[list[Place], Limit(most=400)]
+    """Through the photo's cards, then its ignored ones."""
+    player: Place | None
+    """Null for cards that are nobody's."""
 
 
 class AssignHands(TypedDict):
@@ -148,7 +149,7 @@ class AssignHands(TypedDict):
     round: str
     photo: str
     version: int
-    hands: list[SeatedCards]
+    hands: list[SeatedHand]
     settled: bool
 
 

@@ -21,13 +21,13 @@ from cardtally.games.saved_rules import SavedSets
 from cardtally.games.state import Draft, Extras, StoredGame, StoredPhoto, StoredRound
 from cardtally.labels import shown
 from cardtally.notes import note
+from cardtally.schemas.parsing import ID_PATTERN
 from cardtally.scoring.gamefile import game_to_json, parse_setup
 from cardtally.scoring.games import Game
 from cardtally.scoring.hands import Role
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import Reading
 
-ID_PATTERN = r"^[A-Za-z0-9_-]{8,64}$"
 UNDO_SECONDS = 600
 """For so long a change can be undone, and what it removed is kept."""
 

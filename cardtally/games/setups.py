@@ -1,20 +1,58 @@
 """Changes to a game itself: its name, players, rules and end."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, NotRequired
 
 from cardtally.errors import ConflictError, InputError, NotFoundError
 from cardtally.games.operations import GameOperation, SetOption
 from cardtally.games.state import StoredGame
 from cardtally.labels import name_key, shown
 from cardtally.notes import note
+from cardtally.schemas.parsing import Id, TypedDict
 from cardtally.scoring.fields import parse_name, parse_points
 from cardtally.scoring.gamefile import find_player, parse_players, parse_teams
 from cardtally.scoring.games import Game
 from cardtally.scoring.presets import rules_for
 from cardtally.scoring.rules import ENDS
+
+
+class NewGame(TypedDict):
+    id: NotRequired[Id | None]
+    """Chosen by the client, so that a repeated request makes one game."""
+    round: NotRequired[Id | None]
+    """An id for its first round."""
+    rules: str
+    rules_name: NotRequired[str]
+    """What these rules were saved as."""
+    options: NotRequired[dict[str, Any]]
+    players: list[str]
+    name: NotRequired[str]
+    start: NotRequired[dict[str, int]]
+    teams: NotRequired[dict[str, list[str]]]
+    """The people behind players."""
+    starter: NotRequired[str | None]
+    taught: NotRequired[str | None]
+    """The name of a taught deck."""
+
+
+class GameChange(TypedDict, total=False):
+    """Only the fields that are given change."""
+
+    play_on: bool
+    ended: bool
+    taught: str | None
+    name: str
+    players: list[str]
+    """Everyone in the old order: a changed name renames, a further one joins."""
+    start: dict[str, int]
+    teams: dict[str, list[str]]
+    starter: str | None
+    options: dict[str, Any]
+    """House rules. They rescore the whole game."""
+    stamp: str | None
+    """Of the game as it was seen. Another gives 409."""
 
 
 def parse_created(typed: object) -> datetime | None:
@@ -72,14 +110,14 @@ def _changed_setup(setup: Game, change: GameOperation) -> Game:
     if change["kind"] == "set_option":
         return _with_option(setup, change)
     if change["kind"] == "set_ended":
-        return replace(setup, ended=bool(change["value"]), named_winner=None)
+        return replace(setup, ended=change["value"], named_winner=None)
     if change["kind"] == "set_winner":
         return replace(setup, ended=True, named_winner=_player(setup, change["player"]))
     if change["kind"] == "set_team":
         teams = {**setup.teams, _player(setup, change["player"]): tuple(change["people"])}
         return replace(setup, teams={team: people for team, people in teams.items() if people})
     if change["kind"] == "set_play_on":
-        return replace(setup, play_on=bool(change["value"]))
+        return replace(setup, play_on=change["value"])
     if change["kind"] == "set_starter":
         place = change["player"]
         return replace(setup, starter=None if place is None else _player(setup, place))
@@ -137,7 +175,7 @@ def changed(game: StoredGame, change: GameOperation) -> StoredGame:
     return after
 
 
-def operations_for(game: StoredGame, fields: Mapping[str, Any]) -> Iterator[GameOperation]:
+def operations_for(game: StoredGame, fields: GameChange) -> Iterator[GameOperation]:
     """What it takes to give a game these fields.
 
     `players` lists everyone in the old order: a changed name renames, and a further one joins.

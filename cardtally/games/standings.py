@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from cardtally.games.state import Json
 from cardtally.labels import name_key
+from cardtally.schemas.parsing import TypedDict
 from cardtally.scoring.games import Game, GameScore
 from cardtally.scoring.rules import Rules
 
@@ -29,6 +29,26 @@ class Result:
         return self.finished and (self.won, lead) > (other.won, 0)
 
 
+class PlayerStanding(TypedDict):
+    player: str
+    played: int
+    won: int
+    rounds: int
+    points: int
+    """The sum of their totals."""
+    win_share: float | None
+    """This and the next two are of finished games."""
+    average: float | None
+    best: int | None
+
+
+class Standings(TypedDict):
+    game: str
+    saved_as: str
+    players: list[PlayerStanding]
+    teams: list[PlayerStanding]
+
+
 def results(game: Game, scored: GameScore) -> list[Result]:
     """Of those who played a round that counts."""
     counted = [p for p, result in zip(game.rounds, scored.rounds, strict=True) if result.counted]
@@ -47,7 +67,7 @@ def results(game: Game, scored: GameScore) -> list[Result]:
     ]
 
 
-def _row(name: str, own: Sequence[Result]) -> Json:
+def _row(name: str, own: Sequence[Result]) -> PlayerStanding:
     """A game that goes on has no winner and no final total yet."""
     totals, won = [each.total for each in own if each.finished], sum(each.won for each in own)
     best = max if own[0].rules.highest_wins else min
@@ -65,7 +85,7 @@ def _row(name: str, own: Sequence[Result]) -> Json:
 
 def _rows(
     games: Iterable[Sequence[Result]], names: Callable[[Result], Sequence[str]]
-) -> list[Json]:
+) -> list[PlayerStanding]:
     """With the most wins first. The first spelling of a name stands."""
     found: dict[str, tuple[str, list[Result]]] = {}
     for result in (result for game in games for result in game):
@@ -87,21 +107,20 @@ def _by_kind(games: Iterable[Sequence[Result]]) -> list[list[Sequence[Result]]]:
     return [kinds[kind] for kind in sorted(kinds)]
 
 
-def _heading(games: Sequence[Sequence[Result]]) -> Json:
-    rules = games[0][0].rules
-    return {"game": rules.game, "saved_as": rules.saved_as}
-
-
-def standings(games: Iterable[Sequence[Result]]) -> list[Json]:
+def standings(games: Iterable[Sequence[Result]]) -> list[Standings]:
     """A team's result counts for the team, and for each of its people."""
     return [
-        _heading(own)
-        | {"players": _rows(own, lambda each: each.people), "teams": _rows(own, _team_name)}
+        {
+            "game": own[0][0].rules.game,
+            "saved_as": own[0][0].rules.saved_as,
+            "players": _rows(own, lambda each: each.people),
+            "teams": _rows(own, _team_name),
+        }
         for own in _by_kind(games)
     ]
 
 
-def head_to_head(games: Iterable[Sequence[Result]], first: str, second: str) -> list[Json]:
+def head_to_head(games: Iterable[Sequence[Result]], first: str, second: str) -> list[Standings]:
     """Only the games in which the two played against each other. To win is to finish ahead."""
     met = []
     for game in games:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cardtally import live
+from cardtally.decks.library import DeckLibrary
 from cardtally.errors import BusyError
 from cardtally.games import learning
 from cardtally.games.editing import RoundEditor
@@ -48,8 +49,25 @@ def kept_side(job: Unread, reading: Reading, photo: Photo) -> int | None:
     return int(np.clip(needed, *_KEPT_SIDES))
 
 
+def read_for(
+    library: DeckLibrary, game: StoredGame, photo: Photo, table: bool | None, quick: bool = False
+) -> Reading:
+    """With the game's deck. No lock is held while the networks run."""
+    store, networks = library.store, library.teacher.networks
+    taught, gone = learning.deck_of(store, game)
+    deck = taught.as_deck if taught else game.setup.rules.deck
+    gallery = store.gallery(taught, networks.embedder) if taught else None
+    reading = pipeline.read(networks, photo, deck, gallery, table, quick)
+    if not gone:
+        return reading
+    cause = (note("deck_gone", name=game.taught or deck.name),)
+    hands = reading.hands and tuple(replace(hand, warnings=cause) for hand in reading.hands)
+    own = reading.hand and replace(reading.hand, warnings=cause)
+    return replace(reading, warnings=() if hands else cause, hands=hands, hand=own)
+
+
 @dataclass(frozen=True)
-class Queue:
+class UnreadPhotos:
     keeper: Keeper
     models: str
     """The fingerprint of the networks."""
@@ -71,29 +89,15 @@ class Queue:
                 return Unread(photo, round_id, game, fits, whole, frames)
         return None
 
-    def read_for(
-        self, game: StoredGame, photo: Photo, table: bool | None, quick: bool = False
-    ) -> Reading:
-        """With the game's deck. No lock is held while the networks run."""
-        store, networks = self.keeper.library.store, self.keeper.library.teacher.networks
-        taught, gone = learning.deck_of(store, game)
-        deck = taught.as_deck if taught else game.setup.rules.deck
-        gallery = store.gallery(taught, networks.embedder) if taught else None
-        reading = pipeline.read(networks, photo, deck, gallery, table, quick)
-        if not gone:
-            return reading
-        cause = (note("deck_gone", name=game.taught or deck.name),)
-        hands = reading.hands and tuple(replace(hand, warnings=cause) for hand in reading.hands)
-        own = reading.hand and replace(reading.hand, warnings=cause)
-        return replace(reading, warnings=() if hands else cause, hands=hands, hand=own)
-
     def read(self, job: Unread, opened: Callable[[], Photo]) -> Reading | None:
         """None says that the photo cannot be read."""
         try:
             photo = opened()
-            reading = self.read_for(job.game, photo, None if job.fits else job.table)
+            reading = read_for(
+                self.keeper.library, job.game, photo, None if job.fits else job.table
+            )
             if job.fits and reading.hands is not None and not job.fits(reading):
-                reading = self.read_for(job.game, photo, table=False)
+                reading = read_for(self.keeper.library, job.game, photo, table=False)
             return live.with_frames(reading, job.frames or ())
         except Exception:
             logging.getLogger(__name__).exception("photo %s could not be read", job.photo)

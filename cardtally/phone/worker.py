@@ -14,13 +14,14 @@ from cardtally.files.text import parse_json
 from cardtally.games.merging.questions import Answers
 from cardtally.games.state import Json
 from cardtally.games.transfer import Download
-from cardtally.games.unread import KEPT_QUALITY, Queue, kept_side
+from cardtally.games.unread import KEPT_QUALITY, UnreadPhotos, kept_side
 from cardtally.models.network import NAMES, Networks
 from cardtally.notes import note
 from cardtally.phone.adapters import BrowserPhoto, Js, WasmCodec, WasmNetwork
 from cardtally.phone.requests import parse
 from cardtally.phone.restoring import restore
 from cardtally.phone.store import Store, photo_name
+from cardtally.routes.table import as_json
 
 # Only Beautiful Soup's decoding of text is used, so its CSS selectors are not shipped.
 warnings.filterwarnings("ignore", "The soupsieve package")
@@ -34,14 +35,14 @@ class Engine:
         self._store = Store(host.storage, Teacher(networks, WasmCodec(host.codec)))
 
     @property
-    def _queue(self) -> Queue:
-        return Queue(self._store.keeper, self._models)
+    def _queue(self) -> UnreadPhotos:
+        return UnreadPhotos(self._store.keeper, self._models)
 
     async def request(self, method: str, address: str, body: Js) -> object:
         asked = await parse(self._host, method, address, body)
 
         async def work() -> object:
-            answer = asked.route.function(self._queue, **asked.arguments)
+            answer = asked.route.function(self._store.keeper, **asked.arguments)
             await self._store.fetch(self._store.keeper.learner.images())
             self._store.keeper.learner.learn()
             return answer
@@ -93,4 +94,4 @@ class Engine:
             return to_js([status_of(error), json.dumps(cause)])
         if isinstance(answer, Download):
             return to_js([200, answer.data, answer.name, answer.media_type])
-        return to_js([200, json.dumps(answer)])
+        return to_js([200, as_json(answer)])

@@ -1,17 +1,19 @@
 """Rounds, their hands and their photos."""
 
-from typing import get_args
+from typing import Annotated, NotRequired
 
-from cardtally.errors import InputError
+from cardtally.checking.contents import HandContent
 from cardtally.games.changes import Sender, applying
-from cardtally.games.operations import Operation
-from cardtally.games.records import check_id
-from cardtally.games.state import Json
+from cardtally.games.keeper import Keeper
+from cardtally.games.operations import Operation, SeatedHand
+from cardtally.games.round_view import RoundOut
 from cardtally.games.tables import TableEditor
 from cardtally.games.transfer import Download
-from cardtally.games.unread import HAND_SIDES, TABLE_SIDES, Queue
+from cardtally.games.unread import HAND_SIDES, TABLE_SIDES
+from cardtally.games.views import GameOut
 from cardtally.live import checked_frames
 from cardtally.routes.table import Routes
+from cardtally.schemas.parsing import Id, Limit, Place, TypedDict
 from cardtally.scoring.hands import Role
 
 routes = Routes()
@@ -19,124 +21,178 @@ _ROUND = "/games/{game}/rounds/{round_id}"
 _PHOTO = _ROUND + "/hands/{player}/photos/{photo_id}"
 
 
-def _apply(queue: Queue, game: str, round_id: str, sender: Sender, *changes: Json) -> None:
-    operations: list[Operation] = [each | {"round": round_id} for each in changes]  # type: ignore[misc]
-    queue.keeper.change(game, sender, applying(operations))
+class HandChange(TypedDict):
+    version: int
+    """The version that was edited. Any other gives 409."""
+    content: HandContent
+    photos: NotRequired[Annotated[list[Id], Limit(most=200)] | None]
+    """Those that were seen. A sum that would hide another gives 409."""
 
 
-def _edited(queue: Queue, game: str, round_id: str, sender: Sender, *changes: Json) -> Json:
-    _apply(queue, game, round_id, sender, *changes)
-    return queue.keeper.round(game, round_id)
+class TableChange(TypedDict):
+    photo: Id
+    version: int
+    """The round's."""
+    hands: Annotated[list[SeatedHand], Limit(most=100)]
+    settled: NotRequired[bool]
+    """A person has checked these names."""
 
 
-@routes.add(f"GET {_ROUND}", "RoundOut")
-def get_round(queue: Queue, game: str, round_id: str) -> Json:
+class RoundChange(TypedDict, total=False):
+    """Only the fields that are given change."""
+
+    caller: Place | None
+    """A player's place, or null for nobody."""
+    dead_pile_gone: bool
+    doubled: bool
+    version: int | None
+    """If given, replacing a newer caller gives 409."""
+
+
+class Confirmation(TypedDict):
+    stamp: str
+
+
+def _edited(
+    keeper: Keeper, game: str, round_id: str, sender: Sender, *operations: Operation
+) -> RoundOut:
+    keeper.change(game, sender, applying(operations))
+    return keeper.round(game, round_id)
+
+
+@routes.add(f"GET {_ROUND}")
+def get_round(keeper: Keeper, game: str, round_id: str) -> RoundOut:
     """A round as it stands."""
-    return queue.keeper.round(game, round_id)
+    return keeper.round(game, round_id)
 
 
-@routes.add(f"PATCH {_ROUND}", "RoundOut", takes="RoundChange")
-def change_round(queue: Queue, game: str, round_id: str, body: Json, sender: Sender) -> Json:
+@routes.add(f"PATCH {_ROUND}")
+def change_round(
+    keeper: Keeper, game: str, round_id: str, body: RoundChange, sender: Sender
+) -> RoundOut:
     """Say who called, finished or went out, and what else holds for the whole round."""
-    facts = (name for name in ("dead_pile_gone", "doubled") if name in body)
-    changes = [{"kind": f"set_{name}", "value": body[name]} for name in facts]
+    changes: list[Operation] = []
     if "caller" in body:
-        caller = {"player": body["caller"], "version": body.get("version")}
-        changes.insert(0, {"kind": "set_caller"} | caller)
-    return _edited(queue, game, round_id, sender, *changes)
+        caller, version = body["caller"], body.get("version")
+        changes.append(
+            {"kind": "set_caller", "round": round_id, "player": caller, "version": version}
+        )
+    if "dead_pile_gone" in body:
+        changes.append(
+            {"kind": "set_dead_pile_gone", "round": round_id, "value": body["dead_pile_gone"]}
+        )
+    if "doubled" in body:
+        changes.append({"kind": "set_doubled", "round": round_id, "value": body["doubled"]})
+    return _edited(keeper, game, round_id, sender, *changes)
 
 
-@routes.add(f"DELETE {_ROUND}", "GameOut")
-def delete_round(queue: Queue, game: str, round_id: str, sender: Sender) -> Json:
+@routes.add(f"DELETE {_ROUND}")
+def delete_round(keeper: Keeper, game: str, round_id: str, sender: Sender) -> GameOut:
     """Delete a round with its photos and the examples learnt from it. Later totals follow."""
-    _apply(queue, game, round_id, sender, {"kind": "delete_round"})
-    return queue.keeper.game(game)
+    keeper.change(game, sender, applying([{"kind": "delete_round", "round": round_id}]))
+    return keeper.game(game)
 
 
-@routes.add(f"POST {_ROUND}/confirm", "GameOut", takes="Confirmation")
-def confirm_round(queue: Queue, game: str, round_id: str, body: Json, sender: Sender) -> Json:
+@routes.add(f"POST {_ROUND}/confirm")
+def confirm_round(
+    keeper: Keeper, game: str, round_id: str, body: Confirmation, sender: Sender
+) -> GameOut:
     """Make a round count. Gives 409 if it changed since `stamp`, or if a hand is not ready."""
-    _apply(queue, game, round_id, sender, body | {"kind": "confirm"})
-    return queue.keeper.game(game)
+    keeper.change(game, sender, applying([{"kind": "confirm", "round": round_id, **body}]))
+    return keeper.game(game)
 
 
-@routes.add(f"POST {_ROUND}/revert", "RoundOut")
-def revert_round(queue: Queue, game: str, round_id: str, sender: Sender) -> Json:
+@routes.add(f"POST {_ROUND}/revert")
+def revert_round(keeper: Keeper, game: str, round_id: str, sender: Sender) -> RoundOut:
     """Drop the edits made since a round was confirmed."""
-    return _edited(queue, game, round_id, sender, {"kind": "revert"})
+    return _edited(keeper, game, round_id, sender, {"kind": "revert", "round": round_id})
 
 
-@routes.add(f"PUT {_ROUND}/hands/{{player}}", "RoundOut", takes="HandChange")
+@routes.add(f"PUT {_ROUND}/hands/{{player}}")
 def set_hand(
-    queue: Queue, game: str, round_id: str, player: int, body: Json, sender: Sender
-) -> Json:
+    keeper: Keeper, game: str, round_id: str, player: int, body: HandChange, sender: Sender
+) -> RoundOut:
     """Replace a hand's cards or sum. `player` is a place in the game's players, from 0."""
-    return _edited(queue, game, round_id, sender, body | {"kind": "set_hand", "hand": player})
+    change: Operation = {
+        "kind": "set_hand",
+        "round": round_id,
+        "hand": player,
+        "version": body["version"],
+        "content": body["content"],
+        "photos": body.get("photos"),
+    }
+    return _edited(keeper, game, round_id, sender, change)
 
 
-@routes.add(f"PUT {_PHOTO}", "RoundOut", status=202, sides=HAND_SIDES)
+@routes.add(f"PUT {_PHOTO}", status=202, sides=HAND_SIDES)
 def add_photo(
-    queue: Queue,
+    keeper: Keeper,
     game: str,
     round_id: str,
     player: int,
-    photo_id: str,
+    photo_id: Id,
     jpeg: bytes,
     sender: Sender,
     version: int = 0,
     role: Role = "table",
     hand: str | None = None,
     frame: list[str] | None = None,
-) -> Json:
+) -> RoundOut:
     """Store a photo under an id that the client chose, and read it in the background.
 
     It replaces the hand of `version`; a hand with several `parts` collects photos by `role`. With
     a `hand` id it follows that hand to another player. `frame` lists what a viewfinder saw before.
     In a round that is otherwise blank, a photo that shows everybody's hand becomes the table's.
     """
-    if role not in get_args(Role):
-        raise InputError("role must be table, hand or partner")
-    given = (hand or player, check_id(photo_id), role, jpeg, version, checked_frames(frame or ()))
-    queue.keeper.change(game, sender, lambda change: change.editor(round_id).add_photo(*given))
-    return queue.keeper.round(game, round_id)
+    given = (hand or player, photo_id, role, jpeg, version, checked_frames(frame or ()))
+    keeper.change(game, sender, lambda change: change.editor(round_id).add_photo(*given))
+    return keeper.round(game, round_id)
 
 
-@routes.add(f"DELETE {_PHOTO}", "RoundOut")
+@routes.add(f"DELETE {_PHOTO}")
 def remove_photo(
-    queue: Queue, game: str, round_id: str, player: int, photo_id: str, sender: Sender
-) -> Json:
+    keeper: Keeper, game: str, round_id: str, player: int, photo_id: str, sender: Sender
+) -> RoundOut:
     """Take a photo and its cards out of a hand."""
-    change = {"kind": "remove_photo", "hand": player, "photo": photo_id}
-    return _edited(queue, game, round_id, sender, change)
+    change: Operation = {
+        "kind": "remove_photo",
+        "round": round_id,
+        "hand": player,
+        "photo": photo_id,
+    }
+    return _edited(keeper, game, round_id, sender, change)
 
 
-@routes.add(f"PUT {_ROUND}/table/photos/{{photo_id}}", "RoundOut", status=202, sides=TABLE_SIDES)
+@routes.add(f"PUT {_ROUND}/table/photos/{{photo_id}}", status=202, sides=TABLE_SIDES)
 def add_table_photo(
-    queue: Queue,
+    keeper: Keeper,
     game: str,
     round_id: str,
-    photo_id: str,
+    photo_id: Id,
     jpeg: bytes,
     sender: Sender,
     version: list[int] | None = None,
     frame: list[str] | None = None,
-) -> Json:
+) -> RoundOut:
     """Store one photo of every hand, and read it in the background.
 
     It replaces them all. `version` lists that of each hand, in order.
     """
-    given = (check_id(photo_id), jpeg, version, checked_frames(frame or ()))
-    queue.keeper.change(game, sender, lambda c: TableEditor(c.editor(round_id)).add_photo(*given))
-    return queue.keeper.round(game, round_id)
+    given = (photo_id, jpeg, version, checked_frames(frame or ()))
+    keeper.change(game, sender, lambda c: TableEditor(c.editor(round_id)).add_photo(*given))
+    return keeper.round(game, round_id)
 
 
-@routes.add(f"PUT {_ROUND}/table", "RoundOut", takes="TableChange")
-def assign_hands(queue: Queue, game: str, round_id: str, body: Json, sender: Sender) -> Json:
+@routes.add(f"PUT {_ROUND}/table")
+def assign_hands(
+    keeper: Keeper, game: str, round_id: str, body: TableChange, sender: Sender
+) -> RoundOut:
     """Say which cards of the table photo form a hand, and whose each is."""
-    return _edited(queue, game, round_id, sender, {"kind": "assign_hands", "settled": True} | body)
+    change: Operation = {"kind": "assign_hands", "round": round_id, "settled": True, **body}
+    return _edited(keeper, game, round_id, sender, change)
 
 
 @routes.add("GET /photos/{photo_id}", "image/jpeg")
-def get_photo(queue: Queue, photo_id: str) -> Download:
+def get_photo(keeper: Keeper, photo_id: str) -> Download:
     """A stored photo: upright, with no metadata, and once read no larger than review needs."""
-    return Download(queue.keeper.image(photo_id), "", "image/jpeg")
+    return Download(keeper.image(photo_id), "", "image/jpeg")

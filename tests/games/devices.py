@@ -14,13 +14,19 @@ from cardtally.games.editing import RoundEditor
 from cardtally.games.keeper import Keeper
 from cardtally.games.merging import backups
 from cardtally.games.merging.questions import Answers
+from cardtally.games.operations import Operation
 from cardtally.public import decks_at
+from cardtally.schemas.parsing import parse
 from cardtally.vision.reading import Reading
 from tests.support import ROOT
 
 GAME = "the-game"
 _NUMBERS = count()
 _CORNERS = [[0.1, 0.1], [0.3, 0.1], [0.3, 0.6], [0.1, 0.6]]
+
+
+def parsed(*operations):
+    return [parse(Operation, each, "the operation") for each in operations]
 
 
 def answering(questions, choices):
@@ -61,7 +67,7 @@ class Device:
     def change(self, *operations, game=GAME):
         """Returns the change's name."""
         sender = Sender(f"change-{next(_NUMBERS):06}", "this-device")
-        self.keeper.change(game, sender, applying(operations))
+        self.keeper.change(game, sender, applying(parsed(*operations)))
         return sender.change
 
     def set(self, kind, game=GAME, **fields):

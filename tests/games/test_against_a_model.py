@@ -16,6 +16,7 @@ from cardtally.games.changes import Sender, applying
 from cardtally.games.database import Database
 from cardtally.games.keeper import Keeper
 from cardtally.public import decks_at
+from tests.games.devices import parsed
 
 GAME, PLAYERS = "the-game", 3
 DEVICES = st.sampled_from(["phone-one", "phone-two"])
@@ -60,7 +61,7 @@ class Evening(RuleBasedStateMachine):
     def send(self, device, operation, changes, refused=False):
         sender = Sender(f"change-{next(self.numbers):04}", device)
         try:
-            self.keeper.change(GAME, sender, applying([operation]))
+            self.keeper.change(GAME, sender, applying(parsed(operation)))
         except InputError:
             assert refused, operation
             return False
@@ -159,7 +160,7 @@ class Evening(RuleBasedStateMachine):
     @rule(index=INDEX)
     def send_again_what_lost_its_answer(self, index):
         sender, operation = self.sent[index % len(self.sent)]
-        self.keeper.change(GAME, sender, applying([operation]))
+        self.keeper.change(GAME, sender, applying(parsed(operation)))
 
     @precondition(lambda self: self.undoable)
     @rule(device=DEVICES, index=st.integers(0, 4))

@@ -12,7 +12,7 @@ from cardtally.errors import InputError
 from cardtally.games.backup_files import check_index
 from cardtally.games.changes import Sender, applying
 from cardtally.scoring.presets import rules_for
-from tests.games.devices import GAME, questions_of, released_store
+from tests.games.devices import GAME, parsed, questions_of, released_store
 from tests.support import ROOT
 
 DECK = unpack((ROOT / "tests/released/deck-1.zip").read_bytes())
@@ -84,7 +84,7 @@ def test_a_change_that_waited_in_a_backup_applies_to_its_open_round(a, b):
     waiting = {"kind": "set_hand", "round": key, "hand": 0, "content": {"sum": 4}}
     waiting["version"] = a.hands(0)[0]["version"]
     b.restore(a.backup())
-    b.keeper.change(GAME, Sender("it-waited", "this-device"), applying([waiting]))
+    b.keeper.change(GAME, Sender("it-waited", "this-device"), applying(parsed(waiting)))
     assert b.hands(0)[0]["value"] == 4
 
 

@@ -178,7 +178,7 @@ def test_changes_that_do_not_fit_together_are_asked_about_until_they_do(a, b):
     a.play(["JOKER"], 2)
     b.set("set_option", option="jokers", value=0)
     (question,) = a.questions(b.link())
-    assert (question["subject"], question["cause"]["code"]) == ("jokers", "not_in_deck")
+    assert (question["subject"], question["cause"].code) == ("jokers", "not_in_deck")
     assert a.questions(b.link(), {question["id"]: "theirs"}) == [question]
     a.take(b.link(), "mine")
     in_step(a, b)
@@ -194,7 +194,7 @@ def test_photos_and_an_open_round_outlast_a_link_that_corrects_another_hand(a, b
     b.play(None, 5, place=0)
     assert a.take(b.link()) == "newer"
     assert (a.totals(), a.photos(0), a.photos(1)) == ([8, 5], [[first], []], [[], [second]])
-    assert [entry["label"] for entry in a.hands(0)[0]["content"]["entries"]] == ["AS", "7H"]
+    assert [entry.label for entry in a.hands(0)[0]["content"].entries] == ["AS", "7H"]
 
 
 def test_an_open_round_is_completed_by_a_link_that_agrees_and_asked_about_otherwise(a, b):
@@ -216,7 +216,7 @@ def test_cards_that_are_kept_never_change_the_score_that_a_link_gave(a, b):
     b.play(b.hands(0)[0]["value"] + 1, None, place=0, caller=0)
     a.take(b.link())
     assert a.totals() == b.totals() == [28, 0]
-    assert len(a.hands(0)[1]["content"]["entries"]) == 10
+    assert len(a.hands(0)[1]["content"].entries) == 10
     in_step(a, b)
 
 
@@ -237,7 +237,7 @@ def test_an_exported_file_merges_and_brings_its_cards(a, b):
     share(a, b, ([1, 2], 4))
     a.play([5], 6)
     assert b.take(transfer.exported_copy(a.file())) == "newer"
-    assert [len(b.hands(place)[0]["content"]["entries"]) for place in (0, 1)] == [2, 1]
+    assert [len(b.hands(place)[0]["content"].entries) for place in (0, 1)] == [2, 1]
 
 
 def test_an_edited_file_is_asked_about_and_one_of_another_day_is_another_game(a, b):
