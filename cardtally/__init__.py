@@ -4,7 +4,8 @@ import os
 
 from cardtally.errors import InputError, PhotoError
 from cardtally.notes import Note
-from cardtally.public import annotate, read_photo, scan, score_game, score_hand
+from cardtally.public import Taught, annotate, read_photo, scan, score_game, score_hand, teach_deck
+from cardtally.schemas.files import GameDict, HandDict, RoundDict
 from cardtally.scoring.games import GameScore, RoundScore
 from cardtally.scoring.presets import presets
 from cardtally.scoring.rounds import HandScore
@@ -13,15 +14,19 @@ from cardtally.vision.reading import Card, Place, Reading, TableHand
 __version__ = "0.3.0"
 __all__ = [
     "Card",
+    "GameDict",
     "GameScore",
+    "HandDict",
     "HandScore",
     "InputError",
     "Note",
     "PhotoError",
     "Place",
     "Reading",
+    "RoundDict",
     "RoundScore",
     "TableHand",
+    "Taught",
     "__version__",
     "annotate",
     "presets",
@@ -29,6 +34,7 @@ __all__ = [
     "scan",
     "score_game",
     "score_hand",
+    "teach_deck",
 ]
 
 # onnxruntime starts its telemetry as it is imported. Every process of ours comes by here first.

@@ -1,4 +1,4 @@
-"""Read a photo; score a hand or a game. The image libraries load on first use."""
+"""Read a photo, score a hand or a game, teach a deck. The image libraries load on first use."""
 
 import io
 import os
@@ -11,10 +11,14 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
 from cardtally import live
 from cardtally.checking.rounds import check_camera
-from cardtally.checking.sources import Readings, score_one
+from cardtally.checking.sources import Readings, as_hand, score_one
+from cardtally.deck import built_in
 from cardtally.errors import InputError, within
 from cardtally.files.photo_names import photo_path
-from cardtally.files.rules import named_rules
+from cardtally.files.rules import is_rules_file, named_rules
+from cardtally.labels import shown
+from cardtally.notes import Note
+from cardtally.schemas.files import GameDict, HandDict
 from cardtally.scoring.gamefile import parse_game
 from cardtally.scoring.games import GameScore, score
 from cardtally.scoring.rounds import HandScore
@@ -155,7 +159,7 @@ def _sources(photos: Folder, taught: str | None) -> Readings:
 
 
 def score_hand(
-    hand: Reading | TableHand | Mapping[str, Any],
+    hand: Reading | TableHand | HandDict | Mapping[str, Any],
     rules: str | os.PathLike[str],
     options: Mapping[str, Any] | None = None,
     *,
@@ -169,11 +173,75 @@ def score_hand(
     return score_one(hand, named_rules(os.fspath(rules), options or {}), _sources(photos, taught))
 
 
+def _with_rules_spelt_out(game: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Only here may a game name a rules file. One that is sent to the API opens none."""
+    named = game.get("rules")
+    if not isinstance(named, str | os.PathLike) or not is_rules_file(os.fspath(named)):
+        return game
+    rules = named_rules(os.fspath(named), {})
+    if not isinstance(options := game.get("options") or {}, Mapping):
+        raise InputError(f"options must be an object, not {shown(options)}")
+    settings = rules.with_options(options).settings()
+    return {"rules_name": rules.saved_as, **game, "rules": rules.name, "options": settings}
+
+
+def _with_hands_spelt_out(played: object) -> object:
+    """A round that is not one stays as it is, for `parse_game` to refuse."""
+    if not isinstance(played, Mapping) or not isinstance(hands := played.get("hands"), Mapping):
+        return played
+    return {**played, "hands": {name: as_hand(hand) for name, hand in hands.items()}}
+
+
 def score_game(
-    game: Mapping[str, Any], *, photos: Folder = None, taught: str | None = None
+    game: GameDict | Mapping[str, Any], *, photos: Folder = None, taught: str | None = None
 ) -> GameScore:
     """Score the content of a game file. Raises `InputError` if it is refused.
 
-    Hands may name photos only if `photos` gives the folder that their names are relative to.
+    Its rules and each of its hands may be given as to `score_hand`. Hands may name photos only if
+    `photos` gives the folder that their names are relative to.
     """
+    if isinstance(game, Mapping):
+        game = _with_rules_spelt_out(game)
+        if isinstance(rounds := game.get("rounds"), list | tuple):
+            game = {**game, "rounds": list(map(_with_hands_spelt_out, rounds))}
     return score(parse_game(game, _sources(photos, taught)))
+
+
+@dataclass(frozen=True)
+class Taught:
+    """A deck as it stands after teaching."""
+
+    name: str
+    labels: tuple[str, ...]
+    missing: tuple[str, ...]
+    """The labels that have no picture."""
+    whole: bool
+    """If not, each hand needs review, since an untaught card may look like a taught one."""
+    doubts: Mapping[str, Note]
+    """By label, why a picture may be named wrongly."""
+
+
+def teach_deck(
+    folder: str | os.PathLike[str], name: str, deck: str | None = None, *, whole: bool = False
+) -> Taught:
+    """Teach and store a deck from one picture of each card, named by its label, as `7.jpg`.
+
+    `deck` is the built-in deck whose labels it has; with none, they are its own. `whole` says
+    that it has no other cards. Teaching a name again adds to it.
+    """
+    from cardtally.decks.archive import TaughtDeck
+    from cardtally.vision.native.photos import PhotoFile
+
+    library, empty = own_library(), TaughtDeck(name, built_in(deck).name if deck else None)
+    examples = library.teacher.examples_in(Path(folder), empty.open_deck, PhotoFile.at)
+    taught = library.store.add(name, empty.deck, examples)
+    if whole:
+        taught = library.store.call_whole(name, True)
+    doubts = library.doubts(taught.id)
+    return Taught(
+        taught.name,
+        tuple(taught.as_deck.labels),
+        tuple(taught.missing),
+        taught.lacks is None,
+        {each.label: doubts[each.id] for each in taught.examples if each.id in doubts},
+    )

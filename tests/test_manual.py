@@ -75,6 +75,50 @@ def test_the_python_example(monkeypatch):
         cardtally.read_photo(b"", "cabo")
 
 
+def test_the_python_example_with_a_table_and_a_rules_file(shared, here):
+    tables = map(json.loads, (SHARED / "data/eval/skyjo-tables/labels.jsonl").open())
+    three = next(table for table in tables if len(table["hands"]) == 3)
+    shutil.copy(SHARED / "data/eval/skyjo-tables" / three["photo"], "round.jpg")
+    save(here / "friday.json", '{"name": "Friday", "rules": "skyjo", "options": {"rounds": 1}}')
+    exec(blocks("docs/commands.md", "python")[1], names := {"cardtally": cardtally})
+    scored = cardtally.score_game(names["friday"])
+    for name in ("Ben", "Cy"):
+        assert scored.totals[name] == cardtally.score_hand(names["seated"][name], "skyjo").value
+    assert scored.finished
+    longer = names["friday"] | {"rules": here / "friday.json", "options": {"rounds": 2}}
+    assert not cardtally.score_game(longer).finished
+    with pytest.raises(cardtally.InputError, match=r"gone\.json: the file cannot be opened"):
+        cardtally.score_game(longer | {"rules": "gone.json"})
+
+
+def save_safari(folder):
+    for label, name in zip("123", ("fox", "owl", "40"), strict=True):
+        save(folder / f"pictures/{name}.jpg", to_jpeg(deck_of("drawn").face(label)))
+    save(folder / "hand.jpg", photo("1 3 2", "drawn", seed=1))
+
+
+def test_the_python_example_that_teaches(here):
+    save_safari(here)
+    assert not cardtally.teach_deck("pictures", "Safari").whole
+    exec(blocks("docs/commands.md", "python")[2], names := {"cardtally": cardtally})
+    assert (sorted(names["safari"].labels), names["safari"].whole) == (["40", "FOX", "OWL"], True)
+    assert cardtally.read_photo("hand.jpg", "Safari").labels == ("FOX", "40", "OWL")
+
+
+def test_the_curl_examples(here, server):
+    save(here / "ana.jpg", photo("5 5 5 | 1 2 3", "drawn"))
+    game = {"rules": "skyjo", "players": ["A", "B"], "start": {"A": 4}}
+    save(here / "game.json", json.dumps(game))
+    lines = blocks("docs/api.md", "sh")[0].replace("http://127.0.0.1:8000", server.url).splitlines()
+    form, body, scored = (
+        json.loads(subprocess.check_output([*shlex.split(line), "--silent", "--noproxy", "*"]))
+        for line in lines
+    )
+    assert len(form["cards"]) == 6
+    assert form == body | {"photo": "ana.jpg"}
+    assert scored["totals"] == {"A": 4, "B": 0}
+
+
 @pytest.mark.parametrize("name", [name for name, rules in PRESETS.items() if rules.deck.name])
 def test_its_pattern_scores_as_the_photo_does_in_every_game(name, shared, tmp_path):
     rules = PRESETS[name]
@@ -102,9 +146,7 @@ def test_its_pattern_scores_as_the_photo_does_in_every_game(name, shared, tmp_pa
 
 def test_adding_a_deck_a_simple_game_and_a_game_with_rules_of_its_own(here, cli):
     page = "docs/extending.md"
-    for label, name in zip("123", ("fox", "owl", "40"), strict=True):
-        save(here / f"pictures/{name}.jpg", to_jpeg(deck_of("drawn").face(label)))
-    save(here / "hand.jpg", photo("1 3 2", "drawn", seed=1))
+    save_safari(here)
     save(here / "safari.json", blocks(page, "json")[0])
     teach, read, simple, own = [line for block in blocks(page, "sh") for line in commands(block)]
     assert cli(*teach).status == 0

@@ -37,11 +37,15 @@ async def _refuse(_: Request, error: Exception) -> Response:
 
 
 def create_app(
-    service: Service | None, key: str | None = None, names: Sequence[str] = ()
+    service: Service | None,
+    key: str | None = None,
+    names: Sequence[str] = (),
+    origins: Sequence[str] = (),
 ) -> FastAPI:
     """The app closes the service when it stops. With none, it can only describe itself.
 
-    `names` holds the address or name that it listens on.
+    `names` holds the address or name that it listens on, and `origins` those of the pages that
+    may read and score.
     """
 
     @asynccontextmanager
@@ -66,5 +70,5 @@ def create_app(
     app.mount("/sentences", StaticFiles(directory=_PACKAGE / "sentences"))
     app.mount("/", StaticFiles(directory=_PACKAGE / "web", html=True))
     describe_routes(app)
-    app.add_middleware(Gate, key=key, names=names)
+    app.add_middleware(Gate, key=key, names=names, origins=origins)
     return app

@@ -3,6 +3,7 @@
 import asyncio
 import ipaddress
 import json
+import re
 import secrets
 import socket
 from collections import Counter
@@ -16,7 +17,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from cardtally.errors import InputError
 from cardtally.files import text
+from cardtally.labels import shown
 from cardtally.notes import Note, note
 from cardtally.routes import ROUTES, Route
 
@@ -26,6 +29,15 @@ STALLED_SECONDS = 20
 """A request whose body stops for so long is given up."""
 COOKIE, PREFIX = "cardtally_key", "/api/v1"
 _PROXY_HEADERS = {"forwarded", "via", "x-real-ip", "true-client-ip", "cf-connecting-ip"}
+_OPEN_TO_ALLOWED_ORIGINS = (f"{PREFIX}/read", f"{PREFIX}/score", f"{PREFIX}/score/hand")
+_PREFLIGHT = {
+    "Access-Control-Allow-Methods": "POST",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type",
+    "Access-Control-Allow-Private-Network": "true",
+    "Access-Control-Max-Age": "600",
+}
+_ORIGIN = re.compile(r"(https?)://([a-z0-9_.-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?")
+_USUAL_PORTS = {"http": "80", "https": "443"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
     "frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
@@ -41,6 +53,19 @@ def refusal(status: int, cause: object, translatable: Note | None = None) -> Res
     body = {"error": str(cause)} | ({"note": asdict(said)} if said else {})
     # Unlike Starlette's own response, this also takes a name with a lone surrogate.
     return Response(json.dumps(body), status, headers, "application/json")
+
+
+def parse_origin(typed: str) -> str:
+    """As a browser spells it."""
+    if not (found := _ORIGIN.fullmatch(typed.strip().lower())):
+        raise InputError(
+            "an origin is one site's address with no path, "
+            f"such as http://localhost:5173, not {shown(typed)}"
+        )
+    scheme, host, port = found.groups()
+    if port in (None, _USUAL_PORTS[scheme]):
+        return f"{scheme}://{host}"
+    return f"{scheme}://{host}:{port}"
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -76,9 +101,14 @@ def _most_bytes(request: Request) -> int:
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, key: str | None, names: Sequence[str] = ()) -> None:
-        """Other machines need `key`, and are refused if there is none."""
-        self._app, self._key = app, key
+    def __init__(
+        self, app: ASGIApp, key: str | None, names: Sequence[str] = (), origins: Sequence[str] = ()
+    ) -> None:
+        """Other machines need `key`, and are refused if there is none.
+
+        Pages of `origins` may read and score, but reach nothing that is stored.
+        """
+        self._app, self._key, self._origins = app, key, origins
         own = socket.gethostname().lower()
         self._names = {"localhost", own, f"{own}.local", *(name.lower() for name in names)}
         self._uploads: Counter[str] = Counter()
@@ -90,6 +120,11 @@ class Gate:
             and secrets.compare_digest(given.encode(errors="replace"), self._key.encode())
         )
 
+    def _allowed_origin(self, request: Request) -> str | None:
+        origin = request.headers.get("origin")
+        is_open = request.scope["path"] in _OPEN_TO_ALLOWED_ORIGINS
+        return origin if is_open and origin in self._origins else None
+
     def _foreign(self, request: Request) -> str | None:
         host = request.headers.get("host", "").lower()
         try:
@@ -99,6 +134,8 @@ class Gate:
         # A foreign name can be made to resolve to this machine; a bare address cannot be foreign.
         if name not in self._names and _address(name) is None:
             return "this Host is not a name of the machine that runs cardtally"
+        if self._allowed_origin(request):
+            return None
         origin = request.headers.get("origin")
         from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if (origin is not None and origin.lower() != f"http://{host}") or (
@@ -110,6 +147,8 @@ class Gate:
     def _early_answer(self, request: Request) -> Response | None:
         if cause := self._foreign(request):
             return refusal(403, cause)
+        if request.method == "OPTIONS" and self._allowed_origin(request):
+            return Response(None, 204, _PREFLIGHT)  # a browser sends no key with it
         given = request.query_params.get("key")
         if request.scope["path"] == "/" and given and self._is_key(given):
             entered = RedirectResponse("/", 303)  # takes the key out of the address bar
@@ -154,13 +193,18 @@ class Gate:
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 headers.setdefault("Cache-Control", "no-cache")
+                if origin := self._allowed_origin(request):
+                    headers["Access-Control-Allow-Origin"] = origin
+                    headers["Access-Control-Expose-Headers"] = "Retry-After"
+                    headers.add_vary_header("Origin")
             await send(message)
 
         answer = self._early_answer(request)
         if answer is None and length.isdecimal() and int(length[:18]) > most:
             answer = refusal(413, too_large)
-        counted = answer is None and _takes_photo(request)
-        upload = Counter([request.client.host if request.client else ""] * counted)
+        upload: Counter[str] = Counter()
+        if answer is None and _takes_photo(request):
+            upload[request.client.host if request.client else ""] = 1
         self._uploads += upload
         try:
             return await (answer or self._app)(scope, limited, with_headers)

@@ -152,14 +152,15 @@ class Readings:
         }
 
 
+def as_hand(hand: object) -> object:
+    """A reading, or one of a table's hands, as a hand of a game file. Anything else as it is."""
+    is_a_line_of_read = isinstance(hand, Mapping) and "needs_review" in hand
+    return {"reading": hand} if is_a_line_of_read or isinstance(hand, Reading | TableHand) else hand
+
+
 def score_one(hand: object, rules: Rules, sources: Readings) -> HandScore:
     """`hand` is a hand of a game file, or a reading. A dead pile counts as used."""
-    bare = isinstance(hand, Reading | TableHand)
-    given = (
-        {"reading": hand}
-        if bare or (isinstance(hand, Mapping) and "needs_review" in hand)
-        else hand
-    )
+    given = as_hand(hand)
     if rules.hand.dead_pile and isinstance(given, Mapping):
         given = {"dead_pile": "used"} | dict(given)
     # Melds by themselves are a whole hand only for whoever went out.

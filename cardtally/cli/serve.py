@@ -35,15 +35,22 @@ def serve(
     new_key: Annotated[
         bool, typer.Option("--new-key", help="Shut out every phone let in so far.")
     ] = False,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ORIGIN", help="Let that site's pages read and score. It may be repeated."
+        ),
+    ] = None,
 ) -> None:
     """Run the score-keeping page and its API."""
     import uvicorn
 
     from cardtally.api.app import create_app
-    from cardtally.api.gate import is_loopback
+    from cardtally.api.gate import is_loopback, parse_origin
     from cardtally.api.listening import lan_addresses, lan_key, listen
     from cardtally.api.service import Service
 
+    origins = list(map(parse_origin, allow_origin or ()))
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     everywhere, shared = host in ("0.0.0.0", "::"), lan or not is_loopback(host)
     with listen(host, port) as listener:
@@ -58,7 +65,7 @@ def serve(
             say("To use it from phones, run it with --lan.", errors=True)
         # No proxy header is believed: it could pass another machine off as this one.
         config = uvicorn.Config(
-            create_app(service, key, [host]),
+            create_app(service, key, [host], origins),
             log_level="warning",
             proxy_headers=False,
             timeout_graceful_shutdown=5,
