@@ -50,9 +50,13 @@ def _doubts(content: HandContent, photo: HandPhoto, reading: Reading, rules: Rul
     own = [entry for entry in content.entries if entry.photo == photo.id and not entry.ignored]
     labels = {entry.label for entry in own}
     answered = [code for code, label in _ABOUT_A_LABEL.items() if label not in labels]
-    if any(reading.all_cards[place].confidence < SURE for place in reading.own.cards):
-        answered.append("doubtful_card")
-    warnings = [each for each in reading.own.warnings if each.code not in answered]
+    places, warnings = {entry.place for entry in own}, list[Note]()
+    chosen = [hand for hand in (reading.own, *reading.others) if places.intersection(hand.cards)]
+    for hand in chosen or [reading.own]:
+        # Somebody may have flagged a reading that has no doubtful card.
+        asked_instead = any(reading.all_cards[place].confidence < SURE for place in hand.cards)
+        left_out = [*answered, "doubtful_card"] if asked_instead else answered
+        warnings += (each for each in hand.warnings if each.code not in left_out)
     if not any(each.code in _ABOUT_THE_ART for each in warnings):
         warnings = [*questions(content, photo, rules), *warnings]
     warnings = [each for each in warnings if each.code not in content.accepted]

@@ -55,6 +55,8 @@ class RulesOut(TypedDict):
     saved_as: str
     game: str
     deck: str | None
+    read_as: str | None
+    """The deck that a photo of its cards is told as."""
     most_players: int
     highest_wins: bool
     labels: list[str]

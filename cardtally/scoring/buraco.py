@@ -35,7 +35,6 @@ class Buraco(Rules):
         "melds",
         parts=("table", "hand"),
         dead_pile=True,
-        side=True,
         teams=True,
         tally=(*(Count(f"{kind}_canastas", 12) for kind in get_args(Canasta)), *CARD_POINTS),
     )

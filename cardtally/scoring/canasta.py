@@ -63,7 +63,6 @@ class Canasta(Rules):
         "melds",
         parts=("table", "hand"),
         teams=True,
-        side=True,
         counts=(Count("concealed", 1),),
         tally=(
             Count("clean_canastas", 12),

@@ -35,7 +35,6 @@ class HandShape:
     """Whoever went out has no cards, and so needs no photo."""
     doubling: bool = False
     """A round may be marked as doubled."""
-    side: bool = False
 
     @property
     def melds(self) -> bool:

@@ -184,6 +184,7 @@ class Rules(ABC):
             "game": self.game,
             "saved_as": self.saved_as,
             "deck": self.deck.name or None,
+            "read_as": self.deck.read_as,
             "most_players": self.most_players,
             "highest_wins": self.highest_wins,
             "labels": [label for label in self.deck.labels if self.copies(label)],

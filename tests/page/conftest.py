@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.page.camera import PLAYED_CAMERA
 from tests.page.phone import Phone, new_context
 
 
@@ -51,6 +52,23 @@ def apps(browser, host, tabs):
 @pytest.fixture
 def app(apps):
     return apps()
+
+
+@pytest.fixture
+def cameras(browser, tabs):
+    """Phones whose camera plays what the test shows it."""
+
+    def with_camera(url, language="en", **options):
+        context = new_context(browser, locale=language, **options)
+        context.add_init_script(PLAYED_CAMERA)
+        return tabs(context, url, language)
+
+    return with_camera
+
+
+@pytest.fixture
+def filmer(cameras, host):
+    return cameras(host.url)
 
 
 @pytest.fixture(params=["phone", "app"])

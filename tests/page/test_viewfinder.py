@@ -1,44 +1,19 @@
-"""The camera that reads, and counting with no game."""
+"""What the viewfinder takes, and what it waits for."""
 
+import io
+
+import cv2
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from cardtally.vision.native.photos import to_jpeg
-from tests.page.camera import PLAYED_CAMERA, filming, show
+from tests.page.camera import filming, frames_read, show, title
 from tests.page.phone import new_context
 from tests.page.test_whole_table import FIRST, PLAYERS, SECOND, hand, points
 from tests.sites import chromium
-from tests.support import black_photo, photo, table_photo
-
-HIDE = """(hidden) => {
-  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-  document.dispatchEvent(new Event("visibilitychange"));
-}"""
-
-
-@pytest.fixture
-def cameras(browser, tabs):
-    def with_camera(url, language="en", **options):
-        context = new_context(browser, locale=language, **options)
-        context.add_init_script(PLAYED_CAMERA)
-        return tabs(context, url, language)
-
-    return with_camera
-
-
-@pytest.fixture
-def filmer(cameras, server):
-    return cameras(server.url)
-
-
-def title(phone, text):
-    expect(phone.dialog.locator(".title")).to_have_text(text)
-
-
-def frames_read(phone, count):
-    for _ in range(count):
-        phone.page.wait_for_event("response", lambda answer: "/frames" in answer.url)
+from tests.support import photo, table_photo
 
 
 def test_a_hands_value_shows_one_tap_after_opening(playwright, tmp_path, host, tabs):
@@ -110,7 +85,8 @@ def test_a_table_with_too_few_hands_is_not_taken(filmer):
     expect(filmer.dialog).to_be_visible()
 
 
-def test_the_shutter_takes_one_photo_for_a_double_tap(filmer):
+def test_the_shutter_takes_one_photo_for_a_double_tap(cameras, server):
+    filmer = cameras(server.url)
     filmer.start("Cambio", PLAYERS[:3])
     filmer.page.route("**/frames*", lambda route: route.abort())
     show(filmer, photo("AS 2H"))
@@ -133,48 +109,10 @@ def test_it_says_what_would_help(filmer):
     filmer.sees("Point at the cards")
 
 
-def test_the_main_lens_the_torch_and_a_chosen_lens(filmer):
-    filmer.tap("Count cards")
-    filmer.tap("Light")
-    filmer.tap("Lens")
-    filmer.page.wait_for_function("() => played.asked.length === 2")
-    filmer.page.go_back()
-    filmer.tap("Count cards")
-    filmer.page.wait_for_function("() => played.asked.length === 3")
-    assert [name[8] for name in filmer.page.evaluate("played.asked")] == ["0", "2", "2"]
-    asked = filmer.page.evaluate("played.constraints")
-    assert asked[:2] == [{"focusMode": "continuous"}, {"torch": True}]
-
-
-def test_reading_stops_when_nobody_is_looking(filmer):
-    filmer.page.clock.install()
-    filmer.tap("Count cards")
-    frames_read(filmer, 1)
-    filmer.page.evaluate(HIDE, True)
-    assert not filming(filmer)
-    filmer.page.evaluate(HIDE, False)
-    frames_read(filmer, 1)
-    filmer.page.clock.fast_forward(61_000)
-    filmer.sees("The camera is paused")
-    assert not filming(filmer)
-    filmer.tap("Go on")
-    frames_read(filmer, 1)
-
-
-def test_a_refused_camera_falls_back_and_is_tried_again(filmer):
-    filmer.start("Cambio", ["Ana", "Ben"])
-    filmer.page.evaluate("played.refuses = true")
-    filmer.give("Scan the cards", photo("AS 2H"))
-    filmer.has("Ana", 3)
-    filmer.page.evaluate("played.refuses = false")
-    filmer.tap("Photograph: Ben")
-    title(filmer, "Photograph: Ben")
-
-
 @pytest.mark.parametrize("size", [(320, 568), (740, 360)])
-def test_it_fills_the_screen_upright_or_sideways(cameras, server, size):
+def test_it_fills_the_screen_upright_or_sideways(cameras, host, size):
     screen = dict(zip(("width", "height"), size, strict=True))
-    phone = cameras(server.url, "de", viewport=screen)
+    phone = cameras(host.url, "de", viewport=screen)
     phone.start("Buraco", ["Wir", "Ihr"])
     show(phone, photo("3H 4H 5H 6H | JS QS KS"))
     phone.tap(phone.say("shoot.table", player="Wir"))
@@ -183,43 +121,6 @@ def test_it_fills_the_screen_upright_or_sideways(cameras, server, size):
     assert phone.dialog.bounding_box() == {"x": 0, "y": 0, **screen}
     for control in phone.dialog.get_by_role("button").all():
         expect(control).to_be_in_viewport(ratio=1)
-
-
-def test_the_example_needs_no_cards_and_counted_hands_become_a_round(either):
-    either.tap("Try an example")
-    value = either.page.get_by_role("status", name="Points")
-    expect(value).to_have_text("22")
-    either.give("Next hand", photo("KS 3D"))
-    expect(value).to_have_count(2)
-    either.page.get_by_role("combobox", name="Counted as").select_option(label="Rummy")
-    expect(value).to_have_text(["13", "22"])
-    either.tap("3 of diamonds")
-    either.tap("5 of diamonds", either.dialog)
-    expect(value).to_have_text(["15", "22"])
-    either.look("count")
-    either.tap("Start a game")
-    either.tap("Add a player")
-    either.page.get_by_label("Player 3", exact=True).fill("Cy")
-    either.begin()
-    either.confirm("Cy")
-    either.totals(0, 0, 37)
-
-
-def test_a_counted_table_becomes_a_round_whose_names_are_checked(phone):
-    phone.give("Count cards", table_photo(FIRST))
-    expect(phone.page.get_by_role("status", name="Points")).to_have_count(4)
-    phone.look("count-table")
-    phone.tap("Start a game")
-    phone.begin()
-    phone.sees("Check the names on the picture")
-
-
-def test_a_photo_with_no_cards_counts_nothing(phone):
-    phone.give("Count cards", photo("AS")[:3000])
-    phone.sees("cut off or damaged")
-    phone.give("Count cards", black_photo())
-    phone.sees("no card was found")
-    expect(phone.control("Start a game")).to_have_count(0)
 
 
 def test_a_reload_does_not_give_the_last_cards_to_the_next_player(filmer):
@@ -234,3 +135,70 @@ def test_a_reload_does_not_give_the_last_cards_to_the_next_player(filmer):
     filmer.sees("These look like the last cards")
     frames_read(filmer, 7)
     title(filmer, "Photograph: Ben")
+
+
+def fault(shared, name):
+    return (shared / "faults/viewfinder" / name).read_bytes()
+
+
+def waits_with(phone, hint, player="Ana"):
+    phone.sees(hint)
+    frames_read(phone, 6)
+    title(phone, f"Photograph: {player}")
+
+
+@pytest.mark.parametrize(
+    ("game", "name"), [("Skyjo", "column-out-of-frame.jpg"), ("Cambio", "half-a-hand.jpg")]
+)
+def test_a_hand_at_the_edge_is_not_taken_and_from_the_gallery_is_a_question(
+    shared, filmer, game, name
+):
+    filmer.start(game, PLAYERS[:2])
+    show(filmer, fault(shared, name))
+    filmer.tap("Scan the cards")
+    waits_with(filmer, "Move back")
+    filmer.look(f"move-back-{game}")
+    filmer.give("Choose a photo", fault(shared, name), within=filmer.dialog)
+    expect(filmer.region("Ana")).to_contain_text("reaches the edge")
+
+
+def test_a_grid_that_is_being_turned_is_taken_once_it_lies_face_up(shared, filmer):
+    filmer.start("Skyjo", PLAYERS[:3])
+    show(filmer, fault(shared, "being-turned.jpg"))
+    filmer.tap("Scan the cards")
+    waits_with(filmer, "Turn the cards over")
+    filmer.look("turn-over")
+    show(filmer, (shared / "data/eval/skyjo-home/scene-007.jpg").read_bytes())
+    title(filmer, "Photograph: Ben")
+    waits_with(filmer, "These look like the last cards", "Ben")
+
+
+def test_a_blurred_hand_is_not_taken(filmer):
+    filmer.start("Cambio", PLAYERS[:2])
+    sharp = photo("AS 2H 9C")
+    show(filmer, to_jpeg(cv2.GaussianBlur(np.asarray(Image.open(io.BytesIO(sharp))), (0, 0), 7)))
+    filmer.tap("Scan the cards")
+    waits_with(filmer, "Hold the phone still")
+    show(filmer, sharp)
+    title(filmer, "Photograph: Ben")
+
+
+@pytest.mark.parametrize("name", ["uno-b.jpg", "uno-c.jpg"])
+def test_a_like_hand_is_taken_for_the_next_player(shared, filmer, name):
+    filmer.start("Uno", PLAYERS)
+    show(filmer, fault(shared, "uno-a.jpg"))
+    filmer.tap("Di")
+    title(filmer, "Photograph: Ben")
+    show(filmer, fault(shared, name))
+    title(filmer, "Photograph: Cy")
+
+
+def test_a_new_games_first_hand_is_not_taken_for_the_last_of_another(filmer):
+    for _ in range(2):
+        filmer.page.goto(f"{filmer.url}#/")
+        filmer.start("Cambio", PLAYERS[:2])
+        show(filmer, photo("KS 4H"))
+        filmer.tap("Scan the cards")
+        title(filmer, "Photograph: Ben")
+        filmer.tap("Close", filmer.dialog)
+        filmer.has("Ana", 14)

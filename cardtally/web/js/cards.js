@@ -7,7 +7,7 @@ import { cardName, cardText, t } from "./i18n.js";
 function colour(label, deck) {
   if (deck === "standard") return /[DH]$/.test(label) && "red";
   const value = Number(label);
-  if (deck !== "skyjo" || Number.isNaN(value)) return false;
+  if (!deck?.startsWith("skyjo") || Number.isNaN(value)) return false;
   if (value < 0) return "below";
   if (value === 0) return "zero";
   if (value < 5) return "low";

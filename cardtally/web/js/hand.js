@@ -4,7 +4,17 @@
 /** @import { ShownHand } from "./sync/foresight.js" */
 
 /** Its cards and photos count, and nothing stands in for them. @param {Content} content */
-export const hasCards = ({ sum, points, absent }) => sum === null && points === null && !absent;
+export const hasCards = ({ sum, points, tally, absent }) =>
+  sum === null && points === null && !tally && !absent;
+
+/** The fields of a hand whose cards count. */
+export const NOTHING_TYPED = {
+  sum: null,
+  points: null,
+  tally: null,
+  absent: false,
+  kamikaze: false,
+};
 
 /** No card of its photo is of any use. @param {ShownHand} hand */
 export const needsRetake = ({ problem }) =>
@@ -22,7 +32,7 @@ export const isUnread = ({ ignored, label }) => !ignored && ["?", "BACK"].includ
 /** @param {ShownHand} hand @param {number} place In its entries. */
 export function isUnsure(hand, place) {
   const entry = hand.content.entries[place];
-  const doubted = !entry.ignored && hand.status !== "ready" && hand.unsure.includes(place);
+  const doubted = !entry.ignored && !entry.answered && hand.unsure.includes(place);
   return doubted || isUnread(entry);
 }
 

@@ -26,7 +26,7 @@ export const t = (key, values = {}) =>
 export const said = (key) => words[key];
 
 const SUITED = /^([2-9AJQK]|10)([CDHS])$/;
-const SIGNS = { JOKER: "★", BACK: "▒", SKIP: "⊘", REVERSE: "⇄", DRAW2: "+2", WILD: "✦", DRAW4: "+4" };
+const SIGNS = { JOKER: "★", STAR: "★", BACK: "▒", SKIP: "⊘", REVERSE: "⇄", DRAW2: "+2", WILD: "✦", DRAW4: "+4" };
 
 export const cardText = (label) =>
   SIGNS[label] ?? signed(label).replace(SUITED, (_, rank, suit) => rank + SUITS[suit]);

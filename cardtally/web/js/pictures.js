@@ -66,7 +66,7 @@ export const inPixels = (points, [width, height]) =>
 /** Where a card may have been missed. @param {Photo} photo @param {Point} size */
 export const doubtfulPoints = ({ reading }, size) =>
   inPixels(
-    (reading?.places ?? []).map(({ at }) => at),
+    ((reading?.hand ?? reading)?.places ?? []).map(({ at }) => at),
     size,
   );
 

@@ -86,6 +86,8 @@ export interface EditableHand {
   /** The latest, whenever it is read. */
   readonly hand: ShownHand;
   rules: Api.RulesOut;
+  /** If it is a team's: who holds its cards. */
+  people: string[];
   /** Its player went out, so it is plain that no cards are left in it. */
   wentOut: boolean;
   /** `alter` changes a copy of the content. `taken` is false if the change was refused. */

@@ -2,12 +2,12 @@
 
 /** @import { Frame } from "../shapes.js" */
 
+import { element } from "../dom.js";
 import { jpegOf } from "../jpeg.js";
 import { withQuery } from "../query.js";
 import { frameOf, request } from "../transport.js";
 
 const READ_SIDES = { hand: 960, table: 1920 };
-const MOST_REMEMBERED = 8;
 /** Older frames say nothing about a photo that the shutter takes. */
 const RECENT_MILLISECONDS = 2500;
 
@@ -20,15 +20,16 @@ function fill(canvas, source, width, height) {
   return canvas;
 }
 
+/** The frames that lead up to one photo. */
 export class Frames {
   /** The frame that was read last, with all its pixels. */
-  #whole = document.createElement("canvas");
-  #small = document.createElement("canvas");
-  /** @type {string[]} */
-  #summaries = [];
+  #whole = element("canvas");
+  #small = element("canvas");
+  /** @type {Frame | undefined} */
+  #last;
   #time = 0;
 
-  /** @param {HTMLVideoElement} video @param {string} [taken] The summary of cards not to take again. */
+  /** @param {HTMLVideoElement} video @param {string[]} taken The summaries of hands not to take again. */
   constructor(video, taken) {
     this.video = video;
     this.taken = taken;
@@ -36,21 +37,18 @@ export class Frames {
 
   /** @param {{game?: string, table?: boolean}} about @returns {Promise<Frame>} */
   async read({ game, table }) {
-    const [{ videoWidth: width, videoHeight: height }, earlier] = [this.video, this.#summaries];
+    const { videoWidth: width, videoHeight: height } = this.video;
     fill(this.#whole, this.video, width, height);
-    const scale = Math.min(
-      1,
-      READ_SIDES[table === false ? "hand" : "table"] / Math.max(width, height),
-    );
+    const side = table === false ? READ_SIDES.hand : READ_SIDES.table;
+    const scale = Math.min(1, side / Math.max(width, height));
     fill(this.#small, this.#whole, Math.round(width * scale), Math.round(height * scale));
     const photo = await frameOf(this.#small);
-    const path = withQuery("/frames", { game, table, frame: earlier, taken: this.taken });
+    const seen = { frame: this.#last?.frames, taken: this.#last?.taken ?? this.taken };
     /** @type {Frame} */
-    const frame = await request("POST", path, { photo }).finally(
-      () => "close" in photo && photo.close(),
-    );
-    if (earlier !== this.#summaries) return { ...frame, steady: false, new: false }; // taken meanwhile
-    this.#summaries = frame.new ? [...earlier, frame.summary].slice(-MOST_REMEMBERED) : [];
+    const frame = await request("POST", withQuery("/frames", { game, table, ...seen }), {
+      photo,
+    }).finally(() => "close" in photo && photo.close());
+    this.#last = frame;
     this.#time = performance.now();
     return frame;
   }
@@ -58,17 +56,17 @@ export class Frames {
   /** @param {boolean} now Take what the video shows now, and not the frame that was read last. */
   async take(now) {
     const { video } = this;
-    const frames = performance.now() - this.#time < RECENT_MILLISECONDS ? this.#summaries : [];
-    [this.taken, this.#summaries] = [frames.at(-1) ?? this.taken, []];
+    const recent = performance.now() - this.#time < RECENT_MILLISECONDS ? this.#last : undefined;
     const canvas = now
-      ? fill(document.createElement("canvas"), video, video.videoWidth, video.videoHeight)
+      ? fill(element("canvas"), video, video.videoWidth, video.videoHeight)
       : this.#whole;
     const photo = await jpegOf(canvas, 0.92);
     if (now) canvas.width = 0; // frees its memory now
-    return { photo, frames };
+    return { photo, frames: recent?.frames ?? [], summary: recent?.summary };
   }
 
   close() {
-    this.#whole.width = this.#small.width = 0;
+    this.#whole.width = 0;
+    this.#small.width = 0;
   }
 }

@@ -6,11 +6,14 @@ const CHOSEN = "cardtally-lens-1";
 /** Android numbers its main lens 0, but may give a wide or fixed one for "environment". */
 const MAIN_LENS = /^camera2? 0, facing back/;
 
-/** Their labels are known only once the camera has been allowed. */
-export const lenses = async () =>
-  ((await navigator.mediaDevices?.enumerateDevices()) ?? []).filter(
-    ({ kind }) => kind === "videoinput",
-  );
+/** As they were last listed. Their labels are known only once the camera has been allowed. @type {MediaDeviceInfo[] | undefined} */
+export let knownLenses;
+
+export async function lenses() {
+  const devices = (await navigator.mediaDevices?.enumerateDevices()) ?? [];
+  knownLenses = devices.filter(({ kind }) => kind === "videoinput");
+  return knownLenses;
+}
 
 /** @param {MediaStreamTrack} track @param {object} wanted */
 export const adjust = (track, wanted) =>
@@ -19,20 +22,29 @@ export const adjust = (track, wanted) =>
 /** @param {MediaStreamTrack} track */
 export const hasTorch = (track) => Boolean(Reflect.get(track.getCapabilities?.() ?? {}, "torch"));
 
-async function preferred() {
-  const [all, chosen] = [await lenses(), localStorage.getItem(CHOSEN)];
-  const lens = all.find(({ deviceId }) => deviceId === chosen);
-  return (lens ?? all.find(({ label }) => MAIN_LENS.test(label)))?.deviceId;
+function preferred() {
+  const chosen = localStorage.getItem(CHOSEN);
+  const lens = knownLenses?.find(({ deviceId }) => deviceId === chosen);
+  return (lens ?? knownLenses?.find(({ label }) => MAIN_LENS.test(label)))?.deviceId;
 }
 
-/** Rejects if there is no camera, or if it is refused. @returns {Promise<MediaStreamTrack>} */
+/** @param {MediaTrackConstraints} lens */
+async function open(lens) {
+  const stream = await navigator.mediaDevices.getUserMedia({ video: { ...SIZE, ...lens } });
+  return stream.getTracks()[0];
+}
+
+/**
+ * Rejects if there is no camera, or if it is refused. It asks before it awaits anything, since iOS
+ * asks its user again unless the request comes from a tap.
+ * @returns {Promise<MediaStreamTrack>}
+ */
 export async function openLens() {
-  const exact = await preferred();
-  /** @param {MediaTrackConstraints} lens */
-  const open = (lens) => navigator.mediaDevices.getUserMedia({ video: { ...SIZE, ...lens } });
+  const exact = preferred();
   const any = () => open({ facingMode: "environment" });
-  const [track] = (await (exact ? open({ deviceId: { exact } }).catch(any) : any())).getTracks();
-  const better = !exact && (await preferred());
+  const track = await (exact ? open({ deviceId: { exact } }).catch(any) : any());
+  await lenses().catch(() => {});
+  const better = !exact && preferred();
   if (better && better !== track.getSettings().deviceId) {
     track.stop();
     return openLens();
@@ -42,8 +54,8 @@ export async function openLens() {
 }
 
 /** Choose the one after this for the next `openLens`. @param {MediaStreamTrack} track */
-export async function chooseNextLens(track) {
-  const all = (await lenses()).map(({ deviceId }) => deviceId);
+export function chooseNextLens(track) {
+  const all = (knownLenses ?? []).map(({ deviceId }) => deviceId);
   const next = (all.indexOf(track.getSettings().deviceId ?? "") + 1) % all.length;
   localStorage.setItem(CHOSEN, all[next]);
 }

@@ -14,8 +14,7 @@ const COLOURS = {
 const SURE = 0.9;
 
 /** @param {Card} card */
-export const isDoubtful = ({ label, confidence }) =>
-  confidence < SURE || ["?", "BACK"].includes(label);
+const isDoubtful = ({ label, confidence }) => confidence < SURE || ["?", "BACK"].includes(label);
 
 /** @param {Context} context @param {string} text @param {number[]} at @param {number} size @param {string[]} colours Of the box, and of the text. */
 function badge(context, text, [x, y], size, [box, ink]) {
@@ -33,6 +32,15 @@ function badge(context, text, [x, y], size, [box, ink]) {
 const middle = (points) =>
   [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 
+/** Its cards overlap, unlike those of a column. @param {Reading} reading @param {number[]} group */
+function isFan({ cards }, group) {
+  if (group.length < 2) return false;
+  const [first, second] = group.map((place) => cards[place].corners);
+  const [[x, y], [nextX, nextY]] = [middle(first), middle(second)];
+  const [[left, top], , , [bottomX, bottomY]] = first;
+  return Math.hypot(nextX - x, nextY - y) < 0.8 * Math.hypot(bottomX - left, bottomY - top);
+}
+
 /**
  * @param {Context} context
  * @param {Reading} reading
@@ -43,11 +51,13 @@ export function drawMarks(context, reading, textOf, values = []) {
   const { width, height } = context.canvas;
   const longest = Math.max(width, height);
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  /** @param {number} place */
+  const counts = (place) => reading.hand?.cards.includes(place) ?? place < reading.cards.length;
   const marks = [...reading.cards, ...reading.ignored].map((card, place) => ({
     text: textOf(card.label),
     quad: card.corners.map(([x, y]) => [x * width, y * height]),
-    colours:
-      COLOURS[place >= reading.cards.length ? "ignored" : isDoubtful(card) ? "unsure" : "sure"],
+    colours: counts(place) ? COLOURS[isDoubtful(card) ? "unsure" : "sure"] : COLOURS.ignored,
+    fanned: reading.groups.some((group) => group.includes(place) && isFan(reading, group)),
   }));
   for (const { quad, colours } of marks) {
     context.beginPath();
@@ -56,11 +66,12 @@ export function drawMarks(context, reading, textOf, values = []) {
     Object.assign(context, { strokeStyle: colours[0], lineWidth: longest / 220 });
     context.stroke();
   }
-  for (const { text, quad, colours } of marks) {
+  for (const { text, quad, colours, fanned } of marks) {
     const [[left, top], [right, level]] = quad;
     const [x, y] = [right - left, level - top];
-    // Above the index, which is all that shows of a card in a fan.
-    const at = [left + 0.15 * x + 0.12 * y, top + 0.15 * y - 0.12 * x];
+    // Of a card in a fan only the index shows, so its label stands above that.
+    const [across, down] = fanned ? [0.15, -0.12] : [0.5, 0.22];
+    const at = [left + across * x - down * y, top + across * y + down * x];
     badge(context, text, at, Math.min(Math.hypot(x, y) * 0.3, longest / 20), [colours[1], "#fff"]);
   }
   for (const [place, { cards }] of (reading.hands ?? []).entries())

@@ -1,11 +1,13 @@
-// Getting a photo: in the viewfinder where that can be, else from the phone's camera app or gallery.
+// Getting a photo: in the viewfinder where there is one, else from the phone's camera app or gallery.
 
 import { dialog } from "../dialog.js";
-import { toast } from "../dom.js";
+import { h } from "../dom.js";
 import { chooseFiles } from "../files.js";
+import { go } from "../frame.js";
 import { t } from "../i18n.js";
 import { redrawView } from "../sync/answers.js";
-import { lenses, openLens } from "./lens.js";
+import { Camera } from "./camera.js";
+import { knownLenses, lenses } from "./lens.js";
 import { Viewfinder } from "./viewfinder.js";
 
 /**
@@ -16,21 +18,20 @@ import { Viewfinder } from "./viewfinder.js";
  * @property {() => Aim | undefined} [skip]
  * @property {boolean} [reads] Frames are read and drawn.
  * @property {boolean} [byItself] The photo is taken once they agree.
- * @property {boolean} [again] It may show the cards that were taken last.
+ * @property {string} [hand] Names the hand that the photo will be of.
+ * @property {string[]} [others] Names those whose cards must not be taken for it.
  * @property {string} [game] Whose deck and rules count.
  * @property {boolean} [table] Left out, a whole table is told from the picture.
  * @property {number} [hands] The fewest that a whole table must show.
  * @property {boolean} [multiple] Several files may be chosen.
  */
 
-const camera = { present: Boolean(navigator.mediaDevices), failed: false, opening: false };
-lenses().then((found) => {
-  camera.present = found.length > 0;
-  redrawView();
-});
+/** @type {Camera | undefined} */
+let inUse;
+lenses().then(redrawView, () => {});
 
 /** As far as can be known before trying. */
-export const hasViewfinder = () => camera.present && !camera.failed;
+export const hasViewfinder = () => Boolean(navigator.mediaDevices) && knownLenses?.length !== 0;
 
 /** @param {Aim} aim @param {{capture?: boolean, table?: boolean}} [how] */
 export function choosePhotos(aim, { capture = false, table = aim.table } = {}) {
@@ -40,32 +41,35 @@ export function choosePhotos(aim, { capture = false, table = aim.table } = {}) {
   });
 }
 
-/** Call it from a tap. @param {Aim} aim */
-export async function shoot(aim) {
-  if (camera.opening) return;
+/** @param {string} path */
+function arriveAt(path) {
+  if (location.hash === `#${path}`) return undefined;
+  go(path);
+  return new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+}
+
+/** Call it from a tap. @param {Aim} aim @param {string} [path] The screen to open behind the viewfinder. */
+export async function shoot(aim, path) {
+  if (inUse) return;
   if (!hasViewfinder()) {
-    camera.failed = false; // the next tap tries the viewfinder again
-    return choosePhotos(aim, { capture: true });
+    choosePhotos(aim, { capture: true });
+    return path && go(path);
   }
-  camera.opening = true;
-  const track = await openLens().catch(() => null);
-  camera.opening = false;
-  if (!track) {
-    // After a long look at the browser's question, the tap no longer opens a file input.
-    if (navigator.userActivation?.isActive) return choosePhotos(aim, { capture: true });
-    camera.failed = true;
-    redrawView();
-    return toast(t("camera.refused"));
-  }
-  /** @type {Viewfinder | undefined} */
-  let finder;
-  await dialog(t("camera"), (/** @type {() => void} */ close) => {
-    finder = new Viewfinder(track, aim, (instead) => {
-      finder?.stop(); // the camera app needs the lens
-      if (instead) choosePhotos(instead.aim, instead);
-      close();
-    });
-    return finder.draw();
-  });
-  finder?.stop();
+  const camera = new Camera();
+  inUse = camera;
+  if (path) await arriveAt(path);
+  await dialog(t("camera"), (/** @type {() => void} */ close) =>
+    h(Viewfinder, {
+      camera,
+      first: aim,
+      close,
+      chooseFile(current, how) {
+        camera.close(); // the camera app needs the lens
+        choosePhotos(current, how);
+        close();
+      },
+    }),
+  );
+  camera.close();
+  inUse = undefined;
 }

@@ -8,7 +8,7 @@ import { card, choices, smallCards } from "../cards.js";
 import { button, checkbox } from "../controls.js";
 import { dialog } from "../dialog.js";
 import { h } from "../dom.js";
-import { layout, nextGroup, readCard } from "../hand.js";
+import { layout, NOTHING_TYPED, nextGroup, readCard } from "../hand.js";
 import { hasMelds } from "../hand-kind.js";
 import { useSelection, useState } from "../hooks.js";
 import { cardText, t } from "../i18n.js";
@@ -27,11 +27,11 @@ function destinations(rules, content, entry) {
   }));
   all.push({ group: nextGroup(content), text: t(`new_group.${rules.hand.groups}`) });
   if (hasMelds(rules)) all.push({ group: null, text: t("left_in_hand") });
-  return all.filter(({ group }) => entry.ignored || group !== entry.group);
+  return all.filter(({ group }) => group !== entry.group);
 }
 
 /** Cards fill the columns in turn, where a game has them. @param {Content} content @param {Rules} rules */
-function openColumn(content, { hand: { group_size: size } }) {
+export function openColumn(content, { hand: { group_size: size } }) {
   if (!size) return null;
   return (
     layout(content).groups.find(([, places]) => places.length < size)?.[0] ?? nextGroup(content)
@@ -49,11 +49,8 @@ function FixCard({ editable, hand, place, close }) {
   /** @param {Partial<Entry>} fields */
   const change = (fields) =>
     close(({ entries }) => Object.assign(entries[place], fields, { face_up: faceUp }));
-  const restored = entry.ignored
-    ? { ignored: false, group: entry.group ?? openColumn(hand.content, rules) }
-    : {};
   /** @param {string} label */
-  const relabel = (label) => change({ label, ...restored });
+  const relabel = (label) => change({ label, answered: true });
   // A card of a photo is only set aside, so that it can be brought back.
   const remove = () =>
     entry.photo ? change({ ignored: true }) : close(({ entries }) => entries.splice(place, 1));
@@ -70,7 +67,7 @@ function FixCard({ editable, hand, place, close }) {
       }),
     );
   const moves = destinations(rules, hand.content, entry).map(({ group, text }) =>
-    button("", () => change({ group, ignored: false }), text),
+    button("", () => change({ group }), text),
   );
   const moving = moves.length > 0 && [h("h3", null, t("fix.move")), h("div.wrap", null, moves)];
   const withinMeld = layout(hand.content).groups.some(([, places]) => places.indexOf(place) > 0);
@@ -82,9 +79,7 @@ function FixCard({ editable, hand, place, close }) {
       photo && read && h(CloseUp, { editable, photo, card: read }),
       h("div.cards", { role: "group", "aria-label": t("fix.likely") }, likely),
     ),
-    entry.ignored
-      ? button(".primary", () => change(restored), t("fix.bring_back"))
-      : button(".danger", remove, t("fix.remove")),
+    button(".danger", remove, t("fix.remove")),
     read?.label === "BACK" && checkbox(t("fix.face_up"), faceUp, setFaceUp),
     hasMelds(rules)
       ? [
@@ -97,18 +92,17 @@ function FixCard({ editable, hand, place, close }) {
   ];
 }
 
-/** Resolves to whether the card was changed or confirmed. @param {EditableHand} editable @param {number} place */
+/** @param {EditableHand} editable @param {number} place */
 export async function fixCard(editable, place) {
   const { hand } = editable;
   const title = t(hand.content.entries[place].label === "BACK" ? "fix.face_down" : "fix");
   /** @type {Alter | undefined} */
   const alter = await dialog(title, (close) => h(FixCard, { editable, hand, place, close }));
   if (alter) editable.edit(alter, { seen: hand, undoable: true });
-  return Boolean(alter);
 }
 
-/** @param {{rules: Rules, group?: number | null, edit: (alter: Alter) => Promise<unknown>, close: () => void}} props */
-function AddCards({ rules, group, edit, close }) {
+/** @param {{rules: Rules, group?: number | null, partner: boolean, edit: (alter: Alter) => Promise<unknown>, close: () => void}} props */
+function AddCards({ rules, group, partner, edit, close }) {
   const [added, setAdded] = useState(/** @type {string[]} */ ([]));
   const [stored, setStored] = useState(added);
   /** @param {string[]} labels @param {Alter} alter */
@@ -122,14 +116,9 @@ function AddCards({ rules, group, edit, close }) {
       content.entries.push({
         label,
         group: group === undefined ? openColumn(content, rules) : group,
+        partner,
       });
-      Object.assign(content, {
-        sum: null,
-        points: null,
-        absent: false,
-        kamikaze: false,
-        entering: true,
-      });
+      Object.assign(content, NOTHING_TYPED, { entering: true });
     });
   const undo = () => added.length > 0 && step(added.slice(0, -1), ({ entries }) => entries.pop());
   const hint = h("p.soft", null, t(rules.hand.group_size ? "add.hint.columns" : "add.hint.any"));
@@ -150,7 +139,7 @@ function AddCards({ rules, group, edit, close }) {
 }
 
 /** Each tap adds a card at once. @param {EditableHand} editable @param {number | null} [group] Left out, columns fill in turn. */
-export async function addCards(editable, group) {
+export async function addCards(editable, group, partner = false) {
   // The dialog builds on its own taps alone, so that two phones cannot add up to a double hand.
   let seen = editable.hand;
   let refused = false;
@@ -166,7 +155,7 @@ export async function addCards(editable, group) {
       });
       return stored;
     }
-    return h(AddCards, { rules: editable.rules, group, edit, close });
+    return h(AddCards, { rules: editable.rules, group, partner, edit, close });
   });
   if (seen.content.entering && !refused)
     editable.edit((content) => Object.assign(content, { entering: false }), { seen });

@@ -2,13 +2,13 @@
 
 /** @import { EditableHand, Role } from "../shapes.js" */
 
-import { card } from "../cards.js";
+import { card, smallCards } from "../cards.js";
 import { busy, button, checkbox, icon, iconButton, labelledButton } from "../controls.js";
 import { h, keyed } from "../dom.js";
 import { layout, nextGroup } from "../hand.js";
-import { givenInParts, hasDeadPile } from "../hand-kind.js";
-import { reasonText, t } from "../i18n.js";
-import { deadPile } from "./dead-pile.js";
+import { givenInParts, hasMelds, holderOf } from "../hand-kind.js";
+import { reasonText, said, t } from "../i18n.js";
+import { tallyButton } from "./counts.js";
 import { addCards, moveCards } from "./fixing.js";
 import { join, joinable } from "./melds.js";
 import { OutlinedPhoto } from "./photo.js";
@@ -33,20 +33,18 @@ export function cardButtons({ editable: { hand, rules }, unsure, fix }, places) 
 }
 
 /** @param {EditableHand} editable @param {number | null} [group] */
-function addButton(editable, group) {
-  const onclick = () => addCards(editable, group);
+function addButton(editable, group, partner = false) {
+  const onclick = () => addCards(editable, group, partner);
   return h("button.card.add", { type: "button", "aria-label": t("add"), onclick }, "+");
 }
 
 /** @param {EditableHand} editable @param {Role} role @param {string} text */
-function shootButtons({ hand, rules, shoot }, role, text) {
-  const gallery = [t("gallery"), givenInParts(rules) && text, hand.player]
-    .filter(Boolean)
-    .join(": ");
+function shootButtons({ hand, shoot }, role, text, holder = hand.player) {
+  const gallery = [t("gallery"), givenInParts(hand) && text, holder].filter(Boolean).join(": ");
   return [
     labelledButton(
       ".tinted.grow",
-      `${text}: ${hand.player}`,
+      `${text}: ${holder}`,
       () => shoot({ role }),
       icon("camera"),
       text,
@@ -65,13 +63,13 @@ function photos({ editable, unsure, fix }, role) {
         photo.status === "waiting"
           ? busy(t("reading"))
           : h(OutlinedPhoto, { editable, photo, unsure, choose: fix }),
-        (givenInParts(editable.rules) || photo.status === "failed") &&
+        (givenInParts(editable.hand) || photo.status === "failed") &&
           button(".danger", () => editable.removePhoto(photo.id), t("photo.remove")),
       ),
     );
 }
 
-/** Says that having no cards here is meant. @param {EditableHand} editable @param {string} label @param {"empty" | "no_melds"} field */
+/** Says that having no cards here is meant. @param {EditableHand} editable @param {string} label @param {"empty" | "partner_empty" | "no_melds"} field */
 const noCardsBox = ({ hand, edit }, label, field) =>
   checkbox(label, hand.content[field], (meant) =>
     edit((content) => Object.assign(content, { [field]: meant })),
@@ -107,7 +105,8 @@ function meldPanel(editor, group, places) {
       meld && !illegal && h("b", null, meld.points),
     ),
     h("div.cards", null, cardButtons(editor, places), addButton(editable, group)),
-    meld?.canasta &&
+    editable.rules.hand.dead_pile &&
+      meld?.canasta &&
       (dirty || meld.canasta !== "dirty") &&
       checkbox(t("meld.mark_dirty"), dirty, markDirty),
     neighbours.length === 2 && button(".slim", joinAll, t("meld.join")),
@@ -117,38 +116,73 @@ function meldPanel(editor, group, places) {
 }
 
 /** @param {Editor} editor */
-export function meldsAndHand(editor) {
+function meldsPanel(editor) {
   const { editable } = editor;
-  const { groups, loose } = layout(editable.hand.content);
+  const { groups } = layout(editable.hand.content);
   const newMeld = () => addCards(editable, nextGroup(editable.hand.content));
-  return [
+  return h(
+    "section.panel",
+    { "aria-label": t("melds") },
+    h("h2", null, t("melds")),
+    photos(editor, "table"),
+    groups.map(([group, places]) => meldPanel(editor, group, places)),
+    groups.length
+      ? button("", () => moveCards(editable), t("move"))
+      : noCardsBox(editable, t("no_melds"), "no_melds"),
     h(
-      "section.panel",
-      { "aria-label": t("melds") },
-      h("h2", null, t("melds")),
-      photos(editor, "table"),
-      groups.map(([group, places]) => meldPanel(editor, group, places)),
-      groups.length
-        ? button("", () => moveCards(editable), t("move"))
-        : noCardsBox(editable, t("no_melds"), "no_melds"),
-      h(
-        "div.row",
-        null,
-        shootButtons(editable, "table", t("photo")),
-        button("", newMeld, t("new_group.melds")),
-      ),
+      "div.row",
+      null,
+      shootButtons(editable, "table", t("photo")),
+      button("", newMeld, t("new_group.melds")),
     ),
+    !groups.length && tallyButton(editable),
+  );
+}
+
+/** What a player, or one member of a team, still holds. @param {Editor} editor @param {Role} role */
+function heldPanel(editor, role) {
+  const { editable } = editor;
+  const { content } = editable.hand;
+  const partner = role === "partner";
+  const holder = holderOf(editable.people, role);
+  const title = holder ? `${t("left_in_hand")}: ${holder}` : t("left_in_hand");
+  const places = layout(content).loose.filter(
+    (at) => Boolean(content.entries[at].partner) === partner,
+  );
+  const plainlyEmpty = editable.wentOut && !holder;
+  return h(
+    "section.panel",
+    { key: role, "aria-label": title },
+    h("h2", null, title),
+    photos(editor, role),
+    h("div.cards", null, cardButtons(editor, places), addButton(editable, null, partner)),
+    !places.length &&
+      !plainlyEmpty &&
+      noCardsBox(editable, t("no_cards_left"), partner ? "partner_empty" : "empty"),
+    h("div.row", null, shootButtons(editable, role, t("photo"), holder)),
+  );
+}
+
+/** @param {Editor} editor */
+export function handInParts(editor) {
+  const { hand, rules } = editor.editable;
+  const held = hand.parts.filter((role) => role !== "table");
+  return [hasMelds(rules) && meldsPanel(editor), held.map((role) => heldPanel(editor, role))];
+}
+
+/** Where a reason names cards, such as a meld that was found, they are shown. @param {EditableHand} editable */
+function reasons({ hand, rules }) {
+  const shown = hand.reasons.filter(({ code }) => said(`reason.${code}`));
+  const written = hand.reasons.filter((reason) => !shown.includes(reason));
+  const rows = shown.map(({ code, values }) =>
     h(
-      "section.panel",
-      { "aria-label": t("left_in_hand") },
-      h("h2", null, t("left_in_hand")),
-      photos(editor, "hand"),
-      h("div.cards", null, cardButtons(editor, loose), addButton(editable, null)),
-      !loose.length && !editable.wentOut && noCardsBox(editable, t("no_cards_left"), "empty"),
-      h("div.row", null, shootButtons(editable, "hand", t("photo"))),
+      "div.row",
+      null,
+      h("span.soft.grow", null, t(`reason.${code}`, values)),
+      smallCards(String(values.cards).split(" "), rules.deck),
     ),
-    hasDeadPile(editable.rules) && h("section.panel", null, deadPile(editable)),
-  ];
+  );
+  return [written.length > 0 && h("p.soft.names", null, reasonText(written)), rows];
 }
 
 /** @param {Editor} editor */
@@ -172,7 +206,7 @@ export function plainHand(editor) {
       h("div.columns", null, columns, isGrid && addButton(editable)),
       (!isGrid || loose.length > 0) &&
         h("div.cards", null, cardButtons(editor, loose), !isGrid && addButton(editable, null)),
-      hand.reasons.length > 0 && h("p.soft.names", null, reasonText(hand.reasons)),
+      reasons(editable),
       !groups.length && !loose.length && noCardsBox(editable, t("no_cards_left"), "empty"),
     ),
     h("div.row", null, shootButtons(editable, "table", t(hand.photos.length ? "retake" : "photo"))),

@@ -76,7 +76,7 @@ const isFromTable = (photo) => photo.image !== photo.id;
 
 /** A doubtful photo is shown whole, so that a missed card can be seen. @param {Photo} photo @param {Quad[]} quads @param {Point} size */
 function shownPart(photo, quads, size) {
-  const doubtful = photo.reading?.needs_review;
+  const doubtful = (photo.reading?.hand ?? photo.reading)?.needs_review;
   if (!quads.length || (doubtful && !isFromTable(photo))) return [0, 0, ...size];
   const margin = Math.max(...quads.map(widthOf)) * (doubtful ? 1.6 : 0.8);
   const [left, top, width, height] = boxAround(
@@ -137,7 +137,9 @@ export function OutlinedPhoto({ editable, photo, unsure, choose }) {
     svgImage(picture),
     !hand.content.checked.includes(photo.id) && doubtRings(photo, picture.size),
     marks.map((mark) => tappable(mark, h("polygon", { points: mark.quad.join(" ") }))),
-    marks.map(label),
+    marks
+      .toSorted((first, second) => Number(first.entry.ignored) - Number(second.entry.ignored))
+      .map(label),
   );
   const attributes = {
     viewBox: turned.box.join(" "),

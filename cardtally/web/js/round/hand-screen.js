@@ -5,7 +5,7 @@
 
 import { busy, iconButton } from "../controls.js";
 import { h } from "../dom.js";
-import { useHandEditor } from "../editor/editor.js";
+import { handEditor } from "../editor/editor.js";
 import { addCards } from "../editor/fixing.js";
 import { frame, go } from "../frame.js";
 import { useAnswers, useLayoutEffect } from "../hooks.js";
@@ -24,6 +24,7 @@ export const editableHand = (live, player) => ({
     return live.round.hands[player];
   },
   rules: live.rules,
+  people: live.peopleOf(player),
   wentOut: live.round.caller === player,
   edit: (alter, how) => live.edit(player, alter, how),
   shoot: (how) => shootHand(live, player, how),
@@ -44,7 +45,7 @@ function Hand({ live, player, adding }) {
   const editable = editableHand(live, player);
   const { hand, rules } = editable;
   const leave = () => go(live.here);
-  const { panels, mainButton } = useHandEditor(editable, leave);
+  const { panels, mainButton } = handEditor(editable, leave);
   useLayoutEffect(() => {
     if (!adding) return;
     history.replaceState(null, "", `#${live.here}/hand/${player}`);

@@ -9,7 +9,8 @@ import { button, iconButton, toggle } from "../controls.js";
 import { dialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { go } from "../frame.js";
-import { givenInParts, playedInTeams } from "../hand-kind.js";
+import { NOTHING_TYPED } from "../hand.js";
+import { givenInParts, hasMelds } from "../hand-kind.js";
 import { useLayoutEffect, useRef, useState } from "../hooks.js";
 import { signed, t } from "../i18n.js";
 import { seatMark } from "../seats.js";
@@ -17,7 +18,7 @@ import { call, callerButtons, callerQuestion } from "./callers.js";
 import { shootHand } from "./photos.js";
 import { hasSteps, resultOf, withSign } from "./sums.js";
 
-const BLANK = { sum: null, points: null, absent: false, kamikaze: false, entering: false };
+const BLANK = { ...NOTHING_TYPED, entering: false };
 
 /** @typedef {{text: string, untouched: boolean}} Typed While it is untouched, a digit replaces it. */
 
@@ -148,7 +149,7 @@ function Keypad({ live, first, onwards, onEntry, close }) {
   const isLast = nextPlayer() === undefined;
   const mayGoOut = rules.hand.out_is_empty && !round.called && seen.status === "missing";
   const asksCaller = onwards && isLast && !fromPaper && round.needs_caller && !round.table;
-  const title = playedInTeams(rules) ? t("sum.side", { player: seen.player }) : seen.player;
+  const title = hasMelds(rules) ? t("sum.side", { player: seen.player }) : seen.player;
   const field = h("input.number", {
     ref: input,
     value: text,
@@ -173,14 +174,14 @@ function Keypad({ live, first, onwards, onEntry, close }) {
           t("sum.kamikaze"),
         ),
       button("", () => enter({ absent: true }), t("sit_out")),
-      !playedInTeams(rules) && toggle(fromPaper, () => setFromPaper(!fromPaper), t("sum.points")),
+      !hasMelds(rules) && toggle(fromPaper, () => setFromPaper(!fromPaper), t("sum.points")),
     ),
     h(
       "div.row",
       null,
       seatMark(player),
       h("h3.grow.name", { "aria-live": "polite" }, title),
-      onwards && rules.deck && !givenInParts(rules) && otherWays(live, player, close),
+      onwards && rules.deck && !givenInParts(seen) && otherWays(live, player, close),
     ),
     asksCaller && [
       h("h3", null, callerQuestion(rules)),

@@ -57,7 +57,7 @@ function handStep(live, player) {
   if (!rules.deck) return step(t("sum.type_all"), type);
   const fresh = isFresh(live);
   const text =
-    fresh && hasViewfinder() ? t("scan") : t(givenInParts(rules) ? "shoot.table" : "shoot", name);
+    fresh && hasViewfinder() ? t("scan") : t(hasMelds(rules) ? "shoot.table" : "shoot", name);
   if (fresh && rules.hand.out_is_empty && !round.called) {
     /** @param {number | null} caller */
     const callAndScan = (caller) => {
@@ -109,7 +109,7 @@ export function nextStep(live, mode) {
   if (round.needs_caller && !tableComing && (open < 0 || hasMelds(rules))) return callerStep(live);
   if (open >= 0) {
     const name = { player: hands[open].player };
-    return needsRetake(hands[open]) && !givenInParts(rules)
+    return needsRetake(hands[open]) && !givenInParts(hands[open])
       ? step(t("retake.hand", name), () => shootHand(live, open))
       : step(t("check.hand", name), () => go(`${live.here}/hand/${open}`));
   }

@@ -4,9 +4,9 @@ import { button, checkbox, icon, iconLink, toggle } from "../controls.js";
 import { confirmed, dialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { frame, go } from "../frame.js";
-import { givenInParts } from "../hand-kind.js";
+import { takesTablePhotos } from "../hand-kind.js";
 import { useAnswers, useLayoutEffect, useRef, useSelection } from "../hooks.js";
-import { gameTitle, t } from "../i18n.js";
+import { gameTitle, placedNote, t } from "../i18n.js";
 import { howScored } from "../rules.js";
 import { objections } from "../sync/objections.js";
 import { LiveRound } from "../sync/round.js";
@@ -86,7 +86,7 @@ function More({ live }) {
       null,
       rules.hand.doubling && checkbox(t("round.doubled"), round.doubled, double),
       rules.deck &&
-        !givenInParts(rules) && [
+        takesTablePhotos(live.game) && [
           button("", () => shootTable(live), icon("camera"), t("table.shoot")),
           button("", () => shootTable(live, true), icon("gallery"), t("table.gallery")),
         ],
@@ -131,6 +131,9 @@ function RoundScreen({ live }) {
       h("p.doubt", null, t("round.edited")),
       button("", () => live.discard("revert"), t("round.revert")),
     ],
+    game.open_round === round.id &&
+      game.round_notes.length > 0 &&
+      h("p.soft.names", null, game.round_notes.map(placedNote).join(" · ")),
     tablePanel(live, tapMode),
     h(
       "div.panel.hands",

@@ -6,9 +6,10 @@
 import { card } from "../cards.js";
 import { busy, button, icon, labelledButton } from "../controls.js";
 import { h } from "../dom.js";
+import { countFields, tallyButton } from "../editor/counts.js";
 import { deadPile } from "../editor/dead-pile.js";
 import { hasCards, isUnsure, layout, placesOf } from "../hand.js";
-import { givenInParts, hasDeadPile, hasMelds } from "../hand-kind.js";
+import { givenInParts, hasMelds, holderOf } from "../hand-kind.js";
 import { noteText, reasonText, signed, t } from "../i18n.js";
 import { seatMark } from "../seats.js";
 import { objections } from "../sync/objections.js";
@@ -83,15 +84,15 @@ function summary(live, hand, player, opensKeypad) {
 
 /** @param {LiveRound} live @param {ShownHand} hand @param {number} player */
 function partControls(live, hand, player) {
-  /** @param {"table" | "hand"} role @param {string} text */
-  const photo = (role, text) =>
-    labelledButton(
-      ".tinted",
-      `${text}: ${hand.player}`,
-      () => shootHand(live, player, { role }),
-      icon("camera"),
-      text,
-    );
+  const editable = editableHand(live, player);
+  /** @param {import("../shapes.js").Role} role */
+  function photo(role) {
+    const holder = holderOf(editable.people, role);
+    const text = t(role === "table" ? "melds" : "left_in_hand");
+    const label = `${text}: ${holder ?? hand.player}`;
+    const shoot = () => shootHand(live, player, { role });
+    return labelledButton(".tinted", label, shoot, icon("camera"), holder ?? text);
+  }
   const type = labelledButton(
     "",
     `${t("sum.type")}: ${hand.player}`,
@@ -99,22 +100,15 @@ function partControls(live, hand, player) {
     t("sum"),
   );
   const blank = hand.status === "missing";
-  return [
-    h(
-      "div.wrap.even",
-      null,
-      photo("table", t("melds")),
-      photo("hand", t("left_in_hand")),
-      blank && type,
-    ),
-    !blank && hasDeadPile(live.rules) && deadPile(editableHand(live, player)),
-  ];
+  return h("div.wrap.even", null, hand.parts.map(photo), blank && [type, tallyButton(editable)]);
 }
 
 /** A tap opens the cards, or else the keypad. @param {LiveRound} live @param {ShownHand} hand @param {number} player */
 export function handRow(live, hand, player) {
   const { content, status, photos } = hand;
-  const inParts = givenInParts(live.rules) && hasCards(content);
+  const inParts = givenInParts(hand) && hasCards(content);
+  const editable = editableHand(live, player);
+  const asksDeadPile = live.rules.hand.dead_pile && (inParts || content.tally);
   const shown = photos.length > 0 || content.entries.length > 0 || content.empty;
   const typed = {
     type: "button",
@@ -126,7 +120,7 @@ export function handRow(live, hand, player) {
   return h(
     "section.hand",
     { key: hand.player, class: [status], "aria-label": hand.player },
-    inParts || (hasCards(content) && shown)
+    inParts || content.tally || (hasCards(content) && shown)
       ? h("a.link", { href: `#${live.here}/hand/${player}` }, summary(live, hand, player, false))
       : h("button.link", typed, summary(live, hand, player, true)),
     ["sending", "reading"].includes(status) &&
@@ -139,5 +133,6 @@ export function handRow(live, hand, player) {
     objections(changesTo(path)),
     undoOffer(path),
     inParts && partControls(live, hand, player),
+    status !== "missing" && [countFields(editable), asksDeadPile && deadPile(editable)],
   );
 }

@@ -59,7 +59,7 @@ function handMark(live, table, hand, size, mode) {
   const doubted = status === "doubtful" || status === "unsettled";
   const open = () =>
     mode.namesCaller && hand.player !== null
-      ? live.call(hand.player, table.hands)
+      ? live.callByHand(hand.player)
       : askWhose(live, table, hand);
   return h(
     "g",
@@ -130,7 +130,11 @@ export function tablePanel(live, mode) {
       h(TablePicture, { table, marks }),
       table.hands.length ? miscount(live) : noHands,
     ],
-    !table.settled && dealt(table) && !mode.namesCaller && h("p.soft", null, t("table.hint")),
+    !table.settled &&
+      dealt(table) && [
+        h("p.doubt", null, t("table.guess")),
+        !mode.namesCaller && h("p.soft", null, t("table.hint")),
+      ],
     controls(live, table, mode),
   );
 }

@@ -4,14 +4,14 @@
 
 import { select } from "../controls.js";
 import { h } from "../dom.js";
-import { playedInTeams } from "../hand-kind.js";
+import { hasMelds } from "../hand-kind.js";
 import { t } from "../i18n.js";
 
 /** The limit of a setting and of a starting total. */
 export const LARGEST = 100_000;
 
 /** @param {Rules} rules */
-export const mostPlayers = (rules) => (playedInTeams(rules) ? rules.most_players : 24);
+export const mostPlayers = (rules) => (hasMelds(rules) ? rules.most_players : 24);
 
 /** @param {string[]} names */
 export function namesProblem(names) {

@@ -4,7 +4,7 @@
 
 import { button, iconButton, select } from "../controls.js";
 import { h, keyed } from "../dom.js";
-import { playedInTeams } from "../hand-kind.js";
+import { hasMelds } from "../hand-kind.js";
 import { useLayoutEffect, useRef } from "../hooks.js";
 import { t } from "../i18n.js";
 import { seatMark } from "../seats.js";
@@ -41,7 +41,7 @@ export function fittedTo(players, rules) {
       singles: seats,
     };
   }
-  return singles && !playedInTeams(rules) ? { seats: singles } : players;
+  return singles && !hasMelds(rules) ? { seats: singles } : players;
 }
 
 /** Whoever is left blank is called by their number, if the game needs them. @param {Players} players */
@@ -59,7 +59,7 @@ const isNumbered = (name) => name === t("player", { number: name.match(/\d+/)?.[
 /** @param {{players: Players, change: (players: Players) => void, rules: Rules, known: string[]}} props `known` are names from earlier games. */
 export function PlayersPanel({ players, change, rules, known }) {
   const { seats } = players;
-  const inTeams = playedInTeams(rules);
+  const inTeams = hasMelds(rules);
   const panel = useRef(/** @type {HTMLElement | null} */ (null));
   /** @param {number} place */
   const focus = (place) => panel.current?.querySelectorAll("input")[place]?.focus();

@@ -8,7 +8,6 @@ import { button, select, toggle } from "../controls.js";
 import { confirmed } from "../dialog.js";
 import { h, keyed, toast } from "../dom.js";
 import { frame } from "../frame.js";
-import { givenInParts } from "../hand-kind.js";
 import { counted } from "../home/counted.js";
 import { useAnswers, useOneAtATime, useState } from "../hooks.js";
 import { gameTitle, said, t } from "../i18n.js";
@@ -151,7 +150,7 @@ function Setup({ last, fromCount }) {
   });
 
   const tiles = offeredRules(presets, saved)
-    .filter((each) => !fromCount || (each.deck === counted.rules?.deck && !givenInParts(each)))
+    .filter((each) => !fromCount || each.deck === counted.rules?.deck)
     .map((each) => {
       const text = each.saved_as || (said(`game.${each.game}`) ?? gameTitle(each));
       return keyed(
@@ -203,6 +202,6 @@ function Setup({ last, fromCount }) {
 export async function openSetup(fromCount) {
   const [[latest]] = /** @type {[GameBrief[]]} */ (await ask(FIRST_GAMES));
   const [last] = latest ? await ask(`/games/${latest.id}`) : [];
-  await ask(...PATHS);
+  await Promise.all([ask(...PATHS), counted.settled]);
   return h(Setup, { last, fromCount: Boolean(fromCount && counted.count) });
 }

@@ -8,7 +8,7 @@ import { confirmed } from "../dialog.js";
 import { h, keyed } from "../dom.js";
 import { download } from "../files.js";
 import { frame, go } from "../frame.js";
-import { givenInParts } from "../hand-kind.js";
+import { takesTablePhotos } from "../hand-kind.js";
 import { freePhotos } from "../home/more.js";
 import { useAnswers } from "../hooks.js";
 import { dateText, gameTitle, language, noteText, placedNote, t } from "../i18n.js";
@@ -88,26 +88,16 @@ function nextStep(game) {
   const number = game.rounds.findIndex(({ id }) => id === live.id) + 1;
   const fresh =
     answerTo(live.path) && !game.waiting.some(({ id }) => id === live.id) && !live.waiting.length;
-  /** @param {(() => unknown) | false} then */
-  const enter = (then) => () => {
-    go(live.here);
-    if (fresh && then) addEventListener("hashchange", then, { once: true });
-  };
   const { deck, hand } = game.rules;
-  const type = () => typeSums(live, 0, true);
-  const scan =
-    hasViewfinder() &&
-    !givenInParts(game.rules) &&
-    !hand.out_is_empty &&
-    (() => shootHand(live, 0));
+  function type() {
+    go(live.here);
+    if (fresh) addEventListener("hashchange", () => typeSums(live, 0, true), { once: true });
+  }
+  const scans = fresh && hasViewfinder() && takesTablePhotos(game) && !hand.out_is_empty;
+  const scan = () => (scans ? shootHand(live, 0) : go(live.here));
   return [
-    fresh && deck && iconButton("keypad", t("sum.type_all"), enter(type), t("sum.type_short")),
-    button(
-      ".primary",
-      enter(deck ? scan : type),
-      deck && icon("camera"),
-      t("round.enter", { number }),
-    ),
+    fresh && deck && iconButton("keypad", t("sum.type_all"), type, t("sum.type_short")),
+    button(".primary", deck ? scan : type, deck && icon("camera"), t("round.enter", { number })),
   ];
 }
 

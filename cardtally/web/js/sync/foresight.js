@@ -4,7 +4,8 @@
 /** @import { NewGame } from "../api.js" */
 /** @import { Content, Game, Hand, Operation, Round, Rules } from "../shapes.js" */
 
-import { givenInParts } from "../hand-kind.js";
+import { NOTHING_TYPED } from "../hand.js";
+import { givenInParts, partsOf } from "../hand-kind.js";
 
 /** @typedef {Omit<Hand, "status"> & {status: Hand["status"] | "saving" | "sending"}} ShownHand */
 /** @typedef {Omit<Round, "hands"> & {hands: ShownHand[]}} ShownRound */
@@ -31,8 +32,8 @@ export const noContent = () => ({
 
 const UNSCORED = { problem: null, warnings: [], reasons: [], value: null, points: null };
 
-/** @param {string} player @param {number} place @returns {Hand} */
-const blankHand = (player, place) => ({
+/** @param {string} player @param {number} place @param {Hand["parts"]} parts @returns {Hand} */
+const blankHand = (player, place, parts) => ({
   ...UNSCORED,
   id: `p${place}`,
   player,
@@ -41,11 +42,11 @@ const blankHand = (player, place) => ({
   status: "missing",
   photos: [],
   doubts: [],
+  parts,
   unsure: [],
+  repeated: [],
   struck: [],
   melds: [],
-  parts: [],
-  repeated: [],
 });
 
 /** A round that nobody has begun. @param {Game} game @param {string} id @returns {Round | null} */
@@ -56,7 +57,7 @@ export function blankRound(game, id) {
     id,
     number: place + 1,
     version: 0,
-    hands: game.players.map(blankHand),
+    hands: game.players.map((name, at) => blankHand(name, at, partsOf(game, name))),
     table: null,
     confirmed: false,
     edited: false,
@@ -89,6 +90,8 @@ export function blankGame(setup, preset) {
     created: "",
     stamp: "",
     start: {},
+    teams: setup.teams ?? {},
+    round_notes: [],
     play_on: false,
     ended: false,
     deck_gone: false,
@@ -98,8 +101,6 @@ export function blankGame(setup, preset) {
     open_round: round,
     waiting: [],
     remarks: [],
-    round_notes: [],
-    teams: setup.teams ?? {},
     score: {
       rounds: [],
       totals,
@@ -144,8 +145,8 @@ const entered = (hand, content) => ({
 });
 
 /** @param {ShownHand} hand @returns {ShownHand} */
-const replaced = ({ id, player, version }) => ({
-  ...blankHand(player, 0),
+const replaced = ({ id, player, version, parts }) => ({
+  ...blankHand(player, 0, parts),
   id,
   version,
   status: "sending",
@@ -163,12 +164,12 @@ function withoutPhoto(hand, id) {
   return { ...entered(hand, content), photos: hand.photos.filter((photo) => photo.id !== id) };
 }
 
-/** @param {ShownHand} hand @param {Operation} change @param {Rules} rules @returns {ShownHand} */
-function handAfter(hand, change, rules) {
+/** @param {ShownHand} hand @param {Operation} change @returns {ShownHand} */
+function handAfter(hand, change) {
   if (change.kind === "set_hand") return entered(hand, change.content);
   if (change.kind === "remove_photo") return withoutPhoto(hand, change.photo);
-  if (!givenInParts(rules)) return replaced(hand);
-  const content = { ...hand.content, sum: null, points: null, absent: false };
+  if (!givenInParts(hand)) return replaced(hand);
+  const content = { ...hand.content, ...NOTHING_TYPED };
   return { ...entered(hand, content), status: "sending" };
 }
 
@@ -184,7 +185,7 @@ function apply(round, change, rules) {
     const [given, taken] = [hands[place], hands[change.player]];
     hands[change.player] = { ...given, player: taken.player, points: null };
     hands[place] = { ...taken, player: given.player, points: null };
-  } else if (place >= 0) hands[place] = handAfter(hands[place], change, rules);
+  } else if (place >= 0) hands[place] = handAfter(hands[place], change);
   if (change.kind === "add_table_photo")
     round.hands = hands.map((hand) => (hand.content.absent ? hand : replaced(hand)));
   if (change.kind === "add_table_photo" || change.kind === "remove_table") round.table = null;

@@ -4,7 +4,7 @@
 /** @import { Change, Operation } from "../shapes.js" */
 
 import { recordsIn } from "./database.js";
-import { blankGame } from "./foresight.js";
+import { blankGame, noContent } from "./foresight.js";
 
 /** @typedef {Record<string, any>} Stored */
 
@@ -27,12 +27,37 @@ function operationOf({ kind, method, path, body = {}, query = {}, player: hand, 
   return method === "DELETE" ? { kind: "delete_round", round } : { ...body, kind: last, round };
 }
 
+/** Version 3 knew no teams and no counts, and had one word for a hand in parts. @param {Stored} operation @returns {Operation} */
+function withNewerFields(operation) {
+  const { content, expected } = operation;
+  if (content) operation.content = { ...noContent(), ...content };
+  if (expected && !expected.rules.hand.parts) {
+    const { side } = expected.rules.hand;
+    const parts = side ? ["table", "hand"] : ["table"];
+    Object.assign(expected.rules.hand, { parts, dead_pile: side, counts: [], tally: [] });
+    Object.assign(expected, { teams: {}, round_notes: [] });
+  }
+  return /** @type {Operation} */ (operation);
+}
+
 /** Of version 2 or later. @param {Stored} stored @returns {Change} */
 export function upgraded(stored) {
-  if (stored.operations) return /** @type {Change} */ (stored);
+  if (stored.operations)
+    return /** @type {Change} */ ({
+      ...stored,
+      operations: stored.operations.map(withNewerFields),
+    });
   const { id, time, device, target, photo } = stored;
   const game = target.split("/")[2];
-  return { id, time, device, game, target, photo, operations: [operationOf(stored)] };
+  return {
+    id,
+    time,
+    device,
+    game,
+    target,
+    photo,
+    operations: [withNewerFields(operationOf(stored))],
+  };
 }
 
 /** @param {Stored} upload Of version 1. */

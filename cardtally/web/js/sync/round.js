@@ -13,6 +13,9 @@ import { postUndoable, withdrawUndo } from "./undo.js";
 
 /** @typedef {[place: string, text: string] | false} Undone */
 
+/** The round whose caller was named by a tap on their hand. */
+const CALLED_BY_HAND = "cardtally-called-by-hand-1";
+
 export class LiveRound {
   /** @param {string} gameId @param {string} id */
   constructor(gameId, id) {
@@ -61,6 +64,12 @@ export class LiveRound {
     return this.round.hands.flatMap((hand, player) => (hand.status === "missing" ? [player] : []));
   }
 
+  /** Those of a team; none for a single player. @param {number} player */
+  peopleOf(player) {
+    const { teams, players } = this.game;
+    return Object.hasOwn(teams, players[player]) ? teams[players[player]] : [];
+  }
+
   /** It follows the hand to another player. @param {number} player */
   handPath(player, hand = this.round.hands[player]) {
     return `${this.path}/hands/${hand.id}`;
@@ -83,11 +92,27 @@ export class LiveRound {
     for (const hand of this.round.hands) withdrawUndo(this.handPath(0, hand));
   }
 
-  /** `hands` are those of the table photo, if the caller was tapped there. @param {number | null} player @param {SeatedHand[]} [hands] */
+  /** `hands` are those of the table photo, if their names change too. @param {number | null} player @param {SeatedHand[]} [hands] */
   call(player, hands, settled = true) {
+    sessionStorage.removeItem(CALLED_BY_HAND);
     const seats = hands ? [this.#assigning(hands, settled)] : [];
     const { id: round, version } = this.round;
     return this.#post("caller", [...seats, { kind: "set_caller", round, player, version }]);
+  }
+
+  /** Whoever's hand was tapped on the table photo called, whichever name it gets. @param {number} player */
+  callByHand(player) {
+    const taken = this.call(player, this.round.table?.hands);
+    sessionStorage.setItem(CALLED_BY_HAND, this.id);
+    return taken;
+  }
+
+  /** @param {(caller: number) => number | null | undefined} holder Who now gets the caller's hand. @returns {Operation[]} */
+  #callerFollows(holder) {
+    const { id: round, caller, version } = this.round;
+    if (caller === null || sessionStorage.getItem(CALLED_BY_HAND) !== round) return [];
+    const player = holder(caller) ?? caller;
+    return player === caller ? [] : [{ kind: "set_caller", round, player, version }];
   }
 
   /** @param {"set_doubled" | "set_dead_pile_gone"} kind @param {boolean} value */
@@ -107,7 +132,7 @@ export class LiveRound {
     const sent = changesTo(path).flatMap(({ operations: [first] }) =>
       first.kind === "add_photo" ? [first.photo] : [],
     );
-    const photos = givenInParts(this.rules) ? [...seen.photos.map(({ id }) => id), ...sent] : null;
+    const photos = givenInParts(seen) ? [...seen.photos.map(({ id }) => id), ...sent] : null;
     const { id: hand, version } = seen;
     /** @type {Operation} */
     const operation = { kind: "set_hand", round: this.id, hand, version, content, photos };
@@ -117,10 +142,10 @@ export class LiveRound {
   }
 
   /** @param {ShownHand} seen @param {Blob} file @param {Role} role @param {string[]} [frames] */
-  addPhoto(seen, file, role, frames) {
+  addPhoto(seen, file, role, frames, photo = newId()) {
     const { id: hand, version, content } = seen;
-    const inParts = givenInParts(this.rules);
-    const sent = { round: this.id, photo: newId(), hand, role, version, frames };
+    const inParts = givenInParts(seen);
+    const sent = { round: this.id, photo, hand, role, version, frames };
     const part = inParts ? `hands/${hand}/photos/${sent.photo}` : `hands/${hand}`;
     const undone = !(inParts && hasCards(content)) && this.#replacing(seen);
     return this.#post(part, [{ kind: "add_photo", ...sent }], undone, file);
@@ -160,7 +185,11 @@ export class LiveRound {
     /** @type {Undone} */
     const undone = moved && [this.path, t("undo.seats")];
     if (moved) this.#withdrawHandUndos();
-    return this.#post("seats", [this.#assigning(hands, settled)], undone);
+    const call = this.#callerFollows((caller) => {
+      const [card] = this.round.table?.hands.find(({ player }) => player === caller)?.cards ?? [];
+      return hands.find(({ cards }) => cards.includes(card))?.player;
+    });
+    return this.#post("seats", [this.#assigning(hands, settled), ...call], undone);
   }
 
   /** @param {number} first @param {number} second */
@@ -168,7 +197,8 @@ export class LiveRound {
     const hand = this.round.hands[first].id;
     /** @type {Operation} */
     const operation = { kind: "give_hand", round: this.id, hand, player: second };
-    return this.#post("seats", [operation], [this.path, t("undo.seats")]);
+    const call = this.#callerFollows((caller) => ({ [first]: second, [second]: first })[caller]);
+    return this.#post("seats", [operation, ...call], [this.path, t("undo.seats")]);
   }
 
   /** @param {"revert" | "remove_table" | "delete_round"} kind */
