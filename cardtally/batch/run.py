@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
@@ -152,13 +152,7 @@ def _plan(batch: Batch, readings: Readings) -> Plan:
         if renamed and batch.players:  # the renamed rows may say who is dealt no photo
             return _plan(batch, readings)
     names = {natural(game.name) for game in plan.games}
-    teams = {name_key(name): people for name, people in batch.teams.items()}
-    if strangers := teams.keys() - {name_key(name) for game in plan.games for name in game.players}:
-        raise InputError(f"--team names {shown(min(strangers))}, who plays in no game")
     for game in plan.games:
-        game.teams = {
-            name: teams[name_key(name)] for name in game.players if name_key(name) in teams
-        }
         game.order_rounds()
         game.remarks += (
             f"games.csv names {shown(note.name)}, but no game has that name or starts at its photo"
@@ -172,7 +166,18 @@ def _plan(batch: Batch, readings: Readings) -> Plan:
             _apply_own_sheet(game, folder)
     for path in batch.corrections_files:
         sheets.apply_sheet(path, plan.games, overrule=True)
+    _give_teams(plan.games, batch.teams)  # last, since a sheet may bring a player with no photo
     return plan
+
+
+def _give_teams(games: Sequence[PlannedGame], named: Mapping[str, tuple[str, ...]]) -> None:
+    teams = {name_key(name): people for name, people in named.items()}
+    if strangers := teams.keys() - {name_key(name) for game in games for name in game.players}:
+        raise InputError(f"--team names {shown(min(strangers))}, who plays in no game")
+    for game in games:
+        game.teams = {
+            name: teams[name_key(name)] for name in game.players if name_key(name) in teams
+        }
 
 
 def run_batch(batch: Batch, progress: Progress) -> Results:

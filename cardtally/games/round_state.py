@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from cardtally.checking.contents import GivenHand, to_hand
+from cardtally.checking.contents import GivenHand, HandContent, blanks, to_hand
 from cardtally.checking.rounds import check_round
 from cardtally.games.ids import derived_id
 from cardtally.games.records import Records
 from cardtally.games.state import Draft, StoredGame, StoredRound
 from cardtally.notes import Note, note
+from cardtally.scoring.games import Game
 from cardtally.scoring.hands import Hand, Round
 from cardtally.scoring.sightings import Sighting
 
@@ -25,6 +26,23 @@ def as_round(draft: Draft, players: Sequence[str], teams: Collection[str] = ()) 
     return Round(hands, caller, draft.dead_pile_gone, draft.doubled)
 
 
+def _content(setup: Game, stored: StoredRound, place: int) -> HandContent:
+    """A hand that was confirmed before its player became a team was all that the team held."""
+    draft, confirmed = stored.draft, stored.confirmed
+    content, went_out = draft.seats[place].content, draft.caller == place
+    if confirmed is None or setup.players[place] not in setup.teams:
+        return content
+    as_confirmed = content == confirmed.seats[place].content
+    if (
+        as_confirmed
+        and went_out == (confirmed.caller == place)
+        and blanks(content, setup.shape_of(setup.players[place]), went_out)
+    ):
+        holds_cards = any(each.group is None and not each.ignored for each in content.entries)
+        return replace(content, empty=not holds_cards, partner_empty=True)
+    return content
+
+
 class RoundState:
     def __init__(self, records: Records, game: StoredGame, stored: StoredRound) -> None:
         draft = self.draft = stored.draft
@@ -37,7 +55,7 @@ class RoundState:
             return records.earlier_round_with(images[seen.photo], game.id, stored.id)
 
         given = [
-            GivenHand(seat.content, own) for seat, own in zip(draft.seats, self.photos, strict=True)
+            GivenHand(_content(setup, stored, place), own) for place, own in enumerate(self.photos)
         ]
         checked = check_round(setup, given, as_round(draft, setup.players), earlier_round)
         if self.table and self.table.status == "waiting":

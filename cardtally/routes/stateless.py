@@ -170,6 +170,8 @@ def check_hand(keeper: Keeper, body: HandCheck) -> CheckedHandOut:
         HandPhoto(each["id"], each["role"], "read", parse_reading(each["reading"], game.rules))
         for each in body.get("photos", ())
     ]
+    if len({photo.id for photo in photos}) < len(photos):
+        raise InputError("two photos have the same id")
     content = validation.validated(body.get("content", HandContent()), photos, game.rules)
     if game.rules.hand.dead_pile:
         content = replace(content, dead_pile=content.dead_pile or "used")
