@@ -102,7 +102,8 @@ def year(bench: Bench) -> None:
             app, start = bench.installed(context), time.perf_counter()
             app.page.wait_for_timeout(15_000)  # for both engines
             with watching() as samples:
-                _restore(app, backup, f"Games added: {WEEKS}")
+                _restore(app, backup, f"Added: {WEEKS}")
+            app.tap("Done")
             print(f"{WEEKS * len(photos)} photos take {app.page.evaluate(_USED):.0f} MB")
             seconds = time.perf_counter() - start - 15
             print(f"restored in {seconds:.0f} s; the tab's MB by fifths: {by_fifths(samples)}")

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from cardtally.decks.archive import deck_id
 from cardtally.notes import sentences
+from tests.page.copies import has_games, is_asked, play
 from tests.page.phone import new_context, words
 from tests.page.test_games import game_of
 from tests.support import ROOT, photo
@@ -36,6 +37,13 @@ def zipped(files):
 def restore(app, backup):
     app.page.goto(f"{app.url}#/more")
     app.give(app.say("backup.restore"), backup, "backup.zip")
+
+
+def reports(app, *texts):
+    for text in texts:
+        expect(app.dialog).to_contain_text(text)
+    app.tap("Done")
+    expect(app.dialog).to_have_count(0)
 
 
 def saved(app, control="Save a backup"):
@@ -94,7 +102,7 @@ def test_a_backup_of_version_1_opens_whole_with_what_was_waiting(app, released):
     ]
     files["backup.json"] = json.dumps({"version": 1, "waiting": waiting})
     restore(app, zipped(files | {"waiting/change-0001.jpg": photo("4C 5D")}))
-    app.sees(f"Games added: {len(names)}. Brought up to date: 0. Already here: 0. Decks: 1.")
+    reports(app, f"Added: {len(names) + 1}", "OursDeck")
     app.page.goto(f"{app.url}#/game/{setup['id']}/round/{setup['round']}")
     app.has("Vic", 9)
 
@@ -123,10 +131,10 @@ def test_a_backup_is_saved_without_the_engine_and_restores_another_phone(apps, h
     second = apps()
     second.start("Cabo", ["Cy", "Di"])
     restore(second, scores)
-    second.sees("Games added: 2. Brought up to date: 0. Already here: 0. Decks: 1.")
+    reports(second, "Added: 3")
     second.look("more")
     restore(second, whole)  # it brings the photos
-    second.sees("Games added: 0")
+    reports(second, "Already here")
     open_game(second, "Round 1 does not count yet")
     second.enter_round(1)
     second.has("Ana", 7)  # the photo that was waiting on the first phone
@@ -137,29 +145,89 @@ def test_a_backup_is_saved_without_the_engine_and_restores_another_phone(apps, h
     expect(second.page.get_by_role("img", name="The cards of Ana")).to_be_visible()
 
 
-def test_further_rounds_are_added_and_differing_ones_are_asked_about(apps):
+def test_two_phones_exchange_backups_and_keep_one_game(apps):
     first, second = apps(), apps()
-    first.import_game(game_of("cabo", (1, 2)))
+    first.import_game(game_of("cabo", (1, 2), name="Easter"))
     first.totals(1, 2)
     restore(second, saved(first))
-    second.sees("Games added: 1")
+    reports(second, "Added: 1", "Easter", "Ana, Ben")
+    for app, points in ((first, 20), (second, 30)):
+        open_game(app, "Easter")
+        play(app, 2, Ana=points, Ben=0)
+    of_first, of_second = saved(first), saved(second)
 
-    def play(app, number, ana):
-        open_game(app, f"Round {number}")
-        app.enter_round(number)
-        app.play(Ana=ana, Ben=0)
+    restore(second, of_first)
+    is_asked(second, "Round 2", ["Ana 30", "Ben 0"], ["Ana 20", "Ben 0"])
+    second.page.go_back()
+    reports(second, "Left as it is until you choose: 1")
+    has_games(second, "Ana 31Ben 2")
 
-    play(first, 2, 10)
+    restore(first, of_second)
+    is_asked(first, "Round 2", ["Ana 20", "Ben 0"], ["Ana 30", "Ben 0"])
+    first.look("question-backup")
+    first.page.go_back()
+    first.tap("Choose: Easter")
+    first.double_tap("They are two rounds: keep both", 150)
+    reports(first, "Brought up to date: 1")
     restore(second, saved(first))
-    second.sees("Brought up to date: 1")
-    play(first, 3, 20)
-    play(second, 3, 30)
+    reports(second, "Brought up to date: 1")
+    restore(first, saved(second))
+    reports(first, "Already here: 1")
+    for app in (first, second):
+        has_games(app, "Ana 51Ben 2")
+
+    first.tap("Delete: Easter", exact=False)
+    first.tap("Delete", first.dialog)
+    has_games(first)
     restore(second, saved(first))
-    second.tap("Keep both")
-    second.sees("Games added: 1")
-    second.tap("Back")
-    expect(second.page.locator(".totals li:first-child b")).to_have_count(2)
-    assert set(second.page.locator(".totals li:first-child b").all_inner_texts()) == {"31", "41"}
+    reports(second, "Deleted, as in the backup: 1", "Easter")
+    has_games(second)
+    restore(second, of_second)
+    second.tap("Bring back: Easter")
+    reports(second, "Added: 1")
+    has_games(second, "Ana 31Ben 2")
+
+
+def test_saved_rules_keep_both_of_a_name_and_are_asked_about_if_both_changed(apps):
+    def save_rules(app, name, penalty, replaces=False):
+        rules = {"version": 1, "name": name, "rules": "cabo", "options": {"penalty": penalty}}
+        app.page.goto(f"{app.url}#/more")
+        app.give("Import rules", json.dumps(rules).encode(), "rules.json")
+        if replaces:
+            app.page.locator("#toast").evaluate("(toast) => toast.replaceChildren()")
+            app.tap("Replace them")
+        app.sees(f"Saved: {name}")
+
+    first, second = apps(), apps(width=320)
+    save_rules(first, "Friday", 1)
+    save_rules(first, "Sunday", 2)
+    save_rules(second, "Sunday", 3)
+    restore(second, saved(first))
+    reports(second, "Added: 2", "Friday", "Sunday (2)")
+    save_rules(first, "Friday", 4, replaces=True)
+    save_rules(second, "Friday", 6, replaces=True)
+    restore(second, saved(first))
+    mine, theirs = (["Cabo (2019)", f"Penalty for a beaten caller: {each}"] for each in (6, 4))
+    is_asked(second, "Friday", mine, theirs)
+    second.look("question-rules")
+    second.tap("Take this: In the backup")
+    reports(second, "Brought up to date: 1", "Already here: 1")
+    expect(second.region("Saved rules").locator("b")).to_have_count(3)
+    assert json.loads(second.download("Export: Friday")[1])["options"]["penalty"] == 4
+
+
+def test_the_backups_of_earlier_releases_open_and_the_later_one_counts(shared, app):
+    folder = shared / "faults/backups"
+    restore(app, (folder / "before.zip").read_bytes())
+    reports(app, "Added")
+    restore(app, (folder / "after.zip").read_bytes())
+    reports(app, "Brought up to date")
+    app.tap("Back")
+    app.sees("Ana 14")
+    app.sees("Bob")
+    restore(app, (folder / "a7b2af0.zip").read_bytes())
+    expect(app.dialog).to_contain_text("Added")
+    app.look("restored")
 
 
 def test_bad_backups_are_refused_with_their_cause_and_change_nothing(shared, apps):

@@ -8,14 +8,8 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.page.copies import link_of
 from tests.page.test_games import game_of
-
-
-def link_of(phone):
-    phone.tap("Share")
-    link = phone.dialog.get_by_role("textbox", name="Link").input_value()
-    phone.tap("Close")
-    return link
 
 
 def test_a_second_browser_opens_a_long_game_from_its_qr_code(apps):
@@ -46,34 +40,6 @@ def test_a_second_browser_opens_a_long_game_from_its_qr_code(apps):
     second.enter_round(21)
 
 
-def test_a_link_brings_a_copy_up_to_date_and_never_overwrites_unasked(app, phone):
-    """The two have stores of their own."""
-
-    def passed_on(giver, taker):
-        taker.page.goto(f"{taker.url}#{link_of(giver).partition('#')[2]}")
-
-    phone.import_game(game_of("cabo", (4, 7)))
-    passed_on(phone, app)
-    app.tap("Take the game over")
-    app.enter_round(2)
-    app.play(Ana=1, Ben=2)
-    passed_on(app, phone)
-    phone.tap("Bring my copy up to date")
-    phone.totals(5, 9)
-    for each, number in ((phone, 10), (app, 20)):
-        each.enter_round(3)
-        each.play(Ana=number, Ben=0)
-    passed_on(app, phone)
-    phone.sees("other rounds or settings than this link")
-    phone.look("shared-different")
-    phone.tap("Keep both")
-    phone.totals(25, 9)
-    phone.tap("Back")
-    expect(phone.page.locator(".totals")).to_have_text(
-        ["Ana 25Ben 9", "Ana 15Ben 9"], use_inner_text=False
-    )
-
-
 def test_a_damaged_link_is_named_and_its_text_stays_text(phone, server):
     name = "<img src=x onerror=alert(1)>"
     phone.import_game(
@@ -83,7 +49,7 @@ def test_a_damaged_link_is_named_and_its_text_stays_text(phone, server):
             "rounds": [{"hands": {name: {"sum": 1}, "Ben": {"sum": 2}}}],
         }
     )
-    link = link_of(phone)
+    link = f"{phone.url}#/shared/{link_of(phone).rpartition('/')[2]}"
     phone.page.goto(link)
     phone.sees("Your copy is up to date")
     phone.sees(name)

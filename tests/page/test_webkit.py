@@ -117,4 +117,4 @@ def test_a_round_is_read_scored_kept_and_backed_up(shared, host, webkit):
     webkit.tap("More")
     webkit.tap("Restore a backup")
     webkit.give(backup)
-    webkit.until("return document.body.textContent.includes('Games added: 1')")
+    webkit.until("return document.body.textContent.includes('Added: 1')")

@@ -3,8 +3,12 @@
 // It holds backup.json, games.sqlite, decks/ID.zip, photos/ID.jpg, and waiting/ID.jpg for the photos
 // of the changes that backup.json lists as waiting.
 
+/** @import { Report } from "../../web/js/sharing/restoring.js" */
+
 import { save } from "../../web/js/files.js";
 import { Refusal } from "../../web/js/refusal.js";
+import { restoreAsking } from "../../web/js/sharing/restoring.js";
+import { forget, outdateLists } from "../../web/js/sync/answers.js";
 import { upgraded } from "../../web/js/sync/migrations.js";
 import { enqueue, outbox } from "../../web/js/sync/outbox.js";
 import { openBackup, zipLibrary } from "./archive.js";
@@ -61,18 +65,28 @@ export async function saveBackup(withPhotos) {
   save(new File([zip], name, { type: "application/zip" }));
 }
 
-/** @param {Blob} file @param {boolean} keepBoth Of a game that has gone two ways. */
-export async function restoreBackup(file, keepBoth) {
+/** Such a game is left as it is, so its waiting changes wait too. @param {Report} report @param {string} game */
+const hasQuestion = ({ games }, game) =>
+  games.some(({ id, questions }) => id === game && questions?.length);
+
+/** @param {Blob} file */
+export async function restoreBackup(file) {
   const backup = await openBackup(file);
   const index = new Response(await backup.bytes("backup.json"));
   const { version, waiting } = (await index.json().catch(() => null)) ?? {};
   if (version > VERSION) throw Refusal.of(422, "newer_backup");
   if (!(version >= 1 && Array.isArray(waiting))) throw Refusal.of(422, "not_a_backup");
-  const changes = waiting.map(upgraded);
-  const counts = await restore(file, keepBoth);
-  for (const change of changes.filter((each) => outbox.every(({ id }) => id !== each.id))) {
-    const photo = await backup.bytes(`waiting/${change.id}.jpg`);
-    enqueue(change, photo && new Blob([photo]));
-  }
-  return counts;
+  const changes = new Set(waiting.map(upgraded));
+  await restoreAsking(async (answers) => {
+    /** @type {any} */
+    const report = await restore(file, /** @type {any} */ (JSON.stringify(answers)));
+    forget("/games");
+    outdateLists();
+    for (const change of [...changes].filter(({ game }) => !hasQuestion(report, game))) {
+      changes.delete(change);
+      const photo = await backup.bytes(`waiting/${change.id}.jpg`);
+      if (outbox.every(({ id }) => id !== change.id)) enqueue(change, photo && new Blob([photo]));
+    }
+    return report;
+  });
 }

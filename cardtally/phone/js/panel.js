@@ -1,12 +1,12 @@
 // What the page says about this phone: offline use, updates, storage and backups.
 
 import { busy, button } from "../../web/js/controls.js";
-import { confirmed } from "../../web/js/dialog.js";
-import { h, toast } from "../../web/js/dom.js";
+import { h } from "../../web/js/dom.js";
 import { chooseFiles } from "../../web/js/files.js";
 import { extras } from "../../web/js/home/extras.js";
 import { t } from "../../web/js/i18n.js";
-import { forget, redrawView } from "../../web/js/sync/answers.js";
+import { inSafari, savingAdvice } from "../../web/js/sharing/browsers.js";
+import { redrawView } from "../../web/js/sync/answers.js";
 import { removeOldSpool, restoreBackup, saveBackup } from "./backup.js";
 import { reader } from "./engines.js";
 
@@ -42,23 +42,10 @@ async function alone(work) {
   await work().finally(() => show({ working: false }));
 }
 
-/** @param {File} file */
-async function restore(file) {
-  const counts = await restoreBackup(file, false);
-  forget("/games");
-  const ask = t("backup.differing", counts);
-  if (counts.differing && (await confirmed(ask, t("backup.keep_both"))))
-    counts.added += (await restoreBackup(file, true)).added;
-  toast(t("backup.restored", counts));
-}
-
 const chooseBackup = () =>
   chooseFiles({ accept: ".zip,application/zip" }, (/** @type {File[]} */ [file]) =>
-    alone(() => restore(file)),
+    alone(() => restoreBackup(file)),
   );
-
-/** Only Safari on an iPhone or iPad has this, and it is false outside the home screen's app. */
-const inSafari = Reflect.get(navigator, "standalone") === false && navigator.maxTouchPoints > 0;
 
 extras.update = () =>
   state.update &&
@@ -77,6 +64,7 @@ extras.backup = () => [
     h("h2", null, t("backup")),
     h("p.soft", null, t("backup.about")),
     extras.risk(),
+    savingAdvice(),
     state.working
       ? busy(t("loading"))
       : [

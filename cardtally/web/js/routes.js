@@ -10,9 +10,10 @@ import { openHand } from "./round/hand-screen.js";
 import { openRound } from "./round/round.js";
 import { openSettings } from "./setup/settings.js";
 import { openSetup } from "./setup/setup.js";
+import { openPaste } from "./sharing/paste.js";
 import { openBlank } from "./sheet/blank.js";
 import { openCallers } from "./sheet/callers.js";
-import { openShared } from "./sheet/shared.js";
+import { openReceived, openShared } from "./sheet/shared.js";
 import { openSheet } from "./sheet/sheet.js";
 import { openStandings } from "./sheet/standings.js";
 import { openDecks } from "./teaching/decks.js";
@@ -27,7 +28,9 @@ const ROUTES = [
   [/^\/count$/, openCount],
   [/^\/more$/, openMore],
   [/^\/check$/, openCheck],
-  [/^\/shared\/(.*)$/, openShared],
+  [/^(?:\/|%2F)shared(?:\/|%2F)(.*)$/i, openShared], // some apps escape the slashes
+  [/^\/open$/, openPaste],
+  [/^\/received$/, openReceived],
   [/^\/standings$/, openStandings],
   [/^\/decks$/, openDecks],
   [/^\/teach(?:\/(\w+))?$/, openTeaching],

@@ -102,6 +102,7 @@ function Home() {
     games.map(gameRow),
     pages.includes(undefined) ? busy(t("loading")) : !games.length && welcome(),
     stored.length === paths.length * GAMES_A_PAGE && button("", older, t("older")),
+    h("a.button", { href: "#/open" }, t("link.open")),
     games.length > 0 && extras.risk(),
     extras.offline(),
   );

@@ -11,42 +11,50 @@ import { useAnswers } from "../hooks.js";
 import { t } from "../i18n.js";
 import { withQuery } from "../query.js";
 import { Refusal } from "../refusal.js";
+import { compare, hold } from "../sheet/shared.js";
 import { askWhenShown, outdateLists, refresh } from "../sync/answers.js";
-import { newId } from "../sync/outbox.js";
 import { request } from "../transport.js";
 import { countExample } from "./count.js";
 import { extras } from "./extras.js";
 
+const JSON_FILE = { accept: ".json,application/json" };
+/** In bytes. A larger file is not read here, and the import says what is wrong with it. */
+const LARGEST_COMPARED = 2_000_000;
+
 /**
- * Send a JSON file. If it clashes with what is here, ask, and send it again with `insist`.
- * @param {(insist: boolean) => string} path @param {string} action @param {(answer: {id: string, saved_as: string}) => unknown} then
+ * Send a file. If it clashes with what is here, ask, and send it again with `insist`.
+ * Gives nothing if that was declined.
+ * @param {File} file @param {(insist: boolean) => string} path @param {string} clash @param {string} action
  */
-const importFile = (path, action, then) =>
-  chooseFiles({ accept: ".json,application/json" }, async (/** @type {File[]} */ [file]) => {
-    try {
-      then(await request("POST", path(false), file));
-    } catch (error) {
-      if (!(error instanceof Refusal && error.status === 409 && error.note)) throw error;
-      const cause = t(`import.${error.note.code}`, error.note.values);
-      if (await confirmed(cause, action)) then(await request("POST", path(true), file));
-    }
-    outdateLists();
-    await refresh();
-  });
+async function send(file, path, clash, action) {
+  try {
+    return await request("POST", path(false), file);
+  } catch (error) {
+    if (!(error instanceof Refusal && error.note?.code === clash)) throw error;
+    const insist = await confirmed(t(`import.${clash}`, error.note.values), action);
+    return insist && request("POST", path(true), file);
+  }
+}
 
-const importGame = () =>
-  importFile(
-    (again) => withQuery("/games/import", { id: newId(), again }),
-    t("import.again"),
-    ({ id }) => go(`/game/${id}`),
-  );
+/** Another copy of a game that is here is shown first, as a link is. @param {File[]} files */
+async function importGame([file]) {
+  const sent = { file: file.size <= LARGEST_COMPARED ? await file.text() : "" };
+  const shared = await compare(sent).catch(() => null); // only an exported file can be compared
+  if (shared && !["new", "same"].includes(shared.compared)) return go(hold(sent));
+  const path = (/** @type {boolean} */ again) => withQuery("/games/import", { again });
+  const game = await send(file, path, "same_game", t("import.again"));
+  if (!game) return;
+  outdateLists();
+  go(`/game/${game.id}`);
+}
 
-const importRules = () =>
-  importFile(
-    (replace) => withQuery("/rule-sets", { replace }),
-    t("rules.replace"),
-    ({ saved_as: name }) => toast(t("decks.saved", { name })),
-  );
+/** @param {File[]} files */
+async function importRules([file]) {
+  const path = (/** @type {boolean} */ replace) => withQuery("/rule-sets", { replace });
+  const rules = await send(file, path, "rules_name_taken", t("rules.replace"));
+  if (rules) toast(t("decks.saved", { name: rules.saved_as }));
+  await refresh();
+}
 
 /** Of one game, or of all. @param {string} [game] */
 export async function freePhotos(game) {
@@ -80,7 +88,7 @@ function More() {
       "section.panel",
       null,
       h("a.button", { href: "#/decks" }, t("decks")),
-      button("", importGame, t("game.import")),
+      button("", () => chooseFiles(JSON_FILE, importGame), t("game.import")),
       button("", countExample, t("count.example")),
       h("a.button", { href: "#/check" }, t("check_phone")),
       button(".danger", () => freePhotos(), t("photos.free")),
@@ -90,7 +98,7 @@ function More() {
       { "aria-label": t("rules.saved") },
       h("h2", null, t("rules.saved")),
       saved?.map(savedRow),
-      button("", importRules, t("rules.import")),
+      button("", () => chooseFiles(JSON_FILE, importRules), t("rules.import")),
     ),
     extras.backup(),
   );

@@ -10,6 +10,7 @@ import { copy, save } from "../files.js";
 import { useLayoutEffect, useRef, useState } from "../hooks.js";
 import { causeText, t } from "../i18n.js";
 import { withQuery } from "../query.js";
+import { savingAdvice } from "../sharing/browsers.js";
 import { request } from "../transport.js";
 import { resultPicture, resultText } from "./picture.js";
 
@@ -30,15 +31,21 @@ function Link({ game }) {
   }, [game.id]);
   if (failure) return h("p.doubt", null, failure);
   if (!answer) return busy(t("loading"));
-  const { link, qr } = answer;
+  const { qr } = answer;
+  const hasAddress = answer.link.startsWith("http");
+  const hasKey = answer.link.includes("/?key=");
+  // By `/shared/` a link is found among the words of a message.
+  const link = hasAddress ? answer.link : `cardtally/shared/${answer.link}`;
+  const data = hasAddress ? { url: link } : { text: link };
   return [
     qr && h("img.qr", { src: qr, alt: t("share.qr") }),
-    h("p.soft", null, t("share.about")),
+    hasKey ? h("p.doubt", null, t("share.key")) : h("p.soft", null, t("share.about")),
+    !hasAddress && h("p.doubt", null, t("share.no_address")),
     h(
       "div.row",
       null,
       h("input", { ref: field, readonly: true, value: link, "aria-label": t("share.link") }),
-      button(".whole", () => send({ url: link }, () => copy(field.current)), t("share.link")),
+      button(".whole", () => send(data, () => copy(field.current)), t("share.link")),
     ),
   ];
 }
@@ -54,6 +61,7 @@ function Share({ game, file }) {
       button(".tinted", () => send({ files: [file] }, () => save(file)), t("share.picture")),
       button(".tinted", () => send({ text }, () => copy(field.current)), t("share.text")),
     ),
+    savingAdvice(),
     h("textarea.unseen", { ref: field, readonly: true, tabindex: -1, "aria-hidden": "true" }, text),
     h(Link, { game }),
   ];
