@@ -31,13 +31,16 @@ class Bench:
     host: Host
 
     @contextmanager
-    def browser(self, *arguments: str) -> Iterator[BrowserContext]:
-        """With a profile on the disk, as a phone has."""
+    def browser(self, *arguments: str, profile: str = "") -> Iterator[BrowserContext]:
+        """With a profile on the disk, as a phone has: a new one, or that in the folder named."""
         options = chromium()
         options["args"] += arguments
         screen = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "locale": "en"}
         launch = self.playwright.chromium.launch_persistent_context
-        with tempfile.TemporaryDirectory() as profile, launch(profile, **options, **screen) as made:
+        with (
+            tempfile.TemporaryDirectory() as new,
+            launch(profile or new, **options, **screen) as made,
+        ):
             yield made
 
     def installed(self, context: BrowserContext) -> Phone:
@@ -73,11 +76,23 @@ def megabytes(kind: str = "--type=renderer") -> float:
 
     What it shares with the browser's other processes, mostly Chromium's own code, is left out.
     """
-    sizes = [0]
+    return _largest(_processes(kind))
+
+
+def _processes(kind: str) -> list[psutil.Process]:
+    found = []
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             if kind in " ".join(process.cmdline()):
-                sizes.append((info := process.memory_info()).rss - info.shared)
+                found.append(process)
+    return found
+
+
+def _largest(processes: list[psutil.Process]) -> float:
+    sizes = [0]
+    for process in processes:
+        with suppress(psutil.Error):
+            sizes.append((info := process.memory_info()).rss - info.shared)
     return max(sizes) / 1e6
 
 
@@ -88,7 +103,9 @@ def watching(kind: str = "--type=renderer") -> Iterator[list[float]]:
 
     def watch() -> None:
         while not stop.is_set():
-            samples.append(megabytes(kind))
+            if len(samples) % 20 == 1:  # looking for them is slow enough to disturb a timing
+                processes = _processes(kind)
+            samples.append(_largest(processes))
             time.sleep(0.1)
 
     (watcher := threading.Thread(target=watch)).start()
