@@ -37,7 +37,11 @@ _VENDOR = (
 )
 _RESERVED = ("maximum:65536,shared", "maximum:8192,shared")
 """onnxruntime reserves 4 GiB of shared memory, which iPhones refuse. It gets 512 MiB."""
-_NOT_IN_THE_BROWSER = {"api", "batch", "cli", "datasets", "native", "training"}
+_NOT_IN_THE_BROWSER = {
+    *("api", "batch", "cli", "datasets", "native", "training"),
+    *("__main__", "machine", "runtime", "build", "bundle", "licences"),
+}
+"""Names of packages, and of modules."""
 _SOURCE_KINDS = {
     ".py",
     ".js",
@@ -53,9 +57,10 @@ _SOURCE_KINDS = {
 }
 _PRELOADED = (
     "web/js/",
-    "web/vendor/idb.js",
-    *(f"phone/js/{name}" for name in "archive assets backup crashes engines link".split()),
-    *(f"phone/js/{name}" for name in "panel storage transport unread".split()),
+    "web/vendor/",
+    *(f"phone/js/{name}.js" for name in "archive assets backup crashes engines link".split()),
+    *(f"phone/js/{name}.js" for name in "offline panel spool storage thread".split()),
+    *(f"phone/js/{name}.js" for name in "transport unread".split()),
 )
 _ICON_SIDES = (192, 512)
 
@@ -78,29 +83,40 @@ def _archive(target: Path, files: Iterable[Path]) -> None:
             archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
 
 
-def _engine(folder: Path, packages: dict[str, Path]) -> None:
+def bundled_sources() -> list[Path]:
+    """The Python files of ours that the engine has."""
+    files = {path.relative_to(_PACKAGE): path for path in _PACKAGE.rglob("*.py")}
+    return sorted(
+        path
+        for name, path in files.items()
+        if _NOT_IN_THE_BROWSER.isdisjoint(name.with_suffix("").parts)
+    )
+
+
+def _python(folder: Path, packages: dict[str, Path]) -> None:
+    lock = json.loads((_MODULES / "pyodide/pyodide-lock.json").read_bytes()) | {"packages": {}}
+    (folder / "pyodide-lock.json").write_text(json.dumps(lock))
     with tempfile.TemporaryDirectory() as temporary:
-        sources, compiled = Path(temporary, "sources"), Path(temporary, "compiled")
-        sources.mkdir()
-        compiled.mkdir()
-        own = [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("sentences/*.json")]
-        needed = (p for p in own if _NOT_IN_THE_BROWSER.isdisjoint(p.relative_to(_PACKAGE).parts))
-        _archive(sources / "cardtally.zip", needed)
+        sources = Path(temporary)
+        own = [*bundled_sources(), *_PACKAGE.glob("sentences/*.json")]
+        _archive(sources / "cardtally.zip", own)
         for name, wheel in packages.items():
             shutil.copy(wheel, sources / f"{name}.zip")
         shutil.copy(_MODULES / "pyodide/python_stdlib.zip", sources)
-        subprocess.run(["node", str(_HERE / "bundle.js"), temporary], check=True)
-        shutil.copytree(compiled, folder)
+        subprocess.run(["node", _HERE / "bundle.js", sources, folder.resolve()], check=True)
+
+
+def _engine(folder: Path, packages: dict[str, Path]) -> None:
+    folder.mkdir(parents=True)
     for name in _VENDOR:
         shutil.copy(_MODULES / name, folder)
+    _python(folder, packages)
     shutil.copy(_MODULES / "image-meta/dist/index.mjs", folder / "image-meta.mjs")
     runtime = folder / "ort-wasm-simd-threaded.mjs"
     before, after = runtime.read_text("utf-8").split(_RESERVED[0])
     runtime.write_text(before + _RESERVED[1] + after, "utf-8")
     for name in NAMES:
         shutil.copy(model_path(SHIPPED, name), folder)
-    lock = json.loads((_MODULES / "pyodide/pyodide-lock.json").read_bytes()) | {"packages": {}}
-    (folder / "pyodide-lock.json").write_text(json.dumps(lock))
     (folder / "models.txt").write_text(fingerprint())
     (folder / "rules.json").write_text(json.dumps(presets()))
 

@@ -89,6 +89,7 @@ class Store:
         elif self._keeper:
             return
         keeper, self._keeper, decks = self._keeper, None, self._decks()
+        names = await self.photo_names()
         if keeper:
             keeper.database.close()
         for name in decks.keys() - self._stored.keys():
@@ -104,6 +105,10 @@ class Store:
         self._keeper = keeper or Keeper(
             Database(self._home, images=self._images, journal="MEMORY"), self.library
         )
+        # On a full storage, pictures are deleted even where the database cannot record it.
+        if gone := {key for key in self._photo_ids() if photo_name(key) not in names}:
+            with self.keeper.database.transaction() as records:
+                records.mark_freed(gone, True)
         self._photos = self._photo_ids()
 
     async def fetch(self, photos: Iterable[str]) -> None:
@@ -119,7 +124,7 @@ class Store:
         """None deletes."""
         _checked(await self._storage.write(to_js(list(files.items())), False))
 
-    async def _save(self) -> None:
+    async def _save(self, only_frees: bool) -> None:
         data, files, photos = (
             (self._home / FILE_NAME).read_bytes(),
             self._decks(),
@@ -136,17 +141,25 @@ class Store:
         written = to_js(list((deleted | changes).items()))
         if (outcome := await self._storage.write(written, True)) == "storage_full" and deleted:
             await self.write_photos(deleted)  # deleting must work on a full storage
+            if only_frees:
+                self._photos = photos
+                return
             outcome = await self._storage.write(written, True)
         _checked(outcome)
         self._stored, self._photos = files, photos
 
-    async def change(self, work: Callable[[], Awaitable[Result]]) -> Result:
-        """All that `work` does to games and decks is stored, or none of it."""
+    async def change(
+        self, work: Callable[[], Awaitable[Result]], only_frees: bool = False
+    ) -> Result:
+        """All that `work` does to games and decks is stored, or none of it.
+
+        Work that `only_frees` pictures needs no room: `load` sees which of them are gone.
+        """
         while True:
             await self.load()
             try:
                 result = await work()
-                await self._save()
+                await self._save(only_frees)
             except Exception as error:
                 self.keeper.database.close()
                 self._keeper = None  # the next load goes back to what is stored

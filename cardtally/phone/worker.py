@@ -21,6 +21,8 @@ from cardtally.phone.adapters import BrowserPhoto, Js, WasmCodec, WasmNetwork
 from cardtally.phone.requests import parse
 from cardtally.phone.restoring import restore
 from cardtally.phone.store import Store, photo_name
+from cardtally.routes.decks import fit_deck
+from cardtally.routes.games import free_photos
 from cardtally.routes.table import as_json
 
 # Only Beautiful Soup's decoding of text is used, so its CSS selectors are not shipped.
@@ -49,10 +51,13 @@ class Engine:
 
         if asked.route.reads:
             await self._host.loadNetworks()
-        if method != "GET" and not asked.route.reads:
-            return await self._store.change(work)
+        if asked.route.function is fit_deck or (method != "GET" and not asked.route.reads):
+            return await self._store.change(work, only_frees=asked.route.function is free_photos)
         await self._store.load()
         return await work()
+
+    async def load_networks(self) -> None:
+        await self._host.loadNetworks()
 
     async def restore(self, backup: Js, answers: str = "{}") -> Json:
         """`answers` is JSON, which gives a choice for the ids of the last call's questions."""

@@ -12,11 +12,11 @@ import { forget, outdateLists } from "../../web/js/sync/answers.js";
 import { upgraded } from "../../web/js/sync/migrations.js";
 import { enqueue, outbox } from "../../web/js/sync/outbox.js";
 import { openBackup, zipLibrary } from "./archive.js";
+import { spooled } from "./spool.js";
 import * as storage from "./storage.js";
 import { restore } from "./transport.js";
 
 const VERSION = 2;
-const SPOOL = "backup.zip";
 
 /** @param {WritableStream} target @param {boolean} withPhotos */
 async function writeBackup(target, withPhotos) {
@@ -35,30 +35,15 @@ async function writeBackup(target, withPhotos) {
   await archive.close();
 }
 
-/** Through a file of the browser's own, so that memory stays level. @param {boolean} withPhotos */
-async function onDisk(withPhotos) {
-  const folder = await navigator.storage.getDirectory();
-  const spool = await folder.getFileHandle(SPOOL, { create: true });
-  await writeBackup(await spool.createWritable(), withPhotos);
-  return spool.getFile();
-}
-
 /** Where the storage is full, or the browser has no such files. @param {boolean} withPhotos */
 async function asBlob(withPhotos) {
   const { readable, writable } = new TransformStream();
   return (await Promise.all([new Response(readable).blob(), writeBackup(writable, withPhotos)]))[0];
 }
 
-/** A download may still be reading a new one. */
-export async function removeOldSpool() {
-  const folder = await navigator.storage.getDirectory();
-  const { lastModified } = await (await folder.getFileHandle(SPOOL)).getFile();
-  if (Date.now() - lastModified > 10 * 60_000) await folder.removeEntry(SPOOL);
-}
-
 /** @param {boolean} withPhotos */
 export async function saveBackup(withPhotos) {
-  const zip = await onDisk(withPhotos)
+  const zip = await spooled((target) => writeBackup(target, withPhotos))
     .catch(() => asBlob(withPhotos))
     .catch(() => Promise.reject(Refusal.of(503, "storage_lost")));
   const name = `cardtally-backup-${new Date().toISOString().slice(0, 10)}.zip`;
@@ -78,8 +63,7 @@ export async function restoreBackup(file) {
   if (!(version >= 1 && Array.isArray(waiting))) throw Refusal.of(422, "not_a_backup");
   const changes = new Set(waiting.map(upgraded));
   await restoreAsking(async (answers) => {
-    /** @type {any} */
-    const report = await restore(file, /** @type {any} */ (JSON.stringify(answers)));
+    const report = await restore(file, answers);
     forget("/games");
     outdateLists();
     for (const change of [...changes].filter(({ game }) => !hasQuestion(report, game))) {

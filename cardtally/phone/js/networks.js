@@ -26,7 +26,7 @@ export async function loadNetworks() {
   const words = (address, count) => new Uint32Array(ort.HEAPU8.buffer, address, count);
   let [input, inputBytes, output] = [0, 0, 0];
 
-  /** @param {Uint8Array} model */
+  /** @param {Uint8Array<ArrayBuffer>} model */
   function open(model) {
     const address = ort._malloc(model.length);
     ort.HEAPU8.set(model, address);
@@ -44,6 +44,7 @@ export async function loadNetworks() {
     );
     const session = ort._OrtCreateSession(address, model.length, options);
     ort._free(address);
+    model.buffer.transfer?.(0); // frees it now
     if (!session) throw new Error("a model could not be opened");
     return session;
   }

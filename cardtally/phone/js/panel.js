@@ -3,12 +3,14 @@
 import { busy, button } from "../../web/js/controls.js";
 import { h } from "../../web/js/dom.js";
 import { chooseFiles } from "../../web/js/files.js";
+import { CHECKS } from "../../web/js/home/check.js";
 import { extras } from "../../web/js/home/extras.js";
 import { t } from "../../web/js/i18n.js";
 import { inSafari, savingAdvice } from "../../web/js/sharing/browsers.js";
 import { redrawView } from "../../web/js/sync/answers.js";
-import { removeOldSpool, restoreBackup, saveBackup } from "./backup.js";
-import { reader } from "./engines.js";
+import { restoreBackup, saveBackup } from "./backup.js";
+import { install, keepSite } from "./offline.js";
+import { removeOldSpool } from "./spool.js";
 
 const state = {
   offline: Boolean(navigator.serviceWorker?.controller),
@@ -22,17 +24,6 @@ const state = {
 function show(news) {
   Object.assign(state, news);
   redrawView();
-}
-
-/** After the engines, so that they do not fetch the same files side by side. */
-async function install() {
-  await reader.settled;
-  const registration = await navigator.serviceWorker.register("service-worker.js");
-  const look = () => show({ update: registration.active && registration.waiting });
-  const follow = () => registration.installing?.addEventListener("statechange", look);
-  registration.addEventListener("updatefound", follow);
-  follow();
-  look();
 }
 
 /** @param {() => Promise<unknown>} work */
@@ -81,10 +72,8 @@ extras.backup = () => [
   ),
 ];
 
-// A tab of the old edition must not meet files of the new one. All that it holds is stored.
-navigator.serviceWorker?.addEventListener("controllerchange", () =>
-  state.offline ? location.reload() : show({ offline: true }),
-);
-install().catch((error) => console.warn(error));
+CHECKS.offline = () => keepSite().then(() => "every file is kept");
+
+install(show);
 removeOldSpool().catch(() => {}); // mostly there is none
 Promise.resolve(navigator.storage?.persist?.()).then((persistent = false) => show({ persistent }));

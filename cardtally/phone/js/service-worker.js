@@ -7,18 +7,21 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 const { scope } = worker.registration;
 const CACHE = `${scope} ${SITE.edition}`;
 
-/** A file that has not changed since the last edition is not fetched again. */
-async function install() {
+/** Only what is missing is fetched: not what an earlier try or edition has kept. */
+async function keepAll() {
   const cache = await caches.open(CACHE);
+  const kept = new Set((await cache.keys()).map(({ url }) => url));
   const keep = async (/** @type {[string, string]} */ [name, integrity]) => {
     const key = keyOf(name);
+    if (kept.has(key)) return;
     const response =
       (await caches.match(key)) ?? (await fetch(name, { integrity, cache: "no-cache" }));
     if (!response.ok) throw new Error(`${name} is missing`);
     // A host may redirect index.html, and a redirected answer cannot serve a navigation.
     await cache.put(key, new Response(response.body, response));
   };
-  await Promise.all(Object.entries(SITE.files).map(keep));
+  // One by one, since a file is held in memory while its digest is checked.
+  for (const file of Object.entries(SITE.files)) await keep(file);
 }
 
 /** @param {string} name */
@@ -30,9 +33,15 @@ async function activate() {
   await worker.clients.claim();
 }
 
-worker.addEventListener("install", (event) => event.waitUntil(install()));
+worker.addEventListener("install", (event) => event.waitUntil(keepAll()));
 worker.addEventListener("activate", (event) => event.waitUntil(activate()));
-worker.addEventListener("message", () => worker.skipWaiting());
+worker.addEventListener("message", (event) => {
+  if (event.data === "take over") worker.skipWaiting();
+  if (event.data === "complete") {
+    const failure = keepAll().catch((error) => String(error));
+    event.waitUntil(failure.then((cause) => event.ports[0].postMessage(cause)));
+  }
+});
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const name = request.url.slice(scope.length).split(/[?#]/)[0] || "index.html";

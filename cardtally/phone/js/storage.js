@@ -74,16 +74,19 @@ async function write(entries, inTurn) {
   return written ? undefined : "overtaken";
 }
 
-/** Python gets a failure as the code of its note. @param {(...given: never[]) => Promise<unknown>} work */
-const coded =
-  (work) =>
-  (/** @type {never[]} */ ...given) =>
-    work(...given).catch((error) =>
-      error?.name === "QuotaExceededError" ? "storage_full" : "storage_lost",
-    );
-
-export const forPython = Object.fromEntries(
-  Object.entries({ read, file, names, changes, write }).map(([name, work]) => [name, coded(work)]),
-);
+/** Python gets a failure as the code of its note. @param {() => void} used Called at each use. */
+export function forPython(used) {
+  /** @param {(...given: never[]) => Promise<unknown>} work */
+  const coded =
+    (work) =>
+    (/** @type {never[]} */ ...given) => {
+      used();
+      return work(...given).catch((error) =>
+        error?.name === "QuotaExceededError" ? "storage_full" : "storage_lost",
+      );
+    };
+  const works = Object.entries({ read, file, names, changes, write });
+  return Object.fromEntries(works.map(([name, work]) => [name, coded(work)]));
+}
 
 export const isEmpty = async () => !(await read(GENERATION).catch(() => true));

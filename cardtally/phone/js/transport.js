@@ -9,7 +9,7 @@ import { file, isEmpty } from "./storage.js";
 import { readWaiting } from "./unread.js";
 
 const LISTS = /^\/(games|decks|players|standings|rule-sets)(\?|$)/;
-const READS = /^\/(read|frames|decks\/faces|decks\/\w+\/doubts)\b/;
+const READS = /^\/(read|frames|decks\/faces|decks\/\w+\/(doubts|fit))\b/;
 const otherTabs = new BroadcastChannel("cardtally-phone");
 let listener = () => {};
 
@@ -27,10 +27,9 @@ const drawn = new Promise((resolve) => {
   observer.observe(/** @type {Element} */ (document.querySelector("#app")), { childList: true });
   setTimeout(resolve, 300);
 });
-drawn.then(() => keeper.link);
-keeper.settled.then(() => reader.link);
-for (const engine of [keeper, reader])
-  engine.addEventListener("settled", () => engine.ready && catchUp());
+drawn.then(() => keeper.link.warmUp());
+keeper.settled.then(() => reader.link.warmUp());
+for (const engine of [keeper, reader]) engine.addEventListener("available", catchUp);
 
 /** Another tab may have been closed before it had read its photos. */
 function catchUp() {
@@ -54,7 +53,7 @@ export async function request(method, path, body) {
   const photo = body && "photo" in body && body.photo instanceof File && body.photo;
   const send = () => engine.link.request(method, path, body);
   const sendPhoto = async (/** @type {File} */ { size }) => {
-    void reader.link; // it is needed next
+    reader.link.warmUp(); // it is needed next
     await engine.link.call("unread"); // a start that fails is not the photo's fault
     return guarded(size, send);
   };
@@ -66,12 +65,15 @@ export async function request(method, path, body) {
   return answer;
 }
 
-/** @param {Blob} backup @param {boolean} keepBoth @returns {Promise<Record<string, number>>} */
-export async function restore(backup, keepBoth) {
-  const counts = await keeper.link.call("restore", backup, keepBoth);
+/**
+ * @param {Blob} backup @param {Record<string, string>} answers By the ids of the last report's questions.
+ * @returns {Promise<any>} The report.
+ */
+export async function restore(backup, answers) {
+  const report = await keeper.link.call("restore", backup, JSON.stringify(answers));
   changed();
   readWaiting(changed);
-  return counts;
+  return report;
 }
 
 /** @param {string} path @returns {Promise<File>} */

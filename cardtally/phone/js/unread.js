@@ -6,7 +6,7 @@ import { passing, Refusal } from "../../web/js/refusal.js";
 import { guarded } from "./crashes.js";
 import { keeper, reader } from "./engines.js";
 
-/** A reading that nobody wants any more is cut short after this long. Starting anew takes as long. */
+/** A reading that nobody wants any more is cut short after this long. */
 const CANCEL_MILLISECONDS = 3000;
 /** @type {string | undefined} */
 let inHand;
@@ -29,7 +29,7 @@ export async function readWaiting(changed) {
     const waiting = await keeper.link.call("unread");
     const photo = inHand;
     if (photo && !waiting.includes(photo))
-      setTimeout(() => inHand === photo && reader.restart(), CANCEL_MILLISECONDS);
+      setTimeout(() => inHand === photo && reader.link.cancel("read"), CANCEL_MILLISECONDS);
     if (photo || !waiting.length) return;
     inHand = waiting[0];
     await read(inHand).finally(() => {

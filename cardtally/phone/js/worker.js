@@ -1,59 +1,76 @@
-// An engine's thread: it starts Python and answers calls in order. The networks load on first use.
+// An engine's worker: it starts Python, and answers one call at a time. After any error that is
+// not a refusal nothing here can be trusted, so it reports that, and thread.js ends it.
 
+/** @import { Answer, Message } from "./thread.js" */
+
+import { Refusal } from "../../web/js/refusal.js";
 import { openBackup } from "./archive.js";
-import { asset, bytesOf, ENGINE, moduleOf } from "./assets.js";
+import { asset, ENGINE } from "./assets.js";
 import { watchDownloads } from "./downloads.js";
 import { loadNetworks } from "./networks.js";
 import { closePhotos, decode, loadCodec } from "./photos.js";
+import { startPython } from "./python.js";
 import { forPython } from "./storage.js";
 
-/** @typedef {{id: number, call: string, given: unknown[]}} Call A method of worker.py's Engine. */
+const nothing = async () => undefined;
+const NO_STORAGE = { changes: nothing, write: nothing, names: async () => [] };
 
-const PACKAGES = "/lib/python3.14/site-packages";
-const ARCHIVES = ["numpy", "cardtally", "typing_extensions", "beautifulsoup4", "segno"];
-const NO_STORAGE = { changes: async () => undefined, write: async () => undefined };
+/** @param {Message} message */
+const tell = (message) => postMessage(message);
 
-/** @param {unknown} error */
-const fail = (error) => postMessage({ failed: String(error) });
-watchDownloads(fail);
+/** A traceback's last line names the cause. @param {unknown} error */
+function fail(error) {
+  console.error(error);
+  tell({ failed: String(error).trim().split("\n").at(-1) || "an unknown error" });
+}
+
+let lastSign = 0;
+
+function signOfLife() {
+  if (performance.now() - lastSign < 1000) return;
+  lastSign = performance.now();
+  tell({});
+}
+
+watchDownloads(signOfLife, fail);
+addEventListener("unhandledrejection", ({ reason }) => fail(reason));
 
 /** @type {Awaited<ReturnType<typeof loadNetworks>> | undefined} */
-let network;
-/** @type {Promise<void> | undefined} */
-let loading;
+let networks;
 
-function networksLoaded() {
-  loading ??= loadNetworks().then((loaded) => {
-    network = loaded;
-  }, fail);
-  return loading;
+/** The keeper never needs them, and the module not for scoring. */
+async function networksLoaded() {
+  networks ??= await loadNetworks();
 }
 
 async function start() {
   let done = 0;
   /** @template T @param {number} share @param {Promise<T>} work */
-  const step = async (share, work) => {
+  async function step(share, work) {
     const result = await work;
     done += share;
-    postMessage({ progress: done });
+    tell({ progress: done });
     return result;
-  };
-  /** @type {Promise<import("pyodide").PyodideAPI>} */
-  const starting = moduleOf("pyodide.mjs").then(({ loadPyodide }) =>
-    loadPyodide({ indexURL: ENGINE }),
-  );
-  const [python, codec, archives, models] = await Promise.all([
-    step(0.5, starting),
+  }
+  const [python, codec, models] = await Promise.all([
+    step(
+      0.5,
+      startPython(ENGINE, (name) => step(0.1, asset(name))),
+    ),
     step(0.05, loadCodec()),
-    step(0.25, Promise.all(ARCHIVES.map((name) => bytesOf(`${name}.zip`)))),
     asset("models.txt").then((response) => response.text()),
     self.name === "reader" && networksLoaded(),
   ]);
-  for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir: PACKAGES });
+  // A call that meets a fatal error, such as a stack overflow, would never settle.
+  Reflect.get(python, "_api").on_fatal = fail;
   const host = {
-    network: (/** @type {string} */ name) => network?.(name),
+    /** @param {string} name */
+    network(name) {
+      signOfLife();
+      return networks?.(name);
+    },
     loadNetworks: networksLoaded,
-    storage: self.name === "module" ? NO_STORAGE : forPython,
+    storage: self.name === "module" ? NO_STORAGE : forPython(signOfLife),
     codec,
     decode,
   };
@@ -61,25 +78,24 @@ async function start() {
 }
 
 const started = start();
-started.then(() => postMessage({ ready: true }), fail);
 
-/** @param {Call} asked */
-async function answer({ id, call, given }) {
+/** @param {string} call @param {unknown[]} given @returns {Promise<Answer>} */
+async function answer(call, given) {
   const { engine, codec } = await started;
+  if (call === "start") return { status: 200, content: ["null"] };
   try {
     if (call === "restore") given[0] = await openBackup(/** @type {Blob} */ (given[0]));
     const [status, ...content] = await engine.answer(call, ...given);
-    postMessage({ id, status, content });
+    return { status, content };
   } catch (error) {
-    const cause = String(error).trim().split("\n").at(-1);
-    postMessage({ id, status: 500, content: [JSON.stringify({ error: cause })] });
-    if (Object(error).pyodide_fatal_error) throw error;
+    if (!(error instanceof Refusal)) throw error;
+    const { status, message, note } = error;
+    return { status, content: [JSON.stringify({ error: message, note })] };
+  } finally {
+    closePhotos();
+    await codec.renew();
   }
-  closePhotos();
-  await codec.renew();
 }
 
-let turn = Promise.resolve();
-self.onmessage = ({ data }) => {
-  turn = turn.then(() => answer(data)).catch(fail);
-};
+self.onmessage = ({ data: { call, given } }) =>
+  answer(call, given).then((answer) => tell({ answer }), fail);

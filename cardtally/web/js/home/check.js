@@ -17,8 +17,12 @@ import { EXAMPLE } from "./count.js";
 const EXAMPLE_CARDS = "2D 4H 7S 9C";
 const PATIENCE_MILLISECONDS = 120_000;
 
-/** Each resolves to what it found, in English, since the report is for a bug tracker. */
-const CHECKS = {
+/**
+ * Each resolves to what it found, in English, since the report is for a bug tracker.
+ * The phone app adds `offline`.
+ * @type {Record<string, () => Promise<string>>}
+ */
+export const CHECKS = {
   async storage() {
     const [kept, id] = [recordsIn("answers"), "check"];
     if (!(await kept.put({ id, time: 0 })) || !(await kept.get(id)))
@@ -73,10 +77,20 @@ const reportOf = (results) =>
     ...results.map(({ name, works, text }) => `${name}: ${works ? "ok" : "FAILED"}, ${text}`),
   ].join("\n");
 
+/** @param {string} name @param {string} failure */
+function advice(name, failure) {
+  if (name === "offline") return h("p.soft", null, t("check_phone.offline.advice"));
+  const denied = name === "camera" && failure.startsWith("NotAllowedError");
+  return denied && h("p.soft", null, t("check_phone.camera.advice"));
+}
+
 /** @param {Result} result */
-function resultLine({ name, works }) {
+function resultLine({ name, works, text }) {
   const verdict = t(works ? "check_phone.works" : "check_phone.fails");
-  return h(works ? "p.works" : "p.doubt", null, `${t(`check_phone.${name}`)}: ${verdict}`);
+  return [
+    h(works ? "p.works" : "p.doubt", null, `${t(`check_phone.${name}`)}: ${verdict}`),
+    !works && advice(name, text),
+  ];
 }
 
 function Check() {
