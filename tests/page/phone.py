@@ -103,14 +103,17 @@ class Phone:
         self.tap(self.say("new_game"))
         self.tap(game)
         expect(self.control(game).first).to_have_attribute("aria-pressed", "true")
-        for label, choice in choices.items():
-            self.page.get_by_role("combobox", name=label).select_option(label=choice)
+        if (alone := self.control(self.say("pairs.off"))).count():
+            alone.tap()
+            expect(alone).to_have_attribute("aria-pressed", "true")
         names = self.page.locator(".players input")
         for place, name in enumerate(players):
             if place >= names.count():
                 self.tap(self.say("players.add"))
                 expect(names).to_have_count(place + 1)
             names.nth(place).fill(name)
+        for label, choice in choices.items():
+            self.page.get_by_role("combobox", name=label).select_option(label=choice)
 
     def begin(self):
         self.tap(self.say("start"))

@@ -170,8 +170,8 @@ def test_a_rematch_follows_a_rename(phone):
 
 
 def test_the_starter_stays_when_the_player_before_them_is_removed(phone):
-    phone.fill_in("Buraco", ["Ana", "Ben", "Cy"], **{"Who starts?": "Player or team 2"})
-    phone.tap("Delete: Player or team 1")
+    phone.fill_in("Buraco", ["Ana", "Ben", "Cy"], **{"Who starts?": "Ben"})
+    phone.tap("Delete: Player 1")
     phone.begin()
     phone.play(Ben=30, Cy=30)
     phone.sees("Ben wins!")

@@ -55,7 +55,7 @@ def test_playing_on_lifts_the_end_and_a_tie_is_played_off(app):
     home(app)
     app.import_game(game_of("skyjo", (100, 100)))
     app.sees("share the win")
-    app.tap("Play on")
+    app.tap("Play off the tie")
     app.sees("the next round decides")
     app.look("play-off")
     app.enter_round(2)

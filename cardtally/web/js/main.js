@@ -3,6 +3,7 @@
 /** @import { Children } from "./shapes.js" */
 
 import { render } from "../vendor/preact.js";
+import { StayAwake } from "./awake.js";
 import { busy } from "./controls.js";
 import { h, keyed, toast } from "./dom.js";
 import { frame } from "./frame.js";
@@ -23,7 +24,7 @@ let leaving = new AbortController();
 /** A screen inherits no element and no state from the one before. @param {Children} screen */
 function draw(screen) {
   screensDrawn += 1;
-  render(keyed(screensDrawn, screen), root);
+  render(keyed(screensDrawn, screen, h(StayAwake)), root);
   scrollTo(0, 0);
   root.querySelector("h1")?.focus();
 }

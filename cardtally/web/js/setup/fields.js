@@ -9,6 +9,7 @@ import { t } from "../i18n.js";
 
 /** The limit of a setting and of a starting total. */
 export const LARGEST = 100_000;
+export const LONGEST_NAME = 60;
 
 /** @param {Rules} rules */
 export const mostPlayers = (rules) => (hasMelds(rules) ? rules.most_players : 24);
@@ -25,7 +26,7 @@ export const nameField = (label, value, change, more) =>
   h("input", {
     type: "text",
     value,
-    maxlength: 60,
+    maxlength: LONGEST_NAME,
     placeholder: label,
     "aria-label": label,
     autocomplete: "off",

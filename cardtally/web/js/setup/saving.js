@@ -12,6 +12,7 @@ import { prompt } from "../transport.js";
  * @param {string} target @param {Promise<boolean>} taken
  */
 export async function formSaved(target, taken) {
+  toast(""); // what was wrong with the form before
   await Promise.race([taken, pause(prompt() ? 1500 : 50)]);
   const refusal = changesTo(target)[0]?.refusal;
   if (!refusal || refusal.note?.code === "game_changed") return true;

@@ -5,7 +5,7 @@
 
 import { button, iconButton, select } from "../controls.js";
 import { confirmed } from "../dialog.js";
-import { h, toast } from "../dom.js";
+import { h, keyed, toast } from "../dom.js";
 import { frame, go } from "../frame.js";
 import { useOneAtATime, useState } from "../hooks.js";
 import { t } from "../i18n.js";
@@ -25,11 +25,14 @@ import {
 } from "./fields.js";
 import { basicRules, houseRules, showInvalidField } from "./house-rules.js";
 import { cardsByDeck, optionsInForce } from "./options.js";
+import { membersOf } from "./pairs.js";
+import { pairsChoice } from "./players.js";
 import { previewed } from "./preview.js";
 import { deckOf, rulesForm } from "./rules-form.js";
 import { formSaved } from "./saving.js";
+import { asPair, memberFields, teamChanges, teamsProblem } from "./teams.js";
 
-/** @typedef {{name: string, start: number, place?: number}} Player One who is new has no place. */
+/** @typedef {{name: string, people: string[], start: number, place?: number}} Player One who is new has no place, and one who plays alone no people. */
 
 /** Resolves to false if it was refused at once. @param {Game} game @param {Operation[]} operations @param {string} undone What to offer to undo. */
 export function changeGame({ id }, operations, undone) {
@@ -91,9 +94,10 @@ function ruleChanges(game, { settings }) {
 
 /** @param {{game: Game, players: Player[], change: (players: Player[]) => void, average: number}} props */
 function PlayerRows({ game, players, change, average }) {
+  const paired = players.some(({ people }) => people.length > 0);
   /** @param {Player} player @param {number} at */
   function row(player, at) {
-    const label = t("player", { number: at + 1 });
+    const label = t(paired ? "pair" : "player", { number: at + 1 });
     /** @param {Partial<Player>} typed */
     const set = (typed) => change(players.with(at, { ...player, ...typed }));
     /** @param {{target: HTMLInputElement}} event */
@@ -103,10 +107,9 @@ function PlayerRows({ game, players, change, average }) {
       if (isNew || (await confirmed(t("players.remove.ask", player), t("delete"))))
         change(players.slice(0, -1));
     }
-    // Only the last can be removed, so a place is a row's key.
-    return h(
+    const line = h(
       "div.player",
-      { key: at },
+      null,
       seatMark(at),
       nameField(label, player.name, (name) => set({ name })),
       h("input", {
@@ -119,19 +122,27 @@ function PlayerRows({ game, players, change, average }) {
         at === players.length - 1 &&
         iconButton("close", `${t("delete")}: ${label}`, remove),
     );
+    // Only the last can be removed, so a place is a row's key.
+    return keyed(at, line, memberFields(player, at, set));
   }
-  const add = () => change([...players, { name: "", start: average }]);
+  const add = () =>
+    change([...players, { name: "", people: paired ? ["", ""] : [], start: average }]);
+  /** @param {boolean} on */
+  const pair = (on) =>
+    change(players.map((player) => (on ? asPair(player) : { ...player, people: [] })));
   const anyNew = players.some(({ place }) => place === undefined);
   return [
+    game.rules.hand.teams && pairsChoice(paired, pair),
     h(
       "div.row",
       null,
-      h("h2.grow", null, t("players")),
+      h("h2.grow", null, t(paired ? "pairs" : "players")),
       h("p.soft.start", null, t("players.start")),
     ),
     players.map(row),
     average !== 0 && anyNew && h("p.soft", null, t("players.start.average", { total: average })),
-    players.length < mostPlayers(game.rules) && button(".tinted", add, t("players.add")),
+    players.length < mostPlayers(game.rules) &&
+      button(".tinted", add, t(paired ? "pairs.add" : "players.add")),
   ];
 }
 
@@ -145,20 +156,32 @@ function Settings({ stored, game, presets, decks }) {
   const [starter, setStarter] = useState(starterBefore);
   const [players, setPlayers] = useState(
     /** @type {Player[]} */ (
-      game.players.map((name, place) => ({ name, start: game.start[name] ?? 0, place }))
+      game.players.map((name, place) => ({
+        name,
+        people: membersOf(game, name),
+        start: game.start[name] ?? 0,
+        place,
+      }))
     ),
   );
 
   const save = useOneAtATime(async () => {
     const address = location.hash;
     const staying = players
-      .map((player) => ({ ...player, name: player.name.trim() }))
-      .filter(({ name, place }) => name || place !== undefined);
+      .map((player) => ({
+        ...player,
+        name: player.name.trim(),
+        people: player.people.map((name) => name.trim()).filter(Boolean),
+      }))
+      .filter(({ name, people, place }) => name || people.length || place !== undefined);
     const problem =
-      namesProblem(staying.map(({ name }) => name)) ?? startsProblem(staying) ?? showInvalidField();
+      namesProblem(staying.map(({ name }) => name)) ??
+      teamsProblem(staying) ??
+      startsProblem(staying) ??
+      showInvalidField();
     if (problem) return toast(problem);
     const rules = ruleChanges(game, form);
-    const operations = [...playerChanges(game, staying), ...rules];
+    const operations = [...playerChanges(game, staying), ...teamChanges(game, staying), ...rules];
     if (name !== game.name) operations.push({ kind: "set_name", name, was: game.name });
     // By then a new deck has cleared the printing.
     const printing = deckOf(form) === game.rules.deck ? game.taught : null;

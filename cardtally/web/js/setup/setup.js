@@ -8,6 +8,7 @@ import { button, select, toggle } from "../controls.js";
 import { confirmed } from "../dialog.js";
 import { h, keyed, toast } from "../dom.js";
 import { frame } from "../frame.js";
+import { hasMelds } from "../hand-kind.js";
 import { counted } from "../home/counted.js";
 import { useAnswers, useOneAtATime, useState } from "../hooks.js";
 import { gameTitle, said, t } from "../i18n.js";
@@ -19,9 +20,11 @@ import { LiveRound } from "../sync/round.js";
 import { nameField, namesProblem, printingChoice, printingsOf } from "./fields.js";
 import { basicRules, houseRules, showInvalidField } from "./house-rules.js";
 import { cardsByDeck, deviations, laidOver } from "./options.js";
-import { fittedTo, PlayersPanel, playersNamed, playing } from "./players.js";
+import { lineUp, membersOf, roundTheTable, teamName } from "./pairs.js";
+import { PlayersPanel } from "./players.js";
 import { deckOf, isOwnGame, rulesForm } from "./rules-form.js";
 import { formSaved } from "./saving.js";
+import { fittedTo, playing, seated } from "./seats.js";
 
 /** @typedef {{form: RulesForm, saveAs: string}} Draft What was typed under one tile. */
 
@@ -76,11 +79,18 @@ function offeredRules(presets, saved) {
   return [...saved, ...games.filter(({ deck }) => deck), ...games.filter(({ deck }) => !deck)];
 }
 
-/** @param {Game | undefined} last @param {boolean} fromCount */
-function firstPlayers(last, fromCount) {
-  const names = last?.players ?? [];
-  if (!fromCount) return playersNamed(names, []);
-  return playersNamed(counted.count > 1 ? names.slice(0, counted.count) : names, counted.values);
+/** Those of the last game. @param {Game | undefined} last @param {boolean} fromCount @param {Rules} rules */
+function firstPlayers(last, fromCount, rules) {
+  const sides = (last?.players ?? []).map((player) => {
+    const members = membersOf(last ?? {}, player);
+    return members.length ? members : [player];
+  });
+  const names = roundTheTable(sides);
+  if (!fromCount && names.length > sides.length) return seated(names, [], true);
+  if (!fromCount) return fittedTo(seated(names, [], false), rules);
+  const onePerHand = counted.count > 1 && !hasMelds(rules);
+  const present = onePerHand ? names.slice(0, counted.count) : names;
+  return fittedTo(seated(present, counted.values, false), rules);
 }
 
 /** @param {{last?: Game, fromCount: boolean}} props With `fromCount`, the counted hands become the first round. */
@@ -92,7 +102,7 @@ function Setup({ last, fromCount }) {
   const [title, setTitle] = useState("");
   const [picked, setPicked] = useState(fromCount ? counted.rules : last?.rules);
   const rules = asKnownNow(picked, presets, saved);
-  const [players, setPlayers] = useState(() => fittedTo(firstPlayers(last, fromCount), rules));
+  const [players, setPlayers] = useState(() => firstPlayers(last, fromCount, rules));
   const [drafts, setDrafts] = useState(/** @type {Record<string, Draft>} */ ({}));
   const [printingByDeck, setPrintingByDeck] = useState({
     [String(last?.rules.deck)]: last?.taught ?? null,
@@ -114,34 +124,33 @@ function Setup({ last, fromCount }) {
   function choose(other) {
     keepDraft({});
     setPicked(other);
-    setPlayers(fittedTo(players, other));
+    if (tileOf(other) !== tileOf(rules)) setPlayers(fittedTo(players, other));
   }
   /** @param {Rules} edition */
   function chooseEdition(edition) {
     keepDraft({
       form: rulesForm(edition, laidOver(edition, deviations(form.settings, form.preset))),
     });
-    setPlayers(fittedTo(players, edition));
   }
 
   const start = useOneAtATime(async () => {
-    const seated = playing(players);
-    const names = seated.map(({ name }) => name);
+    const seats = playing(players);
+    const names = seats.flatMap(({ people }) => people);
     const saveAs = draft.saveAs.trim();
     const problem =
       isOwnGame(form) && !saveAs ? t("rules.unnamed") : (namesProblem(names) ?? showInvalidField());
     if (problem) return toast(problem);
     if (!(await maySave(saveAs, form, saved))) return;
-    const starter = seated.find(({ id }) => id === players.starter)?.name;
+    const starter = seats.find(({ id }) => id === players.starter);
     const setup = {
       ...ids,
       name: title,
-      players: names,
+      ...lineUp(seats.map(({ people }) => people)),
       rules: form.preset.name,
       rules_name: saveAs,
       options: form.settings,
       taught,
-      starter: "starter_wins_tie" in form.settings ? starter : null,
+      starter: "starter_wins_tie" in form.settings && starter ? teamName(starter.people) : null,
     };
     if (!(await started(setup, form.preset))) return;
     const live = new LiveRound(setup.id, setup.round);

@@ -8,6 +8,7 @@ import { frame } from "../frame.js";
 import { gameTitle, t } from "../i18n.js";
 import { scoringList, valuesOf } from "../rules.js";
 import { ask } from "../sync/answers.js";
+import { membersLine } from "./scores.js";
 
 /** With the scoring, so many fit one page. */
 const USUAL_ROWS = 12;
@@ -20,9 +21,12 @@ function dropBox(rules) {
 }
 
 /** @param {Game} game @param {boolean} marksCaller */
-function table({ players, rules }, marksCaller) {
+function table(game, marksCaller) {
+  const { players, rules } = game;
   const length = Math.min(valuesOf(rules).rounds ?? USUAL_ROWS, MOST_ROWS);
-  const names = players.map((name) => h("th", { scope: "col" }, name, dropBox(rules)));
+  const names = players.map((name) =>
+    h("th", { scope: "col" }, name, membersLine(game, name), dropBox(rules)),
+  );
   const cell = () =>
     h("td", null, h("div.points", null, marksCaller && "☆"), h("div.total", null, "Σ"));
   const rows = Array.from({ length }, (_, place) =>

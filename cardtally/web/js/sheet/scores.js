@@ -6,9 +6,10 @@ import { icon } from "../controls.js";
 import { h, keyed } from "../dom.js";
 import { useLayoutEffect, useRef, useState } from "../hooks.js";
 import { noteText, reasonText, signed, t } from "../i18n.js";
+import { membersOf, teamName } from "../setup/pairs.js";
 import { lineKey } from "./chart.js";
 
-/** @typedef {Pick<Game, "players" | "score" | "rules" | "name"> & Partial<Pick<Game, "id" | "rounds">>} Scored */
+/** @typedef {Pick<Game, "players" | "score" | "rules" | "name"> & Partial<Pick<Game, "id" | "rounds" | "teams">>} Scored */
 
 const PLAIN_REASONS = ["hand", "typed", "absent", "from_paper", "not_out"];
 
@@ -38,6 +39,13 @@ export function ranking(game) {
   }));
 }
 
+/** Who is in a team, unless its name says so. @param {Scored} game @param {string} player */
+export function membersLine(game, player) {
+  const people = membersOf(game, player);
+  const said = people.length === 0 || teamName(people) === player;
+  return !said && h("small.soft.names.people", null, people.join(", "));
+}
+
 /** @param {Scored} game */
 export const places = (game) =>
   h(
@@ -49,16 +57,17 @@ export const places = (game) =>
         { key: name },
         h("span.place", null, place ?? "–"),
         lineKey(seat),
-        h("b.grow", null, name),
+        h("span.grow", null, h("b", null, name), membersLine(game, name)),
         h("span.number", null, signed(total)),
       ),
     ),
   );
 
 /** @param {Scored} game */
-export function winnersText({ score: { winners } }) {
-  const key =
-    winners.length > 1 ? "winners" : /[&+/]| e /.test(winners[0]) ? "winner.side" : "winner";
+export function winnersText(game) {
+  const { winners } = game.score;
+  const isTeam = membersOf(game, winners[0]).length > 0 || /[&+/]| e /.test(winners[0]);
+  const key = winners.length > 1 ? "winners" : isTeam ? "winner.side" : "winner";
   return winners.length ? t(key, { names: winners.join(", ") }) : "";
 }
 

@@ -1,31 +1,30 @@
 // The score sheet.
 
-/** @import { Game, Operation, Rules } from "../shapes.js" */
+/** @import { Game, Rules } from "../shapes.js" */
 
 import { hasViewfinder } from "../camera/shooting.js";
 import { busy, button, icon, iconButton, iconLink } from "../controls.js";
-import { confirmed } from "../dialog.js";
 import { h, keyed } from "../dom.js";
 import { download } from "../files.js";
 import { frame, go } from "../frame.js";
 import { takesTablePhotos } from "../hand-kind.js";
 import { freePhotos } from "../home/more.js";
 import { useAnswers } from "../hooks.js";
-import { dateText, gameTitle, language, noteText, placedNote, t } from "../i18n.js";
+import { dateText, gameTitle, language, placedNote, t } from "../i18n.js";
 import { typeSums } from "../round/keypad.js";
 import { shootHand } from "../round/photos.js";
 import { howScored, valuesOf } from "../rules.js";
 import { described } from "../setup/options.js";
-import { changeGame } from "../setup/settings.js";
-import { answerTo, ask, learn, outdateLists } from "../sync/answers.js";
+import { answerTo, ask } from "../sync/answers.js";
 import { objections } from "../sync/objections.js";
 import { changesTo } from "../sync/outbox.js";
 import { LiveRound } from "../sync/round.js";
 import { undoOffer } from "../sync/undo.js";
-import { request } from "../transport.js";
+import { playAgain } from "./again.js";
 import { uncalledRounds } from "./callers.js";
 import { chart } from "./chart.js";
-import { places, RoundsTable, winnerPanel } from "./scores.js";
+import { endButtons, playOnButton, result } from "./ending.js";
+import { places, RoundsTable } from "./scores.js";
 import { share } from "./share.js";
 
 /** @param {Game["waiting"][number]} round */
@@ -34,11 +33,6 @@ export const waitingText = ({ number, cause }) =>
 
 /** @param {Game} game */
 function tools(game) {
-  const end = async () => {
-    const lost = game.waiting.map(({ number }) => t("game.end.drops", { number })).join(" ");
-    if (await confirmed(t("game.end.ask"), t("game.end"), lost))
-      changeGame(game, [{ kind: "set_ended", value: true }], t("undo.end"));
-  };
   /** @param {string} kind */
   const file = (kind, query = "") =>
     button("", () => download(`/games/${game.id}/export.${kind}${query}`), t(`export.${kind}`));
@@ -54,33 +48,17 @@ function tools(game) {
       file("json"),
       file("csv", `?language=${language}`),
       button(".danger", () => freePhotos(game.id), t("photos.free")),
-      !game.score.finished && button(".danger", end, t("game.end")),
+      endButtons(game),
     ),
   );
-}
-
-/** @param {Game} game */
-async function playAgain(game) {
-  const next = await request("POST", `/games/${game.id}/again`);
-  learn(`/games/${next.id}`, next);
-  outdateLists();
-  go(`/game/${next.id}${next.open_round ? `/round/${next.open_round}` : ""}`);
-}
-
-/** After a shared win, play goes on until one player leads. @param {Game} game @returns {Operation} */
-function playingOn({ ended, score }) {
-  if (ended) return { kind: "set_ended", value: false };
-  if (score.winners.length > 1) return { kind: "set_option", option: "play_off", value: true };
-  return { kind: "set_play_on", value: true };
 }
 
 /** A fresh round opens straight on the camera or the keypad. @param {Game} game */
 function nextStep(game) {
   if (game.score.finished || !game.open_round) {
-    const playOn = () => changeGame(game, [playingOn(game)], t("undo.play_on"));
     return keyed(
       "finished",
-      button("", playOn, t("play_on")),
+      playOnButton(game),
       button(".primary", () => playAgain(game), t("rematch")),
     );
   }
@@ -99,23 +77,6 @@ function nextStep(game) {
     fresh && deck && iconButton("keypad", t("sum.type_all"), type, t("sum.type_short")),
     button(".primary", deck ? scan : type, deck && icon("camera"), t("round.enter", { number })),
   ];
-}
-
-/** @param {Game} game */
-function result(game) {
-  const { tie } = game.score;
-  if (tie?.code === "tie_play_off") return h("p.doubt", null, noteText(tie));
-  if (tie?.code !== "tie_no_starter") return winnerPanel(game);
-  /** @param {string} name @param {number} player */
-  const starter = (name, player) =>
-    button("", () => changeGame(game, [{ kind: "set_starter", player }], t("undo.settings")), name);
-  return h(
-    "section.panel",
-    null,
-    h("p.doubt", null, noteText(tie)),
-    h("h2", null, t("starter.was")),
-    h("div.wrap", null, game.players.map(starter)),
-  );
 }
 
 /** Whatever this phone or any other has entered that does not count yet. @param {Game} game */
@@ -142,6 +103,12 @@ function uncounted(game) {
       h("p.doubt.names", null, t("deck.gone", { name: game.taught ?? game.rules.deck })),
   ];
 }
+
+/** The sheet is what lies on the table while the cards are dealt. @param {Game} game */
+const nextRoundNotes = ({ score, round_notes }) =>
+  !score.finished &&
+  round_notes.length > 0 &&
+  h("p.soft.names.screen", null, round_notes.map(placedNote).join(" · "));
 
 /** @param {Game} game */
 const warnings = ({ score, players }) =>
@@ -195,6 +162,7 @@ function Sheet({ id }) {
     uncounted(game),
     result(game),
     h("section.panel", null, places(game), charted && chart(game)),
+    nextRoundNotes(game),
     h(RoundsTable, { game }),
     warnings(game),
     houseRules(game),

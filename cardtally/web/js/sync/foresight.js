@@ -6,6 +6,7 @@
 
 import { NOTHING_TYPED } from "../hand.js";
 import { givenInParts, partsOf } from "../hand-kind.js";
+import { membersOf } from "../setup/pairs.js";
 
 /** @typedef {Omit<Hand, "status"> & {status: Hand["status"] | "saving" | "sending"}} ShownHand */
 /** @typedef {Omit<Round, "hands"> & {hands: ShownHand[]}} ShownRound */
@@ -119,6 +120,7 @@ export function blankGame(setup, preset) {
 export function foreseenGame(game, operations) {
   const after = structuredClone(game);
   const starts = game.players.map((name) => game.start[name] ?? 0);
+  const people = game.players.map((name) => membersOf(game, name));
   let starter = game.players.indexOf(game.starter ?? "");
   for (const change of operations) {
     if (change.kind === "set_name") after.name = change.name;
@@ -126,11 +128,18 @@ export function foreseenGame(game, operations) {
     if (change.kind === "set_option") after.rules.settings[change.option].value = change.value;
     if (change.kind === "rename_player") after.players[change.player] = change.name;
     if (change.kind === "add_player") starts[after.players.push(change.name) - 1] = change.total;
-    if (change.kind === "remove_player") after.players.pop();
+    if (change.kind === "remove_player") {
+      after.players.pop();
+      people.splice(after.players.length);
+    }
+    if (change.kind === "set_team") people[change.player] = change.people;
     if (change.kind === "set_start") starts[change.player] = change.total;
     if (change.kind === "set_starter") starter = change.player ?? -1;
   }
   after.start = Object.fromEntries(after.players.map((name, place) => [name, starts[place]]));
+  after.teams = Object.fromEntries(
+    after.players.flatMap((name, place) => (people[place]?.length ? [[name, people[place]]] : [])),
+  );
   return { ...after, starter: after.players[starter] ?? null };
 }
 
