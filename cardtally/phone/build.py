@@ -34,6 +34,7 @@ _VENDOR = (
     "@jsquash/jpeg/codec/enc/mozjpeg_enc.js",
     "@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm",
     "@zip.js/zip.js/index-native.min.js",
+    "zxing-wasm/dist/reader/zxing_reader.wasm",
 )
 _RESERVED = ("maximum:65536,shared", "maximum:8192,shared")
 """onnxruntime reserves 4 GiB of shared memory, which iPhones refuse. It gets 512 MiB."""
@@ -60,7 +61,7 @@ _PRELOADED = (
     "web/vendor/",
     *(f"phone/js/{name}.js" for name in "archive assets backup crashes engines link".split()),
     *(f"phone/js/{name}.js" for name in "offline panel spool storage thread".split()),
-    *(f"phone/js/{name}.js" for name in "transport unread".split()),
+    *(f"phone/js/{name}.js" for name in "scan transport unread".split()),
 )
 _ICON_SIDES = (192, 512)
 
@@ -112,6 +113,7 @@ def _engine(folder: Path, packages: dict[str, Path]) -> None:
         shutil.copy(_MODULES / name, folder)
     _python(folder, packages)
     shutil.copy(_MODULES / "image-meta/dist/index.mjs", folder / "image-meta.mjs")
+    shutil.copy(_MODULES / "zxing-wasm/dist/iife/reader/index.js", folder / "zxing_reader.js")
     runtime = folder / "ort-wasm-simd-threaded.mjs"
     before, after = runtime.read_text("utf-8").split(_RESERVED[0])
     runtime.write_text(before + _RESERVED[1] + after, "utf-8")

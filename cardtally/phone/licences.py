@@ -32,7 +32,8 @@ def _parts(root: Path, wheels: dict[str, Path]) -> Iterator[tuple[str, str]]:
     yield "ONNX Runtime", text(runtime / "LICENSE", runtime / "ThirdPartyNotices.txt")
     jpeg = modules / "@jsquash/jpeg"
     yield "jSquash and MozJPEG", text(jpeg / "LICENSE", jpeg / "codec/LICENSE.codec.md")
-    for package in ("@zip.js/zip.js", "idb", "image-meta", "preact"):
+    yield "ZXing-C++, which reads QR codes, copyright its authors", standard("Apache-2.0")
+    for package in ("@zip.js/zip.js", "idb", "image-meta", "preact", "zxing-wasm"):
         yield package, text(modules / package / "LICENSE")
 
 

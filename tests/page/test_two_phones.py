@@ -104,6 +104,18 @@ def test_what_both_changed_is_asked_and_the_game_stays_one(app, phone):
     app.page.reload()
 
     app.tap(COMPARE)
+    app.tap(THEIRS)
+    is_asked(app, "Round 2", ["Ana 10", "Ben 3"], ["Ana 20", "Ben 3"])
+    app.tap(THEIRS)
+    app.sees("Your copy was brought up to date.")
+    app.totals(24, 10)
+    app.page.reload()
+    app.tap("Undo")
+    app.totals(14, 10)
+    app.sees(f"{TARGET}: 70")
+
+    open_link(app, link)
+    app.tap(COMPARE)
     app.tap(MINE)
     app.tap("They are two rounds: keep both")
     app.is_at("Score sheet")

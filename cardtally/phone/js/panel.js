@@ -7,9 +7,11 @@ import { CHECKS } from "../../web/js/home/check.js";
 import { extras } from "../../web/js/home/extras.js";
 import { t } from "../../web/js/i18n.js";
 import { inSafari, savingAdvice } from "../../web/js/sharing/browsers.js";
+import { offerScanner } from "../../web/js/sharing/paste.js";
 import { redrawView } from "../../web/js/sync/answers.js";
 import { restoreBackup, saveBackup } from "./backup.js";
 import { install, keepSite } from "./offline.js";
+import { scanCode } from "./scan.js";
 import { removeOldSpool } from "./spool.js";
 
 const state = {
@@ -37,6 +39,8 @@ const chooseBackup = () =>
   chooseFiles({ accept: ".zip,application/zip" }, (/** @type {File[]} */ [file]) =>
     alone(() => restoreBackup(file)),
   );
+
+offerScanner(scanCode);
 
 extras.update = () =>
   state.update &&

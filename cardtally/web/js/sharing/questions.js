@@ -50,7 +50,12 @@ function ask(question, { source, game }) {
       side(t("merge.mine"), mine, theirs, t("merge.keep"), () => choose("mine")),
       side(t(`merge.in.${source}`), theirs, mine, t("merge.take"), () => choose("theirs")),
     ),
-    choices.includes("both") && button("", () => choose("both"), t("merge.both")),
+    choices.includes("both") &&
+      h(
+        "div.stack.pinned",
+        null,
+        button("", () => choose("both"), t("merge.both")),
+      ),
   ]);
 }
 

@@ -6,7 +6,7 @@
 import { button, labelledButton } from "../controls.js";
 import { dialog } from "../dialog.js";
 import { h } from "../dom.js";
-import { dateText, gameTitle, t } from "../i18n.js";
+import { dateText, deckName, gameTitle, t } from "../i18n.js";
 import { askAll } from "./questions.js";
 
 /** @typedef {"undecided" | "deleted" | "left_deleted" | "updated" | "added" | "unchanged"} Result */
@@ -17,6 +17,12 @@ import { askAll } from "./questions.js";
 
 /** What needs a look comes first. @type {Result[]} */
 const LISTED = ["undecided", "deleted", "left_deleted", "updated", "added"];
+
+/** @param {string} name */
+function deckTitle(name) {
+  const [, corrected] = name.match(/^(.+) corrections$/) ?? [];
+  return corrected ? t("decks.corrections", { deck: deckName(corrected) }) : name;
+}
 
 /** @param {Report} report @returns {Item[]} */
 function itemsOf({ games, rules, decks }) {
@@ -35,7 +41,7 @@ function itemsOf({ games, rules, decks }) {
       title: game.name || gameTitle({ ...game, name: game.rules }),
     })),
     ...rules.map((each) => item(each, t("rules.saved"))),
-    ...decks.map((each) => item(each, t("deck"))),
+    ...decks.map((each) => ({ ...item(each, t("deck")), title: deckTitle(each.name) })),
   ];
 }
 

@@ -17,6 +17,7 @@ import { inSafari } from "../sharing/browsers.js";
 import { askAll } from "../sharing/questions.js";
 import { forget, learn, outdateLists } from "../sync/answers.js";
 import { newId } from "../sync/outbox.js";
+import { offerUndo } from "../sync/undo.js";
 import { edition, request } from "../transport.js";
 import { places, RoundsTable, winnerPanel } from "./scores.js";
 
@@ -47,7 +48,7 @@ export function hold(sent) {
  */
 async function take(sent, answers = {}) {
   const here = location.hash;
-  const { questions } = await compare(sent, answers);
+  const { compared, questions } = await compare(sent, answers);
   if (location.hash !== here) return undefined;
   if (questions.length) {
     const given = await askAll(questions, { source: "link" in sent ? "link" : "file" });
@@ -55,7 +56,10 @@ async function take(sent, answers = {}) {
   }
   const change = newId();
   try {
-    return await request("POST", withQuery("/links/take", { change }), { ...sent, answers });
+    const game = await request("POST", withQuery("/links/take", { change }), { ...sent, answers });
+    if (compared === "newer" || Object.keys(answers).length)
+      offerUndo(`/games/${game.id}`, { game: game.id, change, text: t("undo.merge") });
+    return game;
   } catch (error) {
     if (error instanceof Refusal && error.note?.code === "copies_differ")
       return take(sent, answers);

@@ -26,6 +26,10 @@ function set(place, offer) {
 /** @param {string} place */
 export const withdrawUndo = (place) => set(place);
 
+/** @param {string} place @param {Omit<Offer, "until">} offer */
+export const offerUndo = (place, offer) =>
+  set(place, { ...offer, until: Date.now() + OFFERED_MILLISECONDS });
+
 /**
  * Post a change. Resolves to whether it was taken.
  * @param {Omit<Change, "id" | "time" | "device">} change
@@ -37,7 +41,7 @@ export async function postUndoable(change, undone, photo) {
   const { id, taken } = post(change, photo);
   if (!undone) return taken;
   const [place, text] = undone;
-  set(place, { game: change.game, change: id, text, until: Date.now() + OFFERED_MILLISECONDS });
+  offerUndo(place, { game: change.game, change: id, text });
   if (await taken) return true;
   if (offers()[place]?.change === id) withdrawUndo(place);
   redrawView();
