@@ -214,12 +214,10 @@ class _Table:
         self._put(thing, quad + spot - quad[:2].mean(axis=0))
 
 
-def compose(
-    deck: Printing, places: Sequence[Placement], shot: Shot, scenery: Scenery, chance: Chance
-) -> Scene:
-    """Photograph a layout. Cards wholly outside the frame are left out."""
-    deck = replace(deck, aspect=deck.aspect * chance.uniform(0.95, 1.05))
-    bent = chance.hit(0.25 * shot.harshness)
+def framed(
+    deck: Printing, places: Sequence[Placement], shot: Shot, bent: bool, chance: Chance
+) -> tuple[Points, Floats]:
+    """The cards' corners on the table, and the homography from there to the photo."""
     sides = [(p.size, p.size / deck.aspect) for p in places]
     flat = np.stack(
         [
@@ -229,9 +227,17 @@ def compose(
     )
     flat += chance.noise(*flat.shape) * (0.024 if bent else 0.004)
     if shot.chair:
-        to_image = _camera_at_chair(flat[[p.group is not None for p in places]], shot, chance)
-    else:
-        to_image = _camera(flat, shot, chance)
+        return flat, _camera_at_chair(flat[[p.group is not None for p in places]], shot, chance)
+    return flat, _camera(flat, shot, chance)
+
+
+def compose(
+    deck: Printing, places: Sequence[Placement], shot: Shot, scenery: Scenery, chance: Chance
+) -> Scene:
+    """Photograph a layout. Cards wholly outside the frame are left out."""
+    deck = replace(deck, aspect=deck.aspect * chance.uniform(0.95, 1.05))
+    bent = chance.hit(0.25 * shot.harshness)
+    flat, to_image = framed(deck, places, shot, bent, chance)
     quads = project(flat, to_image)
     width = float(np.median(edge_lengths(quads)[:, 0]))
     outline = _outline(chance.randint(8, 21))

@@ -17,25 +17,28 @@ from cardtally.vision.geometry import card_width, overlap
 from cardtally.vision.group import MOST_COLUMNS
 from cardtally.vision.seat import GRID_CARDS, Table, find_clusters, one_hand
 
-_COSTS = {
-    "off to one side": 7.0,
-    "off the middle": 3.0,
-    "high in the picture": 4.0,
-    "loosely laid": 4.0,
-    "leaves cards out": 3.5,
-    "leaves out close cards": 4.5,
-    "could be just the piles": 4.5,
-    "another hand lies below it": 5.0,
-    "another hand is nearer to the camera": 5.0,
-    "its parts differ in size": 3.0,
-    "a neat hand and something more": 2.0,
-    "has a face-down pile": 3.0,
-    "has a stack": 3.0,
-    "has cards at the frame's edge": 3.5,
-    "is no grid": 2.5,
+COSTS = {
+    "off to one side": 4.3,
+    "off the middle": 1.4,
+    "high in the picture": 2.0,
+    "loosely laid": 1.7,
+    "leaves cards out": 0.7,
+    "leaves out close cards": 4.1,
+    "could be just the piles": 3.0,
+    "another hand lies below it": 1.9,
+    "another hand is nearer to the camera": 1.1,
+    "its parts differ in size": 2.3,
+    "a neat hand and something more": 1.7,
+    "has a face-down pile": 2.8,
+    "has a stack": 3.7,
+    "has cards at the frame's edge": 1.8,
+    "is no grid": 2.4,
+    "leaves out cards below it": 2.0,
+    "is one card": 1.8,
 }
-"""What speaks against a candidate, in log odds that somebody photographed it as one hand."""
-_CLEAR_LEAD = 3.0
+"""What speaks against a candidate, in log odds that somebody photographed it as one hand.
+`training/aim_costs.py` fits them."""
+_CLEAR_LEAD = 2.0
 """The choice is asked about unless every other candidate costs this much more."""
 _NEAT, _APART = 0.5, 1.4
 """Gaps in card widths: within a neat hand, and from which a hand plainly ends."""
@@ -113,7 +116,13 @@ class _Picture:
             left.append(joined)
         return [*found, (left[0], math.inf)]
 
-    def cost(self, candidate: _Candidate, clearance: float) -> float:
+    def _top(self, part: _Part) -> float:
+        return float(self._corners[list(part), :, 1].min())
+
+    def _level(self, part: _Part) -> float:
+        return float(self._corners[list(part), :, 1].mean())
+
+    def against(self, candidate: _Candidate, clearance: float) -> dict[str, float]:
         cards, parts = candidate.cards, candidate.parts
         corners = self._corners[cards].reshape(-1, 2)
         x, y = (corners.min(axis=0) + corners.max(axis=0)) / 2 - 0.5
@@ -131,12 +140,15 @@ class _Picture:
         }
         if len(parts) < len(self.parts) and not (grid and len(cards) == GRID_CARDS):
             nearest = max((self._widths[part] for part in hands), default=widths[0])
-            tops = (self._corners[list(part), :, 1].min() for part in hands)
+            rest = [part for part in self.parts if part not in parts]
+            foot = corners[:, 1].max()
             against |= {
                 "leaves cards out": 1,
                 "leaves out close cards": max(0, _APART - clearance),
                 "could be just the piles": len(small) == len(parts),
-                "another hand lies below it": any(top > corners[:, 1].max() for top in tops),
+                "another hand lies below it": any(self._top(part) > foot for part in hands),
+                "leaves out cards below it": any(self._level(part) > foot for part in rest),
+                "is one card": len(cards) == 1,
                 "another hand is nearer to the camera": max(0, math.log(nearest / max(widths))),
             }
         if loose:
@@ -151,17 +163,31 @@ class _Picture:
                 "has a stack": any(map(self._stack, small)),
                 "has cards at the frame's edge": any(self._cut[card] for card in cards),
             }
-        return sum(_COSTS[name] * amount for name, amount in against.items())
+        return against
+
+    def choices(self) -> list[tuple[list[int], dict[str, float]]]:
+        return [(each.cards, self.against(each, gap)) for each, gap in self.candidates()]
 
     def nearest_the_middle(self) -> int:
         return int(np.linalg.norm(self._corners.mean(axis=1) - 0.5, axis=1).argmin())
+
+
+def _cost(against: dict[str, float]) -> float:
+    return sum(COSTS[name] * amount for name, amount in against.items())
+
+
+def choices(
+    quads: Sequence[Points], backs: Sequence[bool], frame: Points, deck: Deck
+) -> list[tuple[list[int], dict[str, float]]]:
+    """The cards of each candidate, and what speaks against it. `COSTS` are fitted to these."""
+    return _Picture(quads, backs, frame, deck).choices()
 
 
 def aim(quads: Sequence[Points], backs: Sequence[bool], frame: Points, deck: Deck) -> Aim:
     """`backs` tells of each card whether it is face down."""
     if len(quads) < 2 or len((picture := _Picture(quads, backs, frame, deck)).parts) == 1:
         return Aim(list(range(len(quads))), [])
-    ranked = sorted((picture.cost(*each), each[0].cards) for each in picture.candidates())
+    ranked = sorted((_cost(against), cards) for cards, against in picture.choices())
     (best, hand), (second, _) = ranked[:2]
     others = [list(part) for part in picture.parts if part[0] not in hand]
     pointed_at = bool(others) and picture.nearest_the_middle() in hand

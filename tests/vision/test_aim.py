@@ -1,0 +1,49 @@
+"""Which cards of a photo are the hand."""
+
+import numpy as np
+import pytest
+
+from cardtally.deck import CABO, SKYJO, STANDARD
+from cardtally.vision.aim import aim
+from cardtally.vision.geometry import UNIT
+from tests.support import read
+
+FRAME = (UNIT * (0.75, 1)).astype(np.float32)
+
+
+def row(count, x, y, width=0.1, gap=0.01):
+    """Centred on `x` and `y`."""
+    left = x - (count * (width + gap) - gap) / 2
+    corners = [(left + place * (width + gap), y - width * 0.7) for place in range(count)]
+    return [(UNIT * (width, width * 1.4) + corner).astype(np.float32) for corner in corners]
+
+
+def aimed(*rows, backs=()):
+    quads = [quad for each in rows for quad in each]
+    return aim(quads, [card in backs for card in range(len(quads))], FRAME, CABO)
+
+
+@pytest.mark.parametrize("backs", [(), (5,)], ids=["no draw pile", "a draw pile"])
+def test_the_piles_and_the_hand_across_the_table_are_left_out(backs):
+    found = aimed(
+        row(4, 0.375, 0.6), row(2, 0.375, 0.3, 0.08), row(4, 0.375, 0.08, 0.06), backs=backs
+    )
+    assert (found.hand, found.clear) == ([0, 1, 2, 3], True)
+    assert sorted(map(sorted, found.others)) == [[4, 5], [6, 7, 8, 9]]
+
+
+def test_a_loosely_laid_hand_keeps_every_card():
+    found = aimed(row(4, 0.375, 0.5, gap=0.08))
+    assert (found.hand, found.clear) == ([0, 1, 2, 3], True)
+
+
+def test_two_like_hands_side_by_side_are_a_question():
+    assert not aimed(row(3, 0.16, 0.5, 0.07), row(3, 0.59, 0.5, 0.07)).clear
+
+
+@pytest.mark.parametrize(
+    ("name", "deck"), [("column-out-of-frame.jpg", SKYJO), ("half-a-hand.jpg", STANDARD)]
+)
+def test_a_hand_that_may_go_on_beyond_the_frame_is_a_question(name, deck, shared, networks):
+    reading = read(networks, (shared / "faults/viewfinder" / name).read_bytes(), deck.name)
+    assert "at_edge" in [warning.code for warning in reading.own.warnings]
