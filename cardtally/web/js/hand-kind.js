@@ -5,6 +5,10 @@
 /** @param {Rules} rules */
 export const hasMelds = (rules) => rules.hand.groups === "melds";
 
+/** @param {Partial<Pick<Game, "teams">>} game @param {string} player @returns {string[]} None for one who plays alone. */
+export const membersOf = ({ teams = {} }, player) =>
+  Object.hasOwn(teams, player) ? teams[player] : [];
+
 /** As `HandShape.of` in scoring/hands.py. @param {Pick<Game, "rules" | "teams">} game @param {string} player @returns {Role[]} */
 export function partsOf({ rules, teams }, player) {
   if (!(rules.hand.teams && Object.hasOwn(teams, player))) return rules.hand.parts ?? [];

@@ -4,7 +4,7 @@
 /** @import { Close } from "../dialog.js" */
 /** @import { EditableHand, Rules } from "../shapes.js" */
 
-import { checkbox, labelled, labelledButton } from "../controls.js";
+import { checkbox, icon, labelled, labelledButton } from "../controls.js";
 import { dialog } from "../dialog.js";
 import { h, keyed } from "../dom.js";
 import { useState } from "../hooks.js";
@@ -31,7 +31,7 @@ function field({ name, least = 0, most = 0, steps = [] }, value, change) {
   }
   const back =
     steps.length > 1
-      ? labelledButton("", `${label}: 0`, () => change(0), "0")
+      ? labelledButton("", `${label}: 0`, () => change(0), icon("trash"))
       : stepButton(-steps[0]);
   return h(
     "div.row.counter",

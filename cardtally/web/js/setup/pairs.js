@@ -1,12 +1,6 @@
 // People in pairs: who plays with whom, and what their side is called.
 
-/** @import { Game } from "../shapes.js" */
-
 import { LONGEST_NAME } from "./fields.js";
-
-/** @param {Partial<Pick<Game, "teams">>} game @param {string} player @returns {string[]} None for one who plays alone. */
-export const membersOf = ({ teams = {} }, player) =>
-  Object.hasOwn(teams, player) ? teams[player] : [];
 
 /** @param {string[]} people */
 export const teamName = (people) => [...people.join(" & ")].slice(0, LONGEST_NAME).join("").trim();

@@ -7,6 +7,7 @@ import { button, iconButton, select } from "../controls.js";
 import { confirmed } from "../dialog.js";
 import { h, keyed, toast } from "../dom.js";
 import { frame, go } from "../frame.js";
+import { membersOf } from "../hand-kind.js";
 import { useOneAtATime, useState } from "../hooks.js";
 import { t } from "../i18n.js";
 import { seatMark } from "../seats.js";
@@ -25,7 +26,6 @@ import {
 } from "./fields.js";
 import { basicRules, houseRules, showInvalidField } from "./house-rules.js";
 import { cardsByDeck, optionsInForce } from "./options.js";
-import { membersOf } from "./pairs.js";
 import { pairsChoice } from "./players.js";
 import { previewed } from "./preview.js";
 import { deckOf, rulesForm } from "./rules-form.js";

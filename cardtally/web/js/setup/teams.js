@@ -4,9 +4,10 @@
 /** @import { Player } from "./settings.js" */
 
 import { h } from "../dom.js";
+import { membersOf } from "../hand-kind.js";
 import { t } from "../i18n.js";
 import { nameField } from "./fields.js";
-import { membersOf, teamName } from "./pairs.js";
+import { teamName } from "./pairs.js";
 
 /** What stands between two names in "Ana & Ben", in each of the page's languages. */
 const AND = /\s*[&+/,]\s*|\s+(?:and|og|und|et|e)\s+/;

@@ -6,9 +6,10 @@ import { button } from "../controls.js";
 import { dialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { go } from "../frame.js";
+import { membersOf } from "../hand-kind.js";
 import { t } from "../i18n.js";
 import { valuesOf } from "../rules.js";
-import { lineUp, membersOf, teamName, withNextPartners } from "../setup/pairs.js";
+import { lineUp, teamName, withNextPartners } from "../setup/pairs.js";
 import { learn, outdateLists } from "../sync/answers.js";
 import { request } from "../transport.js";
 

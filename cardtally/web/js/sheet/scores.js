@@ -4,9 +4,10 @@
 
 import { icon } from "../controls.js";
 import { h, keyed } from "../dom.js";
+import { membersOf } from "../hand-kind.js";
 import { useLayoutEffect, useRef, useState } from "../hooks.js";
 import { noteText, reasonText, signed, t } from "../i18n.js";
-import { membersOf, teamName } from "../setup/pairs.js";
+import { teamName } from "../setup/pairs.js";
 import { lineKey } from "./chart.js";
 
 /** @typedef {Pick<Game, "players" | "score" | "rules" | "name"> & Partial<Pick<Game, "id" | "rounds" | "teams">>} Scored */

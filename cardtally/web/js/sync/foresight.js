@@ -5,8 +5,7 @@
 /** @import { Content, Game, Hand, Operation, Round, Rules } from "../shapes.js" */
 
 import { NOTHING_TYPED } from "../hand.js";
-import { givenInParts, partsOf } from "../hand-kind.js";
-import { membersOf } from "../setup/pairs.js";
+import { givenInParts, membersOf, partsOf } from "../hand-kind.js";
 
 /** @typedef {Omit<Hand, "status"> & {status: Hand["status"] | "saving" | "sending"}} ShownHand */
 /** @typedef {Omit<Round, "hands"> & {hands: ShownHand[]}} ShownRound */
