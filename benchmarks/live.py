@@ -65,12 +65,13 @@ def _read(networks: Networks, truth: Labelled, frame: Pixels, quick: bool) -> Re
 
 def filmed(networks: Networks, truth: Labelled, frames: list[Pixels]) -> tuple[Reading, int]:
     """As the viewfinder does it. Also gives the number of frames that it took."""
-    seen: list[str] = []
+    seen, waited = list[str](), 0
     for frame in frames:
-        seen.append(live.summary(_read(networks, truth, frame, quick=True)))
-        if live.steady(seen):
+        sight = live.weigh(_read(networks, truth, frame, quick=True), seen)
+        seen, waited = sight.frames, waited + 1
+        if sight.steady:
             break
-    return live.with_frames(_read(networks, truth, frames[len(seen) - 1], False), seen), len(seen)
+    return live.with_frames(_read(networks, truth, frames[waited - 1], False), seen), waited
 
 
 def main(seed: int, count: int = 20) -> None:

@@ -6,6 +6,7 @@ processor passes. Only silent errors get none.
 
 import pytest
 
+from benchmarks import points
 from benchmarks.accuracy import backs_found
 from benchmarks.sets import (
     COMPOSED_TABLES,
@@ -23,7 +24,7 @@ from cardtally.vision.pipeline import read
 
 pytestmark = pytest.mark.slow
 SEED = 201
-"""Nothing was tuned on it, and the figures use others."""
+"""The figures use others."""
 # Each set, with how many of its scenes if it is composed here. Then the least share of exact
 # hands, and the most share of the right ones that is flagged.
 POOLS = {
@@ -58,8 +59,34 @@ def test_hands(pool, shared, networks):
     assert [each.truth.photo.name for each in compared if each.silent] == []
     assert share(figures["exact_hands"]) >= exact
     assert share(figures["right_flagged"]) <= flagged
-    found, backs = backs_found(compared)
-    assert found >= 0.7 * backs
+    if pool == "melds":
+        assert share(figures["groups_right"]) >= 0.92
+
+
+def counted(networks, sets):
+    folders = {name: folder_of(name, SEED, count) for name, count in sets.items()}
+    return [
+        hand
+        for name, folder in folders.items()
+        for hand in points.counted(networks, folder, points.rules_of(name))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sets", "right", "flagged"),
+    [
+        (dict.fromkeys(points.SHARED_SEATS), 0.94, 0.2),
+        ({"standard-hands": None}, 0.95, 0.15),
+        ({"cabo-chair": 10, "cambio-chair": 10, "skyjo-action-chair": 10}, 0.85, 0.3),
+    ],
+    ids=["shared seats", "real hands", "composed seats"],
+)
+def test_points(sets, right, flagged, shared, networks):
+    hands = counted(networks, sets)
+    figures = points.figures(hands)
+    assert [each.truth.photo.name for each in hands if each.silent] == []
+    assert share(figures["points_right"]) >= right
+    assert share(figures["right_flagged"]) <= flagged
 
 
 def test_no_back_and_no_card_under_a_hand_is_lost_silently(shared, networks):
@@ -68,6 +95,7 @@ def test_no_back_and_no_card_under_a_hand_is_lost_silently(shared, networks):
     found, backs = backs_found(compared)
     assert [each.truth.photo.name for each in compared if each.silent] == []
     assert share(summarise(compared)["exact_hands"]) >= 0.7
+    assert backs >= 15
     assert found >= 0.7 * backs
 
 

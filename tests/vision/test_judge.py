@@ -86,9 +86,7 @@ def test_what_hides_a_card_beside_the_hand_needs_review(networks):
 def test_a_card_whose_indices_are_both_covered_is_not_passed_over(networks):
     places = [Placement("8D", 0, 0), Placement("KS", -0.62, -0.85), Placement("4C", 0.62, 0.85)]
     reading = read(networks, stage(deck_of("standard"), places))
-    assert {"4C", "KS"} <= set(reading.labels)
-    assert len(reading.cards) == 3 or "maybe_missed" in [place.code for place in reading.places]
-    assert reading.needs_review or "8D" in reading.labels
+    assert sorted(reading.labels) == ["4C", "8D", "KS"]
 
 
 def test_a_folder_of_models_may_leave_out_the_judge(tmp_path):
