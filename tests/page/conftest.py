@@ -46,7 +46,11 @@ def phone(phones):
 @pytest.fixture
 def apps(browser, host, tabs):
     """Phones with the app and no server."""
-    return lambda **options: tabs(new_context(browser, **options), host.url)
+
+    def open_app(language="en", **options):
+        return tabs(new_context(browser, **{"locale": language} | options), host.url, language)
+
+    return open_app
 
 
 @pytest.fixture

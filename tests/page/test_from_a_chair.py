@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from cardtally import score_hand
+from cardtally.datasets.labelled import load_set
 from tests.page.test_whole_table import PLAYERS, hand, points
 from tests.support import photo
 
@@ -72,3 +74,14 @@ def test_a_long_name_leaves_every_button_on_the_screen(apps, screen):
     area = app.dialog if screen == "keypad" else app.page.locator("footer")
     for control in area.get_by_role("button").all():
         expect(control).to_be_in_viewport(ratio=1)
+
+
+def test_real_photos_become_a_rounds_points(shared, either):
+    truths = [each for each in load_set(shared / "data/eval/standard-hands") if len(each.cards) > 3]
+    hands = dict(zip(PLAYERS[:2], truths, strict=False))
+    either.start("Rummy", PLAYERS[:3])
+    either.call("Cy")
+    for player, truth in hands.items():
+        either.give_hand(player, truth.photo.read_bytes())
+    either.confirm()
+    either.totals(0, 0, sum(score_hand(each.cards, "rummy").value for each in hands.values()))

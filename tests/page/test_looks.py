@@ -1,5 +1,7 @@
 """Every screen at 320 px in German. CARDTALLY_SCREENSHOTS names a folder for the pictures."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -13,10 +15,11 @@ OVERFLOWING = """(controls) => controls
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_screen_fits(phones, scheme):
-    phone = phones(language="de", width=320, color_scheme=scheme)
+def test_every_screen_fits(apps, scheme):
+    phone = apps(language="de", width=320, color_scheme=scheme)
 
     def look(name):
+        expect(phone.page.locator("main").get_by_text(re.compile(r"\w")).first).to_be_visible()
         phone.look(f"{scheme}-{name}")
         assert phone.page.locator(".button, .panel, footer").evaluate_all(OVERFLOWING) == []
 
@@ -58,7 +61,7 @@ def test_every_screen_fits(phones, scheme):
     tap("share")
     phone.sees(phone.say("share.about"))
     look("share")
-    link = phone.dialog.get_by_role("textbox", name="Link").input_value()
+    link = phone.dialog.get_by_role("textbox", name="Link").input_value().rpartition("/")[2]
     tap("close")
     tap("settings")
     phone.is_at(phone.say("settings"))
@@ -70,6 +73,8 @@ def test_every_screen_fits(phones, scheme):
         ("more", "#/more"),
         ("check", "#/check"),
     ):
-        phone.page.goto(f"{phone.url}/{path}")
-        phone.page.wait_for_timeout(700)
+        heading = phone.page.get_by_role("heading", level=1)
+        before = heading.inner_text()
+        phone.page.goto(f"{phone.url}{path}")
+        expect(heading).not_to_have_text(before)
         look(name)

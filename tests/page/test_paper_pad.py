@@ -47,15 +47,15 @@ def test_the_players_name_the_winner(app):
     app.sees("Ana wins!")
 
 
-def test_a_tie_in_canasta_is_played_off(phone):
-    phone.import_game(game_of("canasta", (5100, 5100)))
-    phone.tap("Play off the tie")
-    phone.sees("the next round decides")
-    phone.sees("Ben deals · Ana: needs 120 to open · Ben: needs 120 to open")
-    phone.enter_round(2)
-    phone.play(Ana=10, Ben=20)
-    phone.sees("Ben wins!")
-    phone.sees_no("to open")
+def test_a_tie_in_canasta_is_played_off(app):
+    app.import_game(game_of("canasta", (5100, 5100)))
+    app.tap("Play off the tie")
+    app.sees("the next round decides")
+    app.sees("Ben deals · Ana: needs 120 to open · Ben: needs 120 to open")
+    app.enter_round(2)
+    app.play(Ana=10, Ben=20)
+    app.sees("Ben wins!")
+    app.sees_no("to open")
 
 
 def test_the_screen_stays_on_until_the_game_ends(browser, server, tabs):
@@ -91,14 +91,14 @@ def test_the_screen_stays_on_until_the_game_ends(browser, server, tabs):
         ("skyjo-action", "each action card that is still held 10", "earns an action card"),
     ],
 )
-def test_the_help_and_the_blank_sheet_are_the_games_own(phone, rules, scored, played):
-    phone.import_game({"rules": rules, "players": ["Ana", "Ben"]})
-    phone.open("How is this scored?")
-    phone.sees(scored)
-    phone.sees(played)
-    phone.tap("Blank sheet", phone.unfold("Print, export, end"))
-    expect(phone.page.locator(".blank td")).to_have_text(["☆Σ"] * 12 * 2)
-    phone.page.emulate_media(media="print")
-    expect(phone.page.locator(".legend")).to_contain_text(scored)
-    assert phone.page.pdf(format="A4").count(b"/Type /Page\n") == 1
-    phone.look(f"blank-{rules}")
+def test_the_help_and_the_blank_sheet_are_the_games_own(app, rules, scored, played):
+    app.import_game({"rules": rules, "players": ["Ana", "Ben"]})
+    app.open("How is this scored?")
+    app.sees(scored)
+    app.sees(played)
+    app.tap("Blank sheet", app.unfold("Print, export, end"))
+    expect(app.page.locator(".blank td")).to_have_text(["☆Σ"] * 12 * 2)
+    app.page.emulate_media(media="print")
+    expect(app.page.locator(".legend")).to_contain_text(scored)
+    assert app.page.pdf(format="A4").count(b"/Type /Page\n") == 1
+    app.look(f"blank-{rules}")
