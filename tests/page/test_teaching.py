@@ -30,6 +30,16 @@ def cropped(label):
     return to_jpeg(deck_of("drawn").face(label))
 
 
+def play(phone):
+    """From the end of teaching to a new game of Ana and Ben, with the deck called whole."""
+    expect(phone.page.get_by_role("progressbar", name="Learning what")).to_have_count(0)
+    phone.page.get_by_label("My deck has no other cards").tap()
+    phone.sees_no("every hand is asked about")
+    phone.tap("Play with this deck")
+    for place, name in enumerate(("Ana", "Ben")):
+        phone.page.locator(".players input").nth(place).fill(name)
+
+
 def test_a_deck_from_one_photo_is_used_in_a_game(either):
     faces = begin(either)
     either.give("Photo", photo("1 2 3 4", "drawn"))
@@ -41,9 +51,10 @@ def test_a_deck_from_one_photo_is_used_in_a_game(either):
     either.look("teach")
     either.tap("The labels are right")
     either.sees("Saved: Ours")
-    either.sees("Ours (4) · Cabo")
-    either.page.goto(f"{either.url}#/")
-    either.start("Cabo", ["Ana", "Ben"], **{"Your cards": "Ours"})
+    either.sees("every hand is asked about")
+    either.look("teach-offer")
+    play(either)
+    either.begin()
     either.give("Photograph: Ana", photo("4 2 4", "drawn", seed=1))
     either.has("Ana", 10)
     expect(either.region("Ana").locator(".doubt")).to_have_count(0)
@@ -88,12 +99,14 @@ def test_a_missed_card_is_marked_and_a_taken_name_is_asked_about(phone, server):
         if not corners:
             phone.tap("Take the whole picture")
         expect(faces).to_have_count(2 if corners else 3)
-    for label in ("9", "Leave this card out"):
-        phone.tap("unread card")
+    for place, label in enumerate(("9", "9", "Leave this card out")):
+        faces.nth(place).tap()
         phone.tap(label, phone.dialog)
     phone.tap("The labels are right")
     phone.sees("There is a deck called Ours already")
     phone.tap("Add the cards to it")
+    phone.sees("Play with this deck")
+    phone.tap("Back")
     phone.sees("Ours (6)")
 
 
@@ -106,6 +119,7 @@ def test_a_stored_deck_is_extended_relabelled_and_deleted(phone, server):
     phone.tap("Add cards")
     choose(phone, {"8.jpg": cropped("7")})
     phone.tap("The labels are right")
+    phone.tap("Some pictures may have the wrong label", exact=False)
     phone.open("Ours (5)")
     phone.sees("These may have the wrong label")
     phone.look("deck")
@@ -142,31 +156,61 @@ def test_a_files_name_counts_for_the_deck_that_is_chosen_later(phone, name, deck
 def test_a_deck_of_ones_own_gets_a_game_and_scores_a_round_from_a_photo(either):
     faces = begin(either, "Zoo")
     either.page.get_by_role("combobox", name="Deck").select_option(label="Labels of my own")
-    choose(either, {"fox.jpg": cropped("1"), "IMG_0001.jpg": cropped("2"), "40.jpg": cropped("3")})
-    expect(faces).to_have_text(["FOX", "?", "40"])
+    choose(
+        either, {"Red fox.jpg": cropped("1"), "IMG_0001.jpg": cropped("2"), "+2.jpg": cropped("3")}
+    )
+    expect(faces).to_have_text(["Red fox", "?", "+2"])
     either.tap("unread card")
-    either.dialog.get_by_label("Its name or number").fill("owl")
+    either.dialog.get_by_label("Its name or number").fill("2C")
     either.look("teach-own")
     either.tap("Save", either.dialog)
     either.tap("The labels are right")
-    either.sees("Zoo (3)")
-    either.page.goto(f"{either.url}#/")
-    either.fill_in("Another game", ["Ana", "Ben"], **{"Who wins": "the highest total"})
+    for label, choice in {"Points for Red fox": "5", "Points for 2C": "−3"}.items():
+        either.page.get_by_role("combobox", name=label, exact=True).select_option(label=choice)
+    either.look("teach-offer-own")
+    play(either)
     either.page.get_by_label("What is it called?").fill("Safari")
     either.page.get_by_label("Number of rounds").fill("1")
-    either.open("Cards and scoring")
-    for label, choice in {"Deck": "Zoo", "Points for FOX": "5", "Points for OWL": "−3"}.items():
-        either.page.get_by_role("combobox", name=label, exact=True).select_option(label=choice)
     either.look("setup-own")
     either.begin()
     either.give_hand("Ana", photo("1 3 2 1", "drawn", seed=1))
-    either.has("Ana", 47)
+    either.has("Ana", 9)
+    either.page.reload()
+    for label in ("Red fox", "2C"):
+        expect(either.region("Ana").get_by_role("img", name=label).first).to_have_text(label)
     either.look("round-own")
     either.type_sum("Ben", 20)
     either.confirm()
     either.sees("Ana wins!")
     either.page.goto(f"{either.url}#/new")
     expect(either.page.get_by_role("button", name="Safari", pressed=True)).to_be_visible()
+
+
+def test_a_deck_is_fitted_behind_a_progress_bar_and_a_doubt_can_be_dismissed(phone, server):
+    faces = [{"label": n, "jpeg": base64.b64encode(cropped(n)).decode()} for n in "12347"]
+    faces[-1]["label"] = "8"
+    server.api.post("/decks", json={"name": "Ours", "deck": "cabo", "faces": faces})
+    held = []
+    phone.page.route("**/fit", lambda route: route.fallback() if held else held.append(route))
+    phone.more("Your decks")
+    phone.open("Ours (5)")
+    expect(phone.page.get_by_role("progressbar", name="Learning what")).to_be_visible()
+    held[0].continue_()
+    phone.sees("These may have the wrong label")
+    expect(phone.page.get_by_role("progressbar")).to_have_count(0)
+    phone.tap("8")
+    phone.tap("The label is right", phone.dialog)
+    phone.sees_no("These may have the wrong label")
+
+
+def test_a_built_in_decks_name_is_refused_with_its_reason(phone):
+    faces = begin(phone, "Uno")
+    phone.page.get_by_role("combobox", name="Deck").select_option(label="Labels of my own")
+    choose(phone, {"fox.jpg": cropped("1")})
+    expect(faces).to_have_text(["fox"])
+    phone.tap("The labels are right")
+    phone.sees("Uno is the name of a built-in deck")
+    expect(phone.dialog).to_have_count(0)
 
 
 def test_a_deleted_game_leaves_what_it_taught(phone):
@@ -189,6 +233,7 @@ def test_a_deleted_game_leaves_what_it_taught(phone):
 def test_a_round_says_that_its_deck_is_gone_and_reads_again_once_it_is_back(phone, server):
     faces = [{"label": n, "jpeg": base64.b64encode(cropped(n)).decode()} for n in "1234"]
     deck = server.api.post("/decks", json={"name": "Ours", "deck": "cabo", "faces": faces}).json()
+    server.api.patch(f"/decks/{deck['id']}", json={"called_whole": True})
     exported = server.api.get(f"/decks/{deck['id']}/export.zip").content
     table = Table(server.api, "cabo", taught="Ours")
     server.api.delete(f"/decks/{deck['id']}")

@@ -7,28 +7,26 @@ from cardtally.labels import BACK, JOKER
 from cardtally.models import spec
 from cardtally.models.network import Network
 from cardtally.notes import Note, note
-from cardtally.vision.classify.crops import corner_window, face_window
+from cardtally.vision.classify.crops import corner_window
 from cardtally.vision.classify.reader import predict
 from cardtally.vision.imaging import Photo, View
 from cardtally.vision.taught.choice import Picture
 from cardtally.vision.taught.gallery import CLEAR_ODDS, Gallery
 
-_CLEAR_NUMERAL, _FAINT_NUMERAL = 0.95, 0.5
+_CLEAR_NUMERAL, _CLEAR_IF_REPEATED, _FAINT_NUMERAL = 0.95, 0.75, 0.5
 _MAX_SAME_DIFFERENCE = 0.005
 """In any cell. Cards that differ in one stroke differ by more."""
 _COMPARED = 4
 
 
 def numeral_on(reader: Network, face: Photo, deck: Deck, whole: bool = True) -> str | None:
-    """What the reader clearly sees on a straightened card, if no part of it says otherwise."""
+    """What the reader clearly sees in a card's corners, if none of them says otherwise."""
     view = View(face)
-    windows = [corner_window(view.frame, 0)]
-    if whole:
-        windows += [corner_window(view.frame, corner) for corner in (1, 2, 3)]
-        windows.append(face_window(view.frame))
+    windows = [corner_window(view.frame, corner) for corner in range(4 if whole else 1)]
     reads = [r for r in predict(reader, view, windows, deck, 1000) if r.clarity > _FAINT_NUMERAL]
     labels = {spec.readable(deck)[read.labels.argmax()] for read in reads}
-    clear = any(read.clarity > _CLEAR_NUMERAL for read in reads)
+    least = _CLEAR_IF_REPEATED if len(reads) > 1 else _CLEAR_NUMERAL
+    clear = any(read.clarity > least for read in reads)
     # Any picture with no index may pass for a joker.
     return labels.pop() if clear and len(labels) == 1 and labels != {JOKER} else None
 

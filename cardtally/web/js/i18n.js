@@ -28,11 +28,24 @@ export const said = (key) => words[key];
 const SUITED = /^([2-9AJQK]|10)([CDHS])$/;
 const SIGNS = { JOKER: "★", STAR: "★", BACK: "▒", SKIP: "⊘", REVERSE: "⇄", DRAW2: "+2", WILD: "✦", DRAW4: "+4" };
 
+let typedAs = () => undefined;
+
+/** `lookUp` is given a label and whether a built-in deck has it, and may say how it was typed. */
+export function showOwnLabels(lookUp) {
+  typedAs = lookUp;
+}
+
+const ownText = (label) =>
+  typedAs(label, label in SIGNS || SUITED.test(label) || /^(-?\d+|[AJQK?]|STAR)$/.test(label));
+
 export const cardText = (label) =>
+  ownText(label) ??
   SIGNS[label] ?? signed(label).replace(SUITED, (_, rank, suit) => rank + SUITS[suit]);
 
 /** For a screen reader. */
 export function cardName(label) {
+  const own = ownText(label);
+  if (own) return own;
   if (label in SIGNS || label === "?") return t(`card.${label}`);
   const [, rank, suit] = label.match(SUITED) ?? [];
   return suit ? t(`card.${suit}`, { rank: words[`card.${rank}`] ?? rank }) : signed(label);

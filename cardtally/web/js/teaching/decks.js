@@ -2,7 +2,6 @@
 
 /** @import { Deck, Note } from "../shapes.js" */
 
-import { smallCards } from "../cards.js";
 import { button } from "../controls.js";
 import { confirmed, dialog } from "../dialog.js";
 import { h, keyed, toast } from "../dom.js";
@@ -16,6 +15,9 @@ import { nameField } from "../setup/fields.js";
 import { answerTo, ask, refresh } from "../sync/answers.js";
 import { pictureAt, request } from "../transport.js";
 import { faceButton, labelChoice } from "./labels.js";
+import { offerPath } from "./offer.js";
+import { asTyped } from "./own-labels.js";
+import { Fitting, wholeness } from "./readiness.js";
 
 /** @typedef {Deck["examples"][number]} Example */
 
@@ -29,7 +31,8 @@ function ExamplePicture({ path, large }) {
 }
 
 /** @param {Deck} deck @param {Example} example @param {Note | undefined} doubt @param {() => Promise<void>} changed */
-function face(deck, { id, label }, doubt, changed) {
+function face(deck, { id, label: stored }, doubt, changed) {
+  const label = deck.deck ? stored : (asTyped(deck, stored) ?? stored);
   const path = `/decks/${deck.id}/examples/${encodeURIComponent(id)}`;
   async function mend() {
     /** @type {string | null | undefined} */
@@ -40,7 +43,10 @@ function face(deck, { id, label }, doubt, changed) {
         h(ExamplePicture, { path, large: true }),
         button(".danger.grow", () => close(null), t("example.forget")),
       ),
-      doubt && h("p.doubt", null, noteText(doubt)),
+      doubt && [
+        h("p.doubt", null, noteText(doubt)),
+        button("", () => close(label), t("example.right")),
+      ],
       labelChoice(answerTo("/rules"), deck.deck, label, close),
     ]);
     if (chosen === undefined) return;
@@ -48,7 +54,8 @@ function face(deck, { id, label }, doubt, changed) {
     await refresh();
     await changed();
   }
-  return keyed(id, faceButton(h(ExamplePicture, { path }), label, mend, Boolean(doubt)));
+  const look = { own: !deck.deck, doubted: Boolean(doubt) };
+  return keyed(id, faceButton(h(ExamplePicture, { path }), label, mend, look));
 }
 
 /** @param {Deck} deck @param {string} name As it is shown. */
@@ -78,10 +85,7 @@ function DeckPanel({ deck }) {
   const [doubts, setDoubts] = useState(/** @type {Record<string, Note>} */ ({}));
   const findDoubts = async () =>
     setDoubts(await request("GET", `/decks/${deck.id}/doubts`).catch(() => ({})));
-  function ontoggle() {
-    if (!opened) findDoubts();
-    setOpened(true);
-  }
+  const ontoggle = () => setOpened(true);
   /** @param {import("../shapes.js").Children} heading @param {(example: Example) => boolean} wanted */
   const faces = (heading, wanted) => {
     const examples = deck.examples.filter(wanted);
@@ -112,21 +116,19 @@ function DeckPanel({ deck }) {
       h(
         "div.stack",
         null,
+        h(Fitting, { id: deck.id, fitted: findDoubts }),
         faces(h("p.doubt", null, t("decks.doubts")), ({ id }) => id in doubts),
         faces(null, ({ id, corrected }) => !corrected && !(id in doubts)),
         faces(
           h("h3", null, t("decks.learnt")),
           ({ id, corrected }) => corrected && !(id in doubts),
         ),
-        !learnt &&
-          deck.missing.length > 0 && [
-            h("h3", null, t("teach.missing")),
-            smallCards(deck.missing, deck.deck),
-          ],
+        wholeness(deck),
         h("p.soft", null, t("example.hint")),
         h(
           "div.wrap",
           null,
+          !learnt && h("a.button.tinted", { href: `#${offerPath(deck.id)}` }, t("teach.play")),
           !learnt && h("a.button.tinted", { href: `#/teach/${deck.id}` }, t("add")),
           button("", () => download(`/decks/${deck.id}/export.zip`), t("decks.export")),
           button(".danger", () => remove(deck, name), t("delete")),

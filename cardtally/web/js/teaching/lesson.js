@@ -132,10 +132,11 @@ export class Lesson {
       jpeg: face.jpeg,
       whole: face.whole,
     }));
+    let taught;
     for (let start = 0; start < faces.length; start += FACES_A_REQUEST) {
       const some = faces.slice(start, start + FACES_A_REQUEST);
       const { name, deck } = this;
-      await request("POST", "/decks", {
+      taught = await request("POST", "/decks", {
         name,
         deck: deck || null,
         faces: some,
@@ -144,5 +145,6 @@ export class Lesson {
     }
     [this.name, this.changed] = ["", () => {}];
     await this.remove(this.sources);
+    return /** @type {Deck} */ (taught);
   }
 }

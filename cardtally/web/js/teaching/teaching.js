@@ -13,10 +13,12 @@ import { useLayoutEffect, useRedraw } from "../hooks.js";
 import { deckName, t } from "../i18n.js";
 import { Refusal } from "../refusal.js";
 import { nameField } from "../setup/fields.js";
-import { ask } from "../sync/answers.js";
+import { ask, learn } from "../sync/answers.js";
+import { request } from "../transport.js";
 import { FaceTools, jpegAddress, markCard } from "./face-dialogs.js";
 import { faceButton, labelChoice, labelsOf } from "./labels.js";
 import { Lesson } from "./lesson.js";
+import { OFFER, Offer, offerPath } from "./offer.js";
 
 /** @typedef {{lesson: Lesson, presets: Rules[], extended?: Deck}} Teaching `extended` is the deck that cards are added to. */
 
@@ -63,7 +65,10 @@ async function save(teaching, isNew) {
   const name = lesson.name.trim();
   if (!name) return toast(t("teach.unnamed"));
   try {
-    await lesson.teach((face) => labelOf(teaching, face), isNew);
+    const { id } = await lesson.teach((face) => labelOf(teaching, face), isNew);
+    toast(t("decks.saved", { name }));
+    learn("/decks", await request("GET", "/decks"));
+    go(offerPath(id));
   } catch (error) {
     if (!(error instanceof Refusal && error.note?.code === "deck_name_taken")) throw error;
     const merge = await dialog(t("teach.taken", error.note.values), (close) => [
@@ -71,10 +76,7 @@ async function save(teaching, isNew) {
       button("", () => close(false), t("teach.other_name")),
     ]);
     if (merge) await save(teaching, false);
-    return;
   }
-  toast(t("decks.saved", { name }));
-  go("/decks");
 }
 
 /** @param {Teaching} teaching @param {Source} source @param {number} place */
@@ -88,8 +90,11 @@ function sourcePanel(teaching, source, place) {
     await lesson.update();
   }
   const faces = source.faces.map((face) =>
-    faceButton(h("img", { src: jpegAddress(face.jpeg), alt: "" }), labelOf(teaching, face), () =>
-      relabel(teaching, face),
+    faceButton(
+      h("img", { src: jpegAddress(face.jpeg), alt: "" }),
+      labelOf(teaching, face),
+      () => relabel(teaching, face),
+      { own: !lesson.deck },
     ),
   );
   return h(
@@ -121,7 +126,7 @@ function tally(teaching) {
       "div.stack",
       { role: "group", "aria-label": title },
       h("h3", null, title),
-      smallCards(some, lesson.deck),
+      lesson.deck ? smallCards(some, lesson.deck) : h("p", null, some.join(", ")),
     );
   return [
     group(
@@ -189,9 +194,11 @@ function TeachingScreen(teaching) {
   );
 }
 
-/** @param {string} [id] Of the deck to extend. */
+/** @param {string} [id] Of the deck to extend; or, ending in `OFFER`, to play with. */
 export async function openTeaching(id) {
   const [presets, decks] = /** @type {[Rules[], Deck[]]} */ (await ask("/rules", "/decks"));
+  const taught = decks.find((deck) => deck.id + OFFER === id);
+  if (taught) return h(Offer, { taught });
   const extended = decks.find((deck) => deck.id === id);
   return h(TeachingScreen, { lesson: await Lesson.open(extended), presets, extended });
 }
