@@ -36,8 +36,17 @@ _VENDOR = (
     "@zip.js/zip.js/index-native.min.js",
     "zxing-wasm/dist/reader/zxing_reader.wasm",
 )
-_RESERVED = ("maximum:65536,shared", "maximum:8192,shared")
-"""onnxruntime reserves 4 GiB of shared memory, which iPhones refuse. It gets 512 MiB."""
+_PATCHES = {
+    # onnxruntime reserves 4 GiB of shared memory, which iPhones refuse. It gets 512 MiB.
+    "ort-wasm-simd-threaded.mjs": {"maximum:65536,shared": "maximum:8192,shared"},
+    # js/python.js says why.
+    "pyodide.asm.mjs": {
+        "newValue=addFunction(value)": "newValue=Module.placeFunction(symName,value)",
+        "entry.value=addFunction(value,value.sig)": (
+            "entry.value=Module.placeFunction(symName,value)"
+        ),
+    },
+}
 _NOT_IN_THE_BROWSER = {
     *("api", "batch", "cli", "datasets", "native", "training"),
     *("__main__", "machine", "runtime", "build", "bundle", "licences"),
@@ -111,12 +120,13 @@ def _engine(folder: Path, packages: dict[str, Path]) -> None:
     folder.mkdir(parents=True)
     for name in _VENDOR:
         shutil.copy(_MODULES / name, folder)
+    for name, patches in _PATCHES.items():
+        for old, new in patches.items():
+            before, after = (folder / name).read_text("utf-8").split(old)
+            (folder / name).write_text(before + new + after, "utf-8")
     _python(folder, packages)
     shutil.copy(_MODULES / "image-meta/dist/index.mjs", folder / "image-meta.mjs")
     shutil.copy(_MODULES / "zxing-wasm/dist/iife/reader/index.js", folder / "zxing_reader.js")
-    runtime = folder / "ort-wasm-simd-threaded.mjs"
-    before, after = runtime.read_text("utf-8").split(_RESERVED[0])
-    runtime.write_text(before + _RESERVED[1] + after, "utf-8")
     for name in NAMES:
         shutil.copy(model_path(SHIPPED, name), folder)
     (folder / "models.txt").write_text(fingerprint())

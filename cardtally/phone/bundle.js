@@ -5,7 +5,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { loadPyodide } from "pyodide";
-import { LIBRARIES, loadWithLibraries, PACKAGES } from "./js/python.js";
+import { countFunctions, LIBRARIES, loadWithLibraries, PACKAGES } from "./js/python.js";
 
 const [sources, engine] = process.argv.slice(2);
 // Without the columns of its tracebacks, the bytecode is smaller.
@@ -23,8 +23,10 @@ for (const [path, name] of LIBRARIES)
 
 /** @type {any} */
 let emscripten;
-const python = await loadWithLibraries(`${engine}/`, { env, _makeSnapshot: true }, (module) => {
+let functions = 0;
+const python = await loadWithLibraries(`${engine}/`, { env, _makeSnapshot: true }, {}, (module) => {
   emscripten = module;
+  functions = countFunctions(module);
 });
 // Unpacking them here would leave megabytes of rubbish in the memory.
 python.mountNodeFS(PACKAGES, `${sources}/unpacked`);
@@ -54,5 +56,8 @@ const parts = [
 for (const { file, start, end } of parts)
   writeFileSync(`${engine}/${file}`, gzipSync(memory.subarray(start, end)));
 const header = [...whole.subarray(0, headerLength)];
-writeFileSync(`${engine}/snapshot.json`, JSON.stringify({ header, size: memory.length, parts }));
+const symbols = Object.entries(emscripten.GOT).map(([name, { value }]) => [name, value]);
+const addresses = Object.fromEntries(symbols);
+const snapshot = { header, addresses, functions, size: memory.length, parts };
+writeFileSync(`${engine}/snapshot.json`, JSON.stringify(snapshot));
 builder.globals.get("pack_the_rest")(imported);

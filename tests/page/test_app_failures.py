@@ -19,6 +19,10 @@ FAULTS = {
     "error in Python": ("Blob.prototype.arrayBuffer", "throw new Error('odd')"),
     "no answer": ("Blob.prototype.arrayBuffer", "return new Promise(() => {})"),
 }
+SEND_A_GAME = """async (game) => {
+  const { request } = await import("./phone/js/transport.js");
+  window.outcome = request("POST", "/games/import", game).catch((error) => error.note.code);
+}"""
 STORED_PHOTOS = "import('./phone/js/storage.js').then(({ names }) => names('photos/'))"
 USED_BYTES = "navigator.storage.estimate().then(({ usage }) => usage)"
 SPOOLED_BYTES = """async () => {
@@ -46,10 +50,11 @@ def test_a_worker_that_fails_ends_in_a_message_and_a_restart(app, fault):
         f"() => {{ {function} = () => {{ console.log('now'); {body} }} }}"
     )
     with app.page.expect_console_message(lambda line: line.text == "now"):
-        app.give("Import a game", json.dumps(GAME).encode(), "game.json")
+        app.page.evaluate(SEND_A_GAME, GAME)
     if fault == "no answer":
         app.page.clock.run_for(61_000)
     app.sees("The reader stopped at this step and has started again")
+    assert app.page.evaluate("outcome") == "engine_stopped"
     app.give("Import a game", json.dumps(GAME).encode(), "game.json")
     app.totals(7, 8)
     app.tap("Back")
