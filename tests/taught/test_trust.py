@@ -111,6 +111,13 @@ def test_a_rightly_labelled_deck_draws_no_warning(shared, networks):
     )
 
 
+def test_a_look_alike_under_the_wrong_label_is_pointed_out(shared, networks):
+    trial = from_folder(networks, DATA / "other-decks/flip7", None, None)
+    slipped = [replace(e, label="PLUS_2") if e.label == "X2" else e for e in trial.examples]
+    found = replace(trial, examples=slipped).called_wrong(networks)
+    assert found == ["PLUS_2: two different pictures are labelled PLUS_2"] * 2
+
+
 def test_a_doubted_label_is_left_alone_once_its_owner_has_checked_it(server):
     api = server.api
     taught = own_decks().add("Ours", "cabo", [example("1"), example("2"), example("9", face="2")])

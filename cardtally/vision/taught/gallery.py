@@ -26,7 +26,7 @@ _MAX_ODDS_BEHIND = 5.0
 _COMPARED, _COMPARED_OF_A_LABEL = 16, 4
 _LINED_UP, _MIN_PLAIN_LEAD = 4, 0.8
 """A card is lined up with its two nearest labels, and with others that trail by less than this."""
-_MIN_TURN_GAIN, _GOOD_ODDS = 1.0, 7.0
+_MIN_GAIN, _GOOD_ODDS = 1.0, 7.0
 _INDEX_CELLS = (CELLS[:, 0] < 0.34) & (CELLS[:, 1] < 0.38)
 
 
@@ -112,6 +112,12 @@ class Gallery:
         face = 2 * self.pictures.index(picture)
         return np.asarray(self._odds(vectors[..., face], weights[face]).max(axis=1))
 
+    def _unlike(self, first: int, second: int) -> bool:
+        """They do not match, or the first is clearly more like a picture of another label."""
+        odds, label = self.odds_of(self.pictures[first]), self.pictures[first].label
+        others = odds[[each.label != label for each in self.pictures]]
+        return bool(odds[second] < max(CLEAR_ODDS, others.max(initial=0) - _MIN_GAIN))
+
     @cached_property
     def suspects(self) -> set[Picture]:
         """Unlike pictures with one label, in a deck where that is the exception."""
@@ -122,7 +128,7 @@ class Gallery:
         pairs = [places for places in by_label.values() if len(places) == 2]
         if self._complete or sum(len(p) > 1 for p in by_label.values()) > len(by_label) / 4:
             return set()
-        unlike = [(a, b) for a, b in pairs if self.odds_of(self.pictures[a])[b] < CLEAR_ODDS]
+        unlike = [(a, b) for a, b in pairs if self._unlike(a, b) or self._unlike(b, a)]
         found = (self.pictures[place] for pair in unlike for place in pair)
         return {each for each in found if not each.checked}
 
@@ -172,7 +178,7 @@ class Gallery:
     ) -> Floats:
         """Of the card from these examples, each the way up that fits it."""
         upright, upside_down = seen.each_way[places].T
-        turns = (2 * (upside_down > np.maximum(upright + _MIN_TURN_GAIN, MIN_ODDS))).tolist()
+        turns = (2 * (upside_down > np.maximum(upright + _MIN_GAIN, MIN_ODDS))).tolist()
         if lined_up:
             quads = [
                 aligned(view, turned(seen.quad, turn), self.pictures[place])
