@@ -7,11 +7,8 @@ import { checkbox } from "../controls.js";
 import { h } from "../dom.js";
 import { useLayoutEffect, useState } from "../hooks.js";
 import { t } from "../i18n.js";
-import { answerTo, refresh } from "../sync/answers.js";
+import { refresh } from "../sync/answers.js";
 import { request } from "../transport.js";
-
-/** @param {string} id @param {boolean} whole */
-const callWhole = (id, whole) => request("PATCH", `/decks/${id}`, { called_whole: whole });
 
 /** @param {string} id @param {(done: number) => void} show @param {AbortSignal} signal */
 async function fit(id, show, signal) {
@@ -21,10 +18,6 @@ async function fit(id, show, signal) {
     ({ done } = await request("POST", `/decks/${id}/fit`));
     if (done < 1) show(done);
   }
-  // The phone app stores the fit with the next change, so here is one.
-  /** @type {Deck | undefined} */
-  const deck = answerTo("/decks").find((/** @type {Deck} */ each) => each.id === id);
-  if (deck) await callWhole(id, deck.called_whole);
 }
 
 /**
@@ -51,7 +44,7 @@ export function Fitting({ id, fitted }) {
 export function wholeness(deck) {
   if (deck.whole && !deck.called_whole) return null;
   /** @param {boolean} whole */
-  const change = (whole) => callWhole(deck.id, whole).then(refresh);
+  const change = (whole) => request("PATCH", `/decks/${deck.id}`, { called_whole: whole }).then(refresh);
   return [
     deck.missing.length > 0 && [
       h("h3", null, t("teach.missing")),
