@@ -184,7 +184,7 @@ def _cost(networks: Networks) -> None:
 def main(first_seed: int) -> None:
     networks = load_networks()
     print("| Taught | Exact hands | Cards right | Silent | Flagged |")
-    tried = list(trials(networks, range(first_seed, first_seed + 4), 8))
+    tried = list(trials(networks, range(first_seed, first_seed + 2), 10))
     for lesson in LESSONS:
         show(lesson, summarise(compared := by_lesson(networks, tried, lesson)))
         for name in dict.fromkeys(trial.name for trial in tried if lesson == "wholly"):

@@ -44,7 +44,8 @@ export function Fitting({ id, fitted }) {
 export function wholeness(deck) {
   if (deck.whole && !deck.called_whole) return null;
   /** @param {boolean} whole */
-  const change = (whole) => request("PATCH", `/decks/${deck.id}`, { called_whole: whole }).then(refresh);
+  const change = (whole) =>
+    request("PATCH", `/decks/${deck.id}`, { called_whole: whole }).then(refresh);
   return [
     deck.missing.length > 0 && [
       h("h3", null, t("teach.missing")),
