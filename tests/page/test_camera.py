@@ -88,11 +88,11 @@ def test_it_is_asked_for_within_the_tap(filmer):
     filmer.tap("Count cards")
     assert filmer.page.evaluate("played.askedInTap")
     filmer.page.goto(f"{filmer.url}#/")
-    filmer.start("Cambio", ["Ana", "Ben"])
+    filmer.start("Cabo", ["Ana", "Ben"])
     filmer.play(Ana=3, Ben=4)
     filmer.page.evaluate("played.askedInTap = false")
-    filmer.enter_round(2)
-    filmer.tap("Scan the cards")
+    filmer.tap("Enter round 2")
+    title(filmer, "Photograph: Ana")
     assert filmer.page.evaluate("played.askedInTap")
 
 
