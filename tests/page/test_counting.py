@@ -13,7 +13,7 @@ def values(phone, *wanted):
 def count_two(app):
     app.give("Count cards", photo("AS 2H 9C"))
     values(app, 12)
-    app.give("Next hand", photo("KS 3D"))
+    app.give("Next hand", photo("QS 3D"))
     values(app, 12, 13)
 
 

@@ -78,7 +78,8 @@ def test_a_long_name_leaves_every_button_on_the_screen(apps, screen):
 
 def test_real_photos_become_a_rounds_points(shared, either):
     truths = [each for each in load_set(shared / "data/eval/standard-hands") if len(each.cards) > 3]
-    hands = dict(zip(PLAYERS[:2], truths, strict=False))
+    other = next(each for each in truths if set(each.cards).isdisjoint(truths[0].cards))
+    hands = {"Ana": truths[0], "Ben": other}
     either.start("Rummy", PLAYERS[:3])
     either.call("Cy")
     for player, truth in hands.items():
