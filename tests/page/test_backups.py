@@ -118,7 +118,7 @@ def test_a_backup_is_saved_without_the_engine_and_restores_another_phone(apps, h
     first.play(Ben=9)
     first.tap("Play again")
     first.is_at("Round 1")
-    first.page.context.route("**/numpy.zip", lambda route: route.abort())
+    first.page.context.route("**/packages.zip", lambda route: route.abort())
     first.page.reload()
     first.sees("The reader could not start")
     first.give("Photograph: Ana", photo("3C 4D"))

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.page.camera import PLAYED_CAMERA, filming, show
+from tests.page.camera import filming, show
 from tests.page.copies import link_of
 from tests.page.phone import new_context
 from tests.page.test_games import game_of
@@ -25,7 +25,7 @@ def seen_at_an_angle(code):
     return cv2.imencode(".jpg", cv2.GaussianBlur(frame, (0, 0), 0.8))[1].tobytes()
 
 
-def test_a_second_app_scans_a_long_game_from_its_qr_code(apps, browser, tabs, host):
+def test_a_second_app_scans_a_long_game_from_its_qr_code(apps, cameras, host):
     chance, players = random.Random(1), ["Ana", "Ben", "Cy", "Di", "Ed", "Flo", "Gus", "Hélène"]
     rounds = [
         {
@@ -47,9 +47,7 @@ def test_a_second_app_scans_a_long_game_from_its_qr_code(apps, browser, tabs, ho
     link = cv2.QRCodeDetectorAruco().detectAndDecode(code)[0]
     assert link == first.dialog.get_by_role("textbox", name="Link").input_value()
 
-    context = new_context(browser)
-    context.add_init_script(PLAYED_CAMERA)
-    second = tabs(context, host.url)
+    second = cameras(host.url)
     second.tap("Open a link")
     second.page.evaluate("played.refuses = true")
     second.tap("Scan a QR code")

@@ -3,7 +3,6 @@
 from playwright.sync_api import expect
 
 from tests.page.copies import has_games, is_asked, link_of, open_link, pass_on, play
-from tests.page.phone import new_context
 from tests.page.test_games import game_of
 
 TAKE, UPDATE = "Take the game over", "Bring my copy up to date"
@@ -166,13 +165,13 @@ def test_an_exported_file_is_merged_as_a_link_is(app, phone):
     has_games(app, "Ana 24Ben 7", "Ana 24Ben 7")
 
 
-def test_each_kind_of_question_fits_a_small_phone_in_german(browser, tabs, host, server):
+def test_each_kind_of_question_fits_a_small_phone_in_german(apps, server):
     players = ["Maximiliane-Sophie", "Ben", "Cy", "Di", "Ed", "Flo", "Gus", "Hélène"]
     hands = {name: {"sum": 10} for name in players}
     game = {"rules": "cabo", "players": players, "rounds": [{"caller": "Ben", "hands": hands}]}
     key = server.api.post("/games/import", json=game).json()["id"]
     file = server.api.get(f"/games/{key}/export.json").json()
-    app = tabs(new_context(browser, 320, locale="de"), host.url, "de")
+    app = apps("de", width=320)
     # Of two files that were edited by hand, nobody can tell which is the later.
     app.import_game(file | {"name": "Ostern"})
     app.is_at(app.say("sheet"))

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 import httpx
 import psutil
 import pytest
+import segno
 
 from tests.support import absent, wait_for
 
@@ -35,6 +36,17 @@ AS_ON_A_HOME_SCREEN = """const share = async ({ files }) => {
   window.saved = [...new Uint8Array(await files[0].arrayBuffer())];
 };
 return Boolean(Object.assign(navigator, { standalone: true, canShare: () => true, share }));"""
+READ_QR_CODE = """const image = Object.assign(new Image(), { src: arguments[0] });
+image.onload = () => {
+  const { width, height } = image;
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const context = canvas.getContext("2d");
+  context.drawImage(image, 0, 0);
+  const worker = new Worker("phone/js/qr-worker.js");
+  worker.onmessage = ({ data }) => (window.scanned = data);
+  worker.postMessage(context.getImageData(0, 0, width, height));
+};
+return true;"""
 
 
 class WebKit:
@@ -117,4 +129,12 @@ def test_a_round_is_read_scored_kept_and_backed_up(shared, host, webkit):
     webkit.tap("More")
     webkit.tap("Restore a backup")
     webkit.give(backup)
+    webkit.tap("Bring back: Cambio, Danish")
     webkit.until("return document.body.textContent.includes('Added: 1')")
+
+
+def test_a_qr_code_is_read(host, webkit):
+    """There is no camera, so the picture goes straight to the worker."""
+    webkit.ask("url", url=host.url)
+    webkit.until(READ_QR_CODE, segno.make_qr("a game").png_data_uri(scale=4))
+    assert webkit.until("return window.scanned") == {"text": "a game"}
