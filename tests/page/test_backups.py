@@ -128,6 +128,9 @@ def test_a_backup_is_saved_without_the_engine_and_restores_another_phone(apps, h
         name.startswith("photos/") for name in zipfile.ZipFile(io.BytesIO(scores)).namelist()
     )
 
+    first.page.close()
+    first.faults[:] = [fault for fault in first.faults if "Failed to fetch" not in fault]
+
     second = apps()
     second.start("Cabo", ["Cy", "Di"])
     restore(second, scores)

@@ -197,6 +197,8 @@ def test_each_kind_of_question_fits_a_small_phone_in_german(apps, server):
     ):
         is_asked(app, *question)
         app.look(f"question-de-{number}")
+        for choice in app.dialog.get_by_role("button").all():
+            expect(choice).to_be_in_viewport(ratio=1)
         app.tap("Übernehmen: In der Datei")
     app.is_at(app.say("sheet"))
     app.is_at("Pfingsten")

@@ -13,8 +13,8 @@ import { sideLines, subjectText } from "./sides.js";
 /** By the ids of the questions. @typedef {Record<string, Choice>} Answers */
 /** Where the other copy is, and for a backup which of its games is meant. @typedef {{source: "link" | "file" | "backup", game?: string}} Origin */
 
-/** @param {string} heading @param {Line[]} lines @param {Line[]} others @param {string} action @param {() => void} choose */
-function side(heading, lines, others, action, choose) {
+/** @param {string} heading @param {Line[]} lines @param {Line[]} others */
+function side(heading, lines, others) {
   /** @param {Line} line */
   const row = ({ text, value }) => {
     const differs = !others.some((other) => other.text === text && other.value === value);
@@ -30,32 +30,33 @@ function side(heading, lines, others, action, choose) {
     { "aria-label": heading },
     h("h3", null, heading),
     h("ul", null, lines.map(row)),
-    labelledButton(".tinted", `${action}: ${heading}`, choose, action),
   );
 }
+
+/** @param {string} action @param {string} heading @param {() => void} choose */
+const sideButton = (action, heading, choose) =>
+  labelledButton(".tinted", `${action}: ${heading}`, choose, action);
 
 /** @param {Question} question @param {Origin} origin @returns {Promise<Choice | undefined>} */
 function ask(question, { source, game }) {
   const { cause, choices } = question;
   const mine = sideLines(question, question.mine, question.theirs);
   const theirs = sideLines(question, question.theirs, question.mine);
+  const [here, there] = [t("merge.mine"), t(`merge.in.${source}`)];
   return dialog(subjectText(question), (choose) => [
     game && h("p", null, game),
     cause
       ? h("p.doubt", null, t("merge.misfit", { cause: placedNote(cause) }))
       : h("p.soft", null, t("merge.ask")),
+    h("div.sides", null, side(here, mine, theirs), side(there, theirs, mine)),
+    // With many players the sides scroll, and every choice stays in view.
     h(
-      "div.sides",
+      "div.sides.pinned",
       null,
-      side(t("merge.mine"), mine, theirs, t("merge.keep"), () => choose("mine")),
-      side(t(`merge.in.${source}`), theirs, mine, t("merge.take"), () => choose("theirs")),
+      sideButton(t("merge.keep"), here, () => choose("mine")),
+      sideButton(t("merge.take"), there, () => choose("theirs")),
+      choices.includes("both") && button(".both", () => choose("both"), t("merge.both")),
     ),
-    choices.includes("both") &&
-      h(
-        "div.stack.pinned",
-        null,
-        button("", () => choose("both"), t("merge.both")),
-      ),
   ]);
 }
 
