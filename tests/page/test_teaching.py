@@ -203,6 +203,17 @@ def test_a_deck_is_fitted_behind_a_progress_bar_and_a_doubt_can_be_dismissed(pho
     phone.sees_no("These may have the wrong label")
 
 
+def test_own_labels_that_look_like_a_standard_decks_get_their_own_values(phone, server):
+    jpegs = (base64.b64encode(cropped(each)).decode() for each in "12")
+    faces = [{"label": label, "jpeg": next(jpegs)} for label in ("K", "+2")]
+    server.api.post("/decks", json={"name": "Zoo", "faces": faces}).raise_for_status()
+    phone.fill_in("Another game", ["Ana", "Ben"])
+    phone.open("Cards and scoring")
+    phone.page.get_by_role("combobox", name="Deck", exact=True).select_option(label="Zoo")
+    values = phone.page.get_by_role("combobox", name="Points for")
+    expect(values.locator("option:checked")).to_have_text(["10", "2"])
+
+
 def test_a_built_in_decks_name_is_refused_with_its_reason(phone):
     faces = begin(phone, "Uno")
     phone.page.get_by_role("combobox", name="Deck").select_option(label="Labels of my own")

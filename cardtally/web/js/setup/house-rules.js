@@ -63,9 +63,8 @@ export function showInvalidField() {
   return invalid.dataset.problem;
 }
 
-/** @param {string[]} deckCards @param {CardValues} values @param {(values: CardValues) => void} change */
-function valueFields(deckCards, values, change) {
-  const hasSuits = deckCards.includes("K");
+/** @param {string[]} deckCards @param {boolean} hasSuits @param {CardValues} values @param {(values: CardValues) => void} change */
+function valueFields(deckCards, hasSuits, values, change) {
   const cards = [...new Set([...(hasSuits ? RANKS : deckCards), ...Object.keys(values)])];
   const redKingsAlike = hasSuits && pointsOf(values, "KH") === pointsOf(values, "KD");
   const rows = cards
@@ -110,6 +109,7 @@ function field(editing, name) {
     case "values":
       return valueFields(
         decks.get(deckOf(form) ?? "") ?? [],
+        deckOf(form) === "standard",
         /** @type {CardValues} */ (value),
         set,
       );

@@ -15,7 +15,7 @@ export const isValues = (value) => value instanceof Object;
 /** What is listed for the card or its rank, or else its number. @param {CardValues} values @param {string} card */
 export function pointsOf(values, card) {
   const rank = card.replace(/^([2-9AJQK]|10)[CDHS]$/, "$1");
-  return values[card] ?? values[rank] ?? (/^-?\d+$/.test(rank) ? Number(rank) : undefined);
+  return values[card] ?? values[rank] ?? (/^[+-]?\d+$/.test(rank) ? Number(rank) : undefined);
 }
 
 /** What differs from a preset; of card values, only those cards. @param {Settings} settings @param {Rules} preset */
