@@ -105,7 +105,7 @@ class Store:
         self._keeper = keeper or Keeper(
             Database(self._home, images=self._images, journal="MEMORY"), self.library
         )
-        # On a full storage, pictures are deleted even where the database cannot record it.
+        # Pictures can be deleted where the database has no room to record it.
         if gone := {key for key in self._photo_ids() if photo_name(key) not in names}:
             with self.keeper.database.transaction() as records:
                 records.mark_freed(gone, True)
@@ -124,7 +124,7 @@ class Store:
         """None deletes."""
         _checked(await self._storage.write(to_js(list(files.items())), False))
 
-    async def _save(self, only_frees: bool) -> None:
+    async def _save(self) -> None:
         data, files, photos = (
             (self._home / FILE_NAME).read_bytes(),
             self._decks(),
@@ -141,25 +141,32 @@ class Store:
         written = to_js(list((deleted | changes).items()))
         if (outcome := await self._storage.write(written, True)) == "storage_full" and deleted:
             await self.write_photos(deleted)  # deleting must work on a full storage
-            if only_frees:
-                self._photos = photos
-                return
             outcome = await self._storage.write(written, True)
         _checked(outcome)
         self._stored, self._photos = files, photos
 
-    async def change(
-        self, work: Callable[[], Awaitable[Result]], only_frees: bool = False
-    ) -> Result:
-        """All that `work` does to games and decks is stored, or none of it.
-
-        Work that `only_frees` pictures needs no room: `load` sees which of them are gone.
+    async def free(self, work: Callable[[], Awaitable[Result]]) -> Result:
+        """For `work` that only frees pictures. It needs no room, since the database is not written:
+        `load` sees which of them are gone.
         """
+        await self.load()
+        try:
+            result = await work()
+            freed = self._photos - self._photo_ids()
+            await self.write_photos(dict.fromkeys(map(photo_name, freed)))
+            await self._storage.write(to_js([]), True)  # tells the other workers, if there is room
+        finally:
+            self.keeper.database.close()
+            self._keeper = None
+        return result
+
+    async def change(self, work: Callable[[], Awaitable[Result]]) -> Result:
+        """All that `work` does to games and decks is stored, or none of it."""
         while True:
             await self.load()
             try:
                 result = await work()
-                await self._save(only_frees)
+                await self._save()
             except Exception as error:
                 self.keeper.database.close()
                 self._keeper = None  # the next load goes back to what is stored

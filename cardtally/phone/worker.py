@@ -51,8 +51,10 @@ class Engine:
 
         if asked.route.reads:
             await self._host.loadNetworks()
+        if asked.route.function is free_photos:
+            return await self._store.free(work)
         if asked.route.function is fit_deck or (method != "GET" and not asked.route.reads):
-            return await self._store.change(work, only_frees=asked.route.function is free_photos)
+            return await self._store.change(work)
         await self._store.load()
         return await work()
 
