@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import photo
-from tests.vision.test_photos import heic
 
 
 def test_a_photo_survives_a_dead_server_and_a_reload(phone, server):
@@ -81,7 +80,7 @@ def test_an_edit_that_ends_the_game_sooner_keeps_later_rounds(app):
     app.look("print")
     app.page.emulate_media(media="screen")
     app.tap("Blank sheet")
-    expect(app.page.locator("tbody tr")).to_have_count(17)
+    expect(app.page.locator("tbody tr")).to_have_count(12)
 
 
 def test_the_last_group_returns_and_known_players_are_offered(app):
@@ -149,10 +148,10 @@ def test_two_phones_tapping_in_one_hand_do_not_double_it(phones):
     expect(second.control("7")).to_have_count(1)
 
 
-def test_a_typed_sum_is_negated_or_replaced(app):
+def test_a_typed_sum_is_subtracted_from_or_replaced(app):
     app.start("Skyjo", ["Ana", "Ben"])
     app.type_sum("Ana", 12)
-    app.key_in("Ana", "-")
+    app.key_in("Ana", "-24")
     app.look("keypad")
     app.enter()
     app.has("Ana", -12)
@@ -171,7 +170,7 @@ def test_refusals_are_in_the_users_language(apps):
     app.sees("keine Spieldatei")
     app.tap(app.say("back"))
     app.start("Cabo", ["Ana", "Ben"])
-    app.give(app.say("shoot", player="Ana"), heic()[:-900])
+    app.give(app.say("shoot", player="Ana"), photo("AS")[:3000])
     app.sees("unvollständig oder beschädigt")
 
 

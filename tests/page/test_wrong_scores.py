@@ -100,7 +100,7 @@ def test_a_hand_that_is_being_entered_holds_up_the_round(phones):
     second.page.goto(first.page.url)
     second.start_tapping("Ben")
     second.tap("7", second.dialog)
-    first.sees("the cards are still being entered")
+    first.sees("Not all cards are in yet")
     first.call("Nobody")
     expect(first.control("Confirm round")).to_have_count(0)
     second.tap("2", second.dialog)

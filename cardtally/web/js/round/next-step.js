@@ -78,7 +78,7 @@ function handStep(live, player) {
       (fresh
         ? iconButton("sheet", t("table.shoot"), () => shootTable(live), t("table"))
         : iconButton("gallery", t("gallery"), gallery, t("gallery.short"))),
-    button(".primary", scan, icon("camera"), h("span.two-lines", null, text)),
+    button(".primary", scan, hasViewfinder() && icon("camera"), h("span.two-lines", null, text)),
   );
 }
 

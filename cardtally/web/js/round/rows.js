@@ -8,7 +8,7 @@ import { busy, button, icon, labelledButton } from "../controls.js";
 import { h } from "../dom.js";
 import { countFields, tallyButton } from "../editor/counts.js";
 import { deadPile } from "../editor/dead-pile.js";
-import { hasCards, isUnsure, layout, placesOf } from "../hand.js";
+import { hasCards, isUnsure, layout } from "../hand.js";
 import { givenInParts, hasMelds, holderOf } from "../hand-kind.js";
 import { noteText, reasonText, signed, t } from "../i18n.js";
 import { seatMark } from "../seats.js";
@@ -19,7 +19,7 @@ import { editableHand } from "./hand-screen.js";
 import { typeSums } from "./keypad.js";
 import { shootHand } from "./photos.js";
 
-/** Melds have too many cards for a row, so only the doubtful ones are shown. @param {ShownHand} hand @param {import("../shapes.js").Rules} rules */
+/** Melds have too many cards for a row, so of those only the doubtful ones are shown. @param {ShownHand} hand @param {import("../shapes.js").Rules} rules */
 function miniCards(hand, rules) {
   const { groups, loose } = layout(hand.content);
   /** @param {number} place */
@@ -28,8 +28,9 @@ function miniCards(hand, rules) {
     const marks = { unsure: isUnsure(hand, place), struck: hand.struck.includes(place) };
     return card(entry.label, rules.deck, marks);
   };
-  const unsure = placesOf(hand.content, (_, place) => isUnsure(hand, place));
-  const sets = hasMelds(rules) ? [unsure] : [...groups.map(([, places]) => places), loose];
+  const grouped = groups.map(([, places]) => places);
+  const unsure = grouped.flat().filter((place) => isUnsure(hand, place));
+  const sets = [...(hasMelds(rules) ? [unsure] : grouped), loose];
   if (!sets.flat().length) return null;
   return h(
     "span.mini",
