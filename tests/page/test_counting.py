@@ -59,10 +59,13 @@ def test_counted_hands_outlast_a_reload_a_table_and_another_deck(shared, app):
     count_two(app)
     app.page.reload()
     values(app, 12, 13)
-    for other in (table_photo(FIRST), photo("5 7 9", "cabo")):
+    for other, counted in ((table_photo(FIRST), (6, 15, 24, 22)), (photo("5 7 9", "cabo"), (21,))):
         app.give("Next hand", other)
+        values(app, *counted)
         app.tap("Undo")
         values(app, 12, 13)
+    app.tap("Undo")
+    values(app, 21)
 
 
 def test_a_column_that_is_added_leaves(shared, app):

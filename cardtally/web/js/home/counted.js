@@ -150,10 +150,14 @@ class Counted {
     return this.#apply(() => this.#keepOnly(this.now.hands.filter((hand) => id && hand.id !== id)));
   }
 
+  /** Whatever was counted or mended since can be had back in turn. */
   undo() {
     return this.#apply(() => {
-      this.now = this.before ?? this.now;
-      this.before = undefined;
+      const { now, before = now } = this;
+      const earlier = before.hands.map((hand) => JSON.stringify(hand));
+      const hasNewWork = now.hands.some((hand) => !earlier.includes(JSON.stringify(hand)));
+      this.now = before;
+      this.before = hasNewWork ? now : undefined;
     });
   }
 
@@ -234,6 +238,10 @@ class Counted {
           content = regrouped((await check(rules, hand.photos)).content, content);
         return { ...hand, content, checked: await check(rules, hand.photos, content) };
       }
+      const hasNumbers = this.now.hands.some(
+        ({ content }) => content?.tally || Object.keys(content?.counts ?? {}).length,
+      );
+      if (hasNumbers) this.before = this.now;
       this.now = { ...this.now, rules, hands: await Promise.all(this.now.hands.map(again)) };
     });
   }
@@ -257,7 +265,14 @@ class Counted {
       .filter(({ ignored }) => !ignored)
       .map(({ label, group }) => ({ label, group: grouped ? group : null }));
     const { empty, no_melds, counts, dirty } = grouped ? checked.content : noContent();
-    const entering = checked.doubts.length > 0;
+    /** @param {Rules | undefined} rules */
+    const scoring = (rules) => rules && JSON.stringify([rules.name, valuesOf(rules)]);
+    // A doubtful card that made no difference here may make one by the game's rules.
+    const mayMatter =
+      scoring(live.rules) !== scoring(this.rules) &&
+      photos.some(({ reading }) => reading?.needs_review);
+    const entering = checked.doubts.length > 0 || mayMatter;
+    const tally = live.rules.name === this.rules?.name ? checked.content.tally : null;
     const fields = {
       entries,
       applied: ids,
@@ -266,6 +281,7 @@ class Counted {
       no_melds,
       counts,
       dirty,
+      tally,
       entering,
     };
     live.edit(player, (content) => Object.assign(content, fields), { seen });

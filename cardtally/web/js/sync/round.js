@@ -94,6 +94,8 @@ export class LiveRound {
 
   /** `hands` are those of the table photo, if their names change too. @param {number | null} player @param {SeatedHand[]} [hands] */
   call(player, hands, settled = true) {
+    // New names may have moved the star, and that can no longer be taken back.
+    if (sessionStorage.getItem(CALLED_BY_HAND) === this.id) withdrawUndo(this.path);
     sessionStorage.removeItem(CALLED_BY_HAND);
     const seats = hands ? [this.#assigning(hands, settled)] : [];
     const { id: round, version } = this.round;
@@ -184,7 +186,6 @@ export class LiveRound {
     const moved = JSON.stringify(hands) !== JSON.stringify(this.round.table?.hands);
     /** @type {Undone} */
     const undone = moved && [this.path, t("undo.seats")];
-    if (moved) this.#withdrawHandUndos();
     const call = this.#callerFollows((caller) => {
       const [card] = this.round.table?.hands.find(({ player }) => player === caller)?.cards ?? [];
       return hands.find(({ cards }) => cards.includes(card))?.player;
