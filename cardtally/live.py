@@ -20,6 +20,8 @@ _WAIT_FOR = ("cut_off", "at_edge", "face_down", "blurred")
 _ADVICE = (*_WAIT_FOR, "too_far", "too_dark", "no_cards")
 _MOVED = 0.25
 """In card widths."""
+_TELLING_CARDS = 5
+"""So many cards are seldom all in another hand by chance."""
 _CLEAR, _DOUBTFUL, _UNFIT, _PLACE = "=", "?", "!", "@,"
 _EVEN_ODDS = 0.5
 _HIDDEN = {BACK, UNREAD}
@@ -73,11 +75,19 @@ class _Frame:
             return True
         return math.dist(self.place, before.place) > _MOVED * before.place[2]
 
+    def _part_of(self, other: "_Frame") -> bool:
+        """As where a column of a grid was missed. A doubtful frame may have one card wrong too."""
+        read = Counter({label: n for label, n in self.cards.items() if label not in _HIDDEN})
+        shared, misread = (read & other.cards).total(), 0 if self.clear and other.clear else 1
+        return shared >= _TELLING_CARDS and read.total() - shared <= misread
+
     def is_other_than(self, taken: "_Frame") -> bool:
         """The same hand may be misread by a card, or have had one face down.
 
         Only once the camera has moved can a hand that is much alike be another.
         """
+        if self._part_of(taken) or taken._part_of(self):
+            return False
         unknown = Counter({label: self.cards[label] for label in _HIDDEN})
         hidden = sum(taken.cards[label] for label in _HIDDEN)
         new_cards = (self.cards - unknown - taken.cards).total() - hidden

@@ -71,6 +71,13 @@ def test_the_next_hand_is_told_by_its_cards_and_by_the_camera_moving(then, is_an
     assert len(taken_from(reading("3 5 7 8"), *then)) == 1 + is_another
 
 
+@pytest.mark.parametrize("doubts", [(), ("maybe_missed",)])
+def test_a_grid_is_not_taken_again_when_a_column_comes_or_goes(doubts):
+    part, whole = reading("0 0 11 12 3 4", *doubts), reading("0 0 11 12 3 4 1 10 7", x=0.5)
+    for first, then in ((part, whole), (whole, part)):
+        assert not live.weigh(then, [], [live.weigh(first).summary]).new
+
+
 def test_no_earlier_hand_is_taken_again():
     first = reading("3 5 7 8")
     assert taken_from(first, reading("1 2", x=0.6), first) == ["3 5 7 8", "1 2"]

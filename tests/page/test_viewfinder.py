@@ -148,7 +148,7 @@ def waits_with(phone, hint, player="Ana"):
 
 
 @pytest.mark.parametrize(
-    ("game", "name"), [("Skyjo", "column-out-of-frame.jpg"), ("Cambio", "half-a-hand.jpg")]
+    ("game", "name"), [("Skyjo", "column-out-of-frame.jpg"), ("Cabo", "half-a-hand.jpg")]
 )
 def test_a_hand_at_the_edge_is_not_taken_and_from_the_gallery_is_a_question(
     shared, filmer, game, name
@@ -185,7 +185,7 @@ def test_a_blurred_hand_is_not_taken(filmer):
 
 @pytest.mark.parametrize("name", ["uno-b.jpg", "uno-c.jpg"])
 def test_a_like_hand_is_taken_for_the_next_player(shared, filmer, name):
-    filmer.start("Uno", PLAYERS)
+    filmer.start("UNO", PLAYERS)
     show(filmer, fault(shared, "uno-a.jpg"))
     filmer.tap("Di")
     title(filmer, "Photograph: Ben")
@@ -201,4 +201,4 @@ def test_a_new_games_first_hand_is_not_taken_for_the_last_of_another(filmer):
         filmer.tap("Scan the cards")
         title(filmer, "Photograph: Ben")
         filmer.tap("Close", filmer.dialog)
-        filmer.has("Ana", 14)
+        filmer.has("Ana", 3)
