@@ -54,6 +54,7 @@ class SetTeam(TypedDict):
     kind: Literal["set_team"]
     player: int
     people: list[str]
+    was: NotRequired[list[str]]
 
 
 class RenamePlayer(TypedDict):

@@ -159,6 +159,8 @@ def _replaced_value(game: StoredGame, change: GameOperation) -> object:
         return _player(setup, change["player"])
     if change["kind"] == "set_start":
         return setup.start.get(_player(setup, change["player"]), 0)
+    if change["kind"] == "set_team":
+        return list(setup.teams.get(_player(setup, change["player"]), ()))
     if change["kind"] == "set_starter" and setup.starter is not None:
         return setup.players.index(setup.starter)
     return None

@@ -47,6 +47,7 @@ class SharedOut(TypedDict):
     name: str
     created: str | None
     players: list[str]
+    teams: dict[str, list[str]]
     start: dict[str, int]
     rules: RulesOut
     score: ScoreOut
@@ -117,6 +118,7 @@ def open_link(keeper: Keeper, body: Link) -> SharedOut:
         "name": game.name,
         "created": game.created,
         "players": list(game.setup.players),
+        "teams": {team: list(people) for team, people in game.setup.teams.items()},
         "start": dict(game.setup.start),
         "rules": rules_out(game.setup.rules),
         "score": score_out(theirs.sheet.scored),
