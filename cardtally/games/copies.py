@@ -1,7 +1,7 @@
 """One copy of a game, as facts that can be compared with another copy's.
 
-A round keeps the number that it was begun under, also when an earlier one is deleted. So the rounds
-that two phones play in one place are one fact, which both have changed.
+A round keeps the number that it was begun under, also when an earlier one is deleted, and no later
+round gets the number of a deleted one. So an edited round is told from a new one.
 """
 
 import copy
@@ -40,10 +40,14 @@ def _digest(*values: object) -> str:
     return derived_id(json.dumps(values, sort_keys=True, default=_given_fields))
 
 
-def _numbered(rounds: Sequence[StoredRound], known: Mapping[str, int]) -> dict[int, StoredRound]:
-    numbered, last = {}, 0
-    for stored in rounds:
+def _numbered(rounds: Sequence[StoredRound], history: History) -> dict[int, StoredRound]:
+    known, numbered, last = history.numbers, {}, 0
+    known_places = (place for place, stored in enumerate(rounds) if stored.id in known)
+    last_known = max(known_places, default=-1)
+    for place, stored in enumerate(rounds):
         last = max(known.get(stored.id, 0), last + 1)
+        while place > last_known and round_fact(last) in history.versions:
+            last += 1
         numbered[last] = stored
     return numbered
 
@@ -82,7 +86,7 @@ class Copy:
             next_round = rounds.pop().id
         keys = (photo for each in rounds if each.has_entries for photo in each.draft.photos)
         photos = {photo.id: photo for photo in records.photos(keys)}
-        return cls(game, _numbered(rounds, history.numbers), history, next_round, photos=photos)
+        return cls(game, _numbered(rounds, history), history, next_round, photos=photos)
 
     @property
     def sheet(self) -> Sheet:

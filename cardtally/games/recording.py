@@ -12,7 +12,8 @@ from cardtally.games.versions import History, Version, advanced
 
 def save_history(records: Records, copy: Copy, digests: dict[str, str] | None = None) -> None:
     """With the versions that it has, for the facts as they are."""
-    numbers = {stored.id: number for number, stored in copy.rounds.items()}
+    # A deleted round stays listed, so that an undo gives it its number back.
+    numbers = copy.history.numbers | {stored.id: number for number, stored in copy.rounds.items()}
     history = replace(copy.history, digests=digests or copy.digests(), numbers=numbers)
     records.histories.put(Identity.of(copy.game), history)
 

@@ -8,6 +8,7 @@ from cardtally.errors import ConflictError
 from cardtally.games import facts, state, transfer
 from cardtally.games.changes import Sender
 from cardtally.games.merging.questions import Answers
+from cardtally.routes.copies import open_link
 from tests.games.devices import GAME, answering
 from tests.scoring.test_gin import DEFENCE, KNOCK
 
@@ -270,3 +271,188 @@ def test_a_setting_that_names_players_needs_only_its_line_in_a_table(a, monkeypa
     facts.with_settings(game, facts.settings_of(game) | {"player 1": "They"})
     renamed = {"teams": {"They": ["Bo", "Bea"]}, "winners": ["They"], "dealt": 7}
     assert {name: parsed[0][name] for name in added} == renamed
+
+
+def sheet(device):
+    return [tuple(each["points"].values()) for each in device.view()["score"]["rounds"]]
+
+
+def do(device, *steps):
+    """A pair is a new round, a number deletes that place, and a place with a pair edits it."""
+    for step in steps:
+        if isinstance(step, int):
+            device.delete_round(step)
+        elif isinstance(step[1], tuple):
+            device.play(*step[1], place=step[0])
+        else:
+            device.play(*step)
+
+
+W, X, Y, Z = (1, 2), (9, 9), (5, 7), (3, 8)
+
+
+@pytest.mark.parametrize("swapped", [False, True])
+@pytest.mark.parametrize(
+    ("shared", "on_a", "on_b", "merged"),
+    [
+        pytest.param([W, X], [1, Y], [Y], [W, Y], id="after the last round is deleted"),
+        pytest.param([W], [X, 1, Y], [Y], [W, Y], id="after an unshared round is deleted"),
+        pytest.param([W, X], [1, Z, Y], [Y], [W, Z, Y], id="after a round is entered anew"),
+        pytest.param([W, X], [1, Y], [(1, Y)], [W, Y], id="entered anew and edited"),
+        pytest.param([W, X], [(1, Z), Y], [(1, Y)], [W, Z, Y], id="entered over another round"),
+        pytest.param([W], [X, Y], [Y], [W, X, Y], id="one missed a round"),
+        pytest.param([W], [X, Y], [Y, Z], [W, X, Y, Z], id="each missed a round"),
+        pytest.param([W], [X, Y], [Y, X], [W, Y, X], id="in another order"),
+        pytest.param([W], [Y, Y], [Y], [W, Y, Y], id="two equal rounds"),
+        pytest.param([W, Y], [Y], [], [W, Y, Y], id="one added an equal round"),
+        pytest.param([W, Y, Y], [1], [2], [W, Y], id="each deleted one of a duplicate"),
+        pytest.param([W, Y, Y, Y], [1], [2, 2], [W, Y], id="of three equal rounds"),
+        pytest.param([W, Y, Y], [1, Z], [2, Z], [W, Y, Z], id="and both played on"),
+        pytest.param([W, Y, Y], [1, 1], [2], [W], id="one deleted both"),
+        pytest.param([W, X, Y], [1], [2], [W], id="each deleted another round"),
+    ],
+)
+def test_a_round_that_both_phones_have_counts_once(a, b, shared, on_a, on_b, merged, swapped):
+    share(a, b, *shared)
+    do(a, *on_a)
+    do(b, *on_b)
+    if swapped:
+        a, b = b, a
+    from_a, from_b = a.link(), b.link()
+    a.take(from_b)
+    b.take(from_a)
+    assert sheet(a) == sheet(b) == merged
+    in_step(a, b)
+    assert a.take(from_a) in ("same", "older")
+
+
+@pytest.mark.parametrize(
+    ("shared", "on_a", "on_b", "choice", "merged"),
+    [
+        ([W, X], [1, Y], [Z], "theirs", [W, Z]),
+        ([W], [X, 1, Y], [Z], "mine", [W, Y]),
+        ([W], [X, 1, Y], [Z], "theirs", [W, Z]),
+        ([W, X], [(1, Y)], [Y], "mine", [W, Y]),
+        ([W, X], [(1, Y)], [Y], "theirs", [W, Y, Y]),
+        ([Y, W, Y], [0], [2], "theirs", [Y, W]),
+        ([Y, W, Y], [0], [2], "mine", [W]),
+        ([W, Y, Y], [1], [(2, Z)], "theirs", [W, Y, Z]),
+    ],
+)
+def test_what_may_be_one_round_is_a_question(a, b, shared, on_a, on_b, choice, merged):
+    share(a, b, *shared)
+    do(a, *on_a)
+    do(b, *on_b)
+    a.take(b.link(), choice)
+    in_step(a, b)
+    assert sheet(a) == sheet(b) == merged
+
+
+def test_keeping_both_is_not_offered_for_a_round_that_is_here_already(a, b):
+    share(a, b, W, X, X)
+    do(a, (1, Z), (2, Y))
+    do(b, (1, Y))
+    assert [each["choices"] for each in a.questions(b.link())] == [["mine", "theirs"]]
+    a.take(b.link(), "mine")
+    assert sheet(a) == [W, Z, Y]
+
+
+def test_keeping_both_adds_only_the_round_that_is_missing(a, b):
+    share(a, b)
+    do(a, X, Y, W)
+    do(b, Y, Z)
+    a.take(b.link(), "both")
+    assert (sheet(a)[:2], sorted(sheet(a)[2:])) == ([X, Y], [W, Z])
+    in_step(a, b)
+
+
+def test_a_round_keeps_its_photo_under_another_number(a, b):
+    share(a, b, rules="cambio")
+    photo = a.photograph(0, "AS", "7H")
+    a.play(None, 2)
+    do(b, X, (8, 2))
+    a.take(b.link())
+    assert (sheet(a), a.photos(0), a.photos(1)) == ([X, (8, 2)], [[], []], [[photo], []])
+
+
+def test_a_deletion_that_is_undone_leaves_the_round_its_number(a, b):
+    share(a, b, W, X)
+    a.set("undo", change=a.delete_round(1))
+    do(b, Y)
+    a.take(b.link())
+    assert sheet(a) == [W, X, Y]
+
+
+def value_the_joker(device, points):
+    values = option(device, "values") | {"JOKER": points}
+    device.set("set_option", option="values", value=values)
+
+
+@pytest.mark.parametrize(("choice", "at_first", "at_last"), [("mine", 22, 52), ("theirs", 22, 22)])
+def test_sums_from_before_a_changed_rule_are_asked_about(a, b, choice, at_first, at_last):
+    share(a, b, rules="cambio", options={"values": {"JOKER": 20}})
+    value_the_joker(a, 50)
+    b.play(["JOKER", "2C"], ["3C"])
+    (question,) = a.questions(b.link())
+    assert (question["about"], question["subject"]) == ("option", "values")
+    assert (question["cause"].code, question["cause"].values) == (
+        "sums_not_rescored",
+        {"rounds": "1"},
+    )
+    assert "(1)" in str(question["cause"])
+    a.take(b.link(), choice)
+    assert a.totals() == [at_first, 3]
+    b.take(a.link())
+    a.take(b.link())
+    assert a.totals() == b.totals() == [at_last, 3]
+
+
+def test_my_sums_are_asked_about_when_a_link_brings_the_rule(a, b):
+    share(a, b, rules="cambio")
+    a.play(22, 3)
+    b.set("set_option", option="pairs_cancel", value=False)
+    (question,) = a.questions(b.link())
+    assert (question["subject"], question["cause"].code) == ("pairs_cancel", "sums_not_rescored")
+
+
+def test_cards_are_rescored_with_no_question(a, b):
+    share(a, b, (1, 2), rules="cambio", options={"values": {"JOKER": 20}, "rounds": 5})
+    value_the_joker(a, 50)
+    b.play(["JOKER", "2C"], ["3C"])
+    assert a.take(transfer.exported_copy(b.file())) == "newer"
+    assert a.totals() == [53, 5]
+
+
+def test_a_rule_that_applies_to_sums_is_no_question(a, b):
+    share(a, b)
+    a.set("set_option", option="penalty", value=7)
+    b.play(5, 3, caller=0)
+    assert (a.take(b.link()), a.totals()) == ("newer", [12, 3])
+
+
+def test_a_team_that_another_phone_has_named_is_not_replaced_unseen(a):
+    a.start(rules="canasta")
+    for _ in range(2):
+        a.set("set_team", player=0, people=["Al", "Amy"], was=[])
+    with pytest.raises(ConflictError):
+        a.set("set_team", player=0, people=["Al", "Ava"], was=[])
+    a.set("set_team", player=0, people=["Al", "Ada"], was=["Al", "Amy"])
+    assert a.view()["teams"] == {"Ana": ["Al", "Ada"]}
+
+
+def test_an_opened_link_names_the_people_of_its_teams(a, b):
+    teams = {"Ana": ["Al", "Amy"], "Ben": ["Bo", "Bea"]}
+    a.start(rules="canasta", teams=teams)
+    link = transfer.link_of(a.keeper.copy(GAME))
+    assert open_link(b.keeper, {"link": link})["teams"] == teams
+
+
+def test_a_round_that_was_begun_twice_is_compared_with_the_other_phones(a, b):
+    share(a, b, W)
+    key = a.type(4)
+    a.set("set_hand", round=key, hand=0, version=a.hands(-1)[0]["version"], content={})
+    b.take(a.link())
+    do(a, Y)
+    do(b, Z)
+    a.take(b.link(), "theirs")
+    assert sheet(a) == [W, Z]

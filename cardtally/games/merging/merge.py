@@ -12,9 +12,10 @@ from cardtally.games.copies import Copy
 from cardtally.games.facts import Facts, entries_fact, of_kind, round_fact
 from cardtally.games.ids import new_id
 from cardtally.games.merging import details
+from cardtally.games.merging.lining_up import Source
 from cardtally.games.merging.pair import Pair
 from cardtally.games.merging.questions import Answers, Question
-from cardtally.games.merging.rounds import Source, choose_rounds
+from cardtally.games.merging.rounds import choose_rounds
 from cardtally.games.merging.settings import choose_settings, merged_game
 from cardtally.games.state import Draft, StoredRound
 
@@ -34,8 +35,13 @@ def _replaced_rounds(mine: Copy, chosen: Mapping[int, Source]) -> dict[int, Sour
     for number, source in chosen.items():  # their copy may have it in another place
         alike = [each.number for each in spare.values() if each.outcome == source.outcome]
         if number not in own and source.outcome and alike:
-            own[number] = spare.pop(number if number in alike else alike[0])
-    return {number: spare[number] for number in chosen if number in spare} | own
+            own[number] = spare.pop(
+                source.other_number if source.other_number in alike else alike[0]
+            )
+    for number, source in chosen.items():
+        if number not in own and source.other_number in spare:
+            own[number] = spare.pop(source.other_number)
+    return own
 
 
 def _built(
@@ -69,7 +75,7 @@ def _result(pair: Pair, settings: Facts, chosen: Mapping[int, Source]) -> Copy:
         key = (own or source).stored.id
         if own is None and key in own_ids:
             key = new_id()
-        other = Source(pair.theirs, source.number) if source.copy is mine else own
+        other = Source(pair.theirs, source.other_number) if source.copy is mine else own
         rounds[number] = _built(pair, key, source, other, game.player_ids)
     return Copy(game, rounds, pair.history, mine.next_round)
 

@@ -1,37 +1,16 @@
 """Choose, for each round of a merged game, the copy that it comes from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-from cardtally.games.copies import Copy
-from cardtally.games.facts import entries_fact, of_kind, round_fact
+from cardtally.games.facts import entries_fact, round_fact
 from cardtally.games.hand_values import as_file_hand, hand_values
 from cardtally.games.merging import details
+from cardtally.games.merging.lining_up import NO_ROUND, Row, Source, equal_rounds, is_news, line_up
 from cardtally.games.merging.pair import Pair, later
 from cardtally.games.merging.questions import EITHER, Choice, Question, question_id
-from cardtally.games.state import Json, StoredRound
+from cardtally.games.state import Json
 from cardtally.games.versions import follows, joined
-
-
-@dataclass(frozen=True)
-class Source:
-    """A round of one of the copies, by its number there."""
-
-    copy: Copy
-    number: int
-
-    @property
-    def exists(self) -> bool:
-        return self.number in self.copy.rounds
-
-    @property
-    def stored(self) -> StoredRound:
-        return self.copy.rounds[self.number]
-
-    @property
-    def outcome(self) -> Json | None:
-        """None unless it is confirmed."""
-        return self.copy.facts.get(round_fact(self.number))
 
 
 def _shown(source: Source) -> Json | None:
@@ -53,19 +32,26 @@ def _shown(source: Source) -> Json | None:
     }
 
 
-def _question(pair: Pair, number: int) -> Question:
-    mine, theirs = (_shown(Source(copy, number)) for copy in pair.both)
-    versions = (copy.round_version(number) for copy in pair.both)
-    key = question_id(pair.mine.game.id, round_fact(number), *versions)
-    on_the_sheet = list((pair.mine if mine else pair.theirs).rounds).index(number) + 1
-    choices: tuple[Choice, ...] = (*EITHER, "both") if mine and theirs else EITHER
+def _question(pair: Pair, row: Row, may_keep_both: bool) -> Question:
+    mine, theirs = map(_shown, row.both)
+    facts = " ".join(round_fact(source.number) for source in row.both)
+    key = question_id(pair.mine.game.id, facts, row.mine.version, row.theirs.version)
+    shown = row.mine if mine else row.theirs
+    on_the_sheet = list(shown.copy.rounds).index(shown.number) + 1
+    choices: tuple[Choice, ...] = EITHER
+    if mine and theirs and may_keep_both:
+        choices = (*EITHER, "both")
     return Question(key, "round", str(on_the_sheet), mine, theirs, pair.rules[0], choices)
 
 
-def _completes(pair: Pair, copy: Copy, number: int, players: Sequence[str]) -> bool:
+def _side(row: Row, choice: Choice) -> Source:
+    return row.theirs if choice == "theirs" else row.mine
+
+
+def _completes(pair: Pair, row: Row, source: Source, players: Sequence[str]) -> bool:
     """Whether a copy has confirmed all that the other has entered in its open round."""
-    other = pair.other(copy)
-    done, begun = copy.rounds[number].confirmed, other.rounds[number]
+    copy, other = source.copy, pair.other(source.copy)
+    done, begun = source.stored.confirmed, row.other(source).stored
     if done is None or begun.confirmed or begun.draft.table:
         return False
     done = details.reseated(done, copy.game.player_ids, players, absent=True)
@@ -76,22 +62,24 @@ def _completes(pair: Pair, copy: Copy, number: int, players: Sequence[str]) -> b
     return entered <= set(details.same_hands(done, draft, pair.rules))
 
 
-def _decided(pair: Pair, number: int, players: Sequence[str]) -> Choice | None:
+def _decided(pair: Pair, row: Row, players: Sequence[str]) -> Choice | None:
     """None makes it a question."""
-    mine, theirs, fact = pair.mine, pair.theirs, round_fact(number)
-    if newest := later(mine.round_version(number), theirs.round_version(number)):
+    mine, theirs = row.both
+    if row.moved and not (mine.exists and theirs.exists):
+        return "theirs" if theirs.exists else "mine"
+    if not row.moved and (newest := later(mine.version, theirs.version)):
         return newest
-    if mine.facts.get(fact) == theirs.facts.get(fact):  # only open entries can differ
-        own, other = (copy.facts.get(entries_fact(number)) for copy in pair.both)
-        if other in (None, own) or mine.round_version(number) == theirs.round_version(number):
+    if mine.outcome == theirs.outcome:  # only open entries can differ
+        own, other = (each.copy.facts.get(entries_fact(each.number)) for each in row.both)
+        if other in (None, own) or (mine.version == theirs.version and not row.moved):
             return "mine"
         return None if own else "theirs"
     for choice in EITHER:
-        copy = pair.copy(choice)
-        if number not in pair.other(copy).rounds:
-            added = pair.never_had(pair.other(copy), fact, copy.round_version(number))
+        source = _side(row, choice)
+        if not (lacking := row.other(source)).exists:
+            added = pair.never_had(lacking.copy, round_fact(row.number), source.version)
             return choice if added else None
-    return next((c for c in EITHER if _completes(pair, pair.copy(c), number, players)), None)
+    return next((c for c in EITHER if _completes(pair, row, _side(row, c), players)), None)
 
 
 def _without_hands(outcome: Json, players: Sequence[str]) -> Json:
@@ -99,13 +87,15 @@ def _without_hands(outcome: Json, players: Sequence[str]) -> Json:
     return outcome | {"hands": hands}
 
 
-def _chosen(pair: Pair, number: int, players: Sequence[str]) -> tuple[Choice, bool]:
+def _chosen(
+    pair: Pair, row: Row, players: Sequence[str], may_keep_both: bool
+) -> tuple[Choice, bool]:
     """Which copy's round to take, and whether a person's answer decided that."""
-    decided = _decided(pair, number, players)
+    decided = _decided(pair, row, players)
     for choice in EITHER:
-        copy = pair.copy(choice)
-        other = pair.other(copy)
-        own, others = Source(copy, number).outcome, Source(other, number).outcome
+        source = _side(row, choice)
+        other = pair.other(source.copy)
+        own, others = source.outcome, row.other(source).outcome
         if decided == choice or own is None or others is None:
             continue
         # Removing a player took their hands away. Whoever keeps the player keeps those too.
@@ -117,7 +107,48 @@ def _chosen(pair: Pair, number: int, players: Sequence[str]) -> tuple[Choice, bo
             decided = None
     if decided:
         return decided, False
-    return pair.ask(_question(pair, number)), True
+    return pair.ask(_question(pair, row, may_keep_both)), True
+
+
+def _equal_across(rows: Sequence[Row], among: Sequence[Source]) -> list[tuple[Row, Row]]:
+    """Two rows where my round in one equals their round in the other. The earlier comes first."""
+    mine = {row.mine.number: row for row in rows if row.mine in among}
+    theirs = {row.theirs.number: row for row in rows if row.theirs in among}
+    equal = equal_rounds([r.mine for r in mine.values()], [r.theirs for r in theirs.values()])
+    found = [(mine[own], theirs[other]) for own, other in equal.items()]
+    return [(one, two) if one.number < two.number else (two, one) for one, two in found]
+
+
+def _only_deleted_twice(pair: Pair, first: Row, second: Row) -> bool:
+    """Whether each copy has one of two neighbouring rounds, so that their sheets look alike."""
+    between = range(first.number + 1, second.number)
+    return not any(row.mine.exists and row.theirs.exists for row in (first, second)) and not any(
+        number in between for copy in pair.both for number in copy.rounds
+    )
+
+
+def _choices(
+    pair: Pair, rows: Sequence[Row], players: Sequence[str]
+) -> dict[int, tuple[Choice, bool]]:
+    """As `_chosen` for each row. A round that both copies have is not lost or doubled unasked."""
+    differing = [row for row in rows if row.mine.outcome != row.theirs.outcome]
+    news = [source for row in differing for source in row.both if is_news(pair, source)]
+    repeated = {row.number for both in _equal_across(differing, news) for row in both}
+    choices = {row.number: _chosen(pair, row, players, row.number not in repeated) for row in rows}
+    if pair.questions:
+        return choices
+    taken = {row.number: _side(row, choices[row.number][0]) for row in differing}
+    unasked = [row for row in differing if not (row.moved or choices[row.number][1])]
+    for first, second in _equal_across(unasked, [row.other(taken[row.number]) for row in unasked]):
+        if _only_deleted_twice(pair, first, second):
+            choices[first.number] = ("mine" if first.mine.exists else "theirs", True)
+        else:
+            choices[first.number] = (pair.ask(_question(pair, first, True)), True)
+    new = [source for source in taken.values() if is_news(pair, source)]
+    for first, second in _equal_across(differing, new):
+        row = first if choices[second.number][1] and not second.moved else second
+        choices[row.number] = (pair.ask(_question(pair, row, False)), True)
+    return choices
 
 
 def _set_versions(pair: Pair, number: int, source: Source | None, answered: bool) -> None:
@@ -137,28 +168,29 @@ def _set_versions(pair: Pair, number: int, source: Source | None, answered: bool
 
 def _in_lasting_order(source: Source) -> tuple[bool, list[tuple[str, int]]]:
     """The same whoever answers. An open round comes last, where it holds up no total."""
-    return source.outcome is None, sorted(source.copy.round_version(source.number).items())
+    return source.outcome is None, sorted(source.version.items())
 
 
 def choose_rounds(pair: Pair, players: Sequence[str]) -> dict[int, Source]:
     """By their numbers in the merged game. Of two that are both kept, one goes to the end."""
-    deleted_too = map(int, of_kind(pair.history.versions, "round"))
+    rows = line_up(pair)
+    choices = _choices(pair, rows, players)
     rounds: dict[int, Source] = {}
     further: list[Source] = []
-    for number in sorted({*deleted_too, *pair.mine.rounds, *pair.theirs.rounds}):
-        choice, answered = _chosen(pair, number, players)
-        source = Source(pair.copy(choice), number)
+    for row in rows:
+        number, (choice, answered) = row.number, choices[row.number]
+        source = _side(row, choice)
         if choice == "both":
-            source, second = sorted((Source(c, number) for c in pair.both), key=_in_lasting_order)
-            further.append(second)
+            source, second = sorted(row.both, key=_in_lasting_order)
+            further.append(replace(second, other_number=NO_ROUND))
         if source.exists:
             rounds[number] = source
-        _set_versions(pair, number, rounds.get(number), answered)
+        _set_versions(pair, number, rounds.get(number), answered or row.moved)
     if any(source.outcome for source in further):  # open rounds before them would hold them up
         while rounds and rounds[last := max(rounds)].outcome is None:
             further.insert(0, rounds.pop(last))
             _set_versions(pair, last, None, answered=True)
-    for source in sorted(further, key=lambda each: each.outcome is None):
-        rounds[number := max(rounds, default=0) + 1] = source
+    for place, source in enumerate(sorted(further, key=lambda each: each.outcome is None), 1):
+        rounds[number := rows[-1].number + place] = source
         _set_versions(pair, number, source, answered=True)
     return rounds

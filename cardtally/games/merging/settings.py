@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cardtally.games.copies import Copy
 from cardtally.games.facts import PER_PLAYER, Facts, as_typed, settings_of, split, with_settings
+from cardtally.games.merging.old_sums import sums_warning
 from cardtally.games.merging.pair import Pair, later
 from cardtally.games.merging.questions import About, Choice, Question, question_id
 from cardtally.games.state import StoredGame
@@ -70,10 +71,12 @@ def choose_settings(pair: Pair, ask_all: bool) -> Facts:
     settings = {}
     for fact in settings_of(pair.mine.game) | settings_of(pair.theirs.game):
         choice: Choice | None = "mine"
+        warning = None
         if pair.mine.facts.get(fact) != pair.theirs.facts.get(fact):
             choice = _decided(pair, fact, ask_all)
-        if choice is None:
-            choice = pair.ask(_question(pair, fact))
+            warning = sums_warning(pair, fact, choice)
+        if choice is None or warning:
+            choice = pair.ask(replace(_question(pair, fact), cause=warning))
             pair.history.advance(fact)
         if fact in pair.copy(choice).facts:
             settings[fact] = pair.copy(choice).facts[fact]
