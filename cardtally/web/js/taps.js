@@ -2,6 +2,7 @@
 // finger just after a tap, the page takes no taps for a moment.
 
 const SECOND_TAP_MILLISECONDS = 520;
+const SAME_PLACE_PIXELS = 48;
 const CONTROLS = "a, button, input, label, select, summary, g, dialog";
 const { classList } = document.documentElement;
 
@@ -16,10 +17,12 @@ function identity(element) {
 
 let release = () => {};
 let pressedTooSoon = false;
+let last = { x: 0, y: 0 };
 
 /** @param {MouseEvent} tap */
 function guard({ clientX, clientY }) {
   release();
+  last = { x: clientX, y: clientY };
   const underFinger = () => identity(document.elementFromPoint(clientX, clientY));
   const tapped = underFinger();
   const observer = new MutationObserver(() => {
@@ -39,8 +42,11 @@ function guard({ clientX, clientY }) {
   };
 }
 
-addEventListener("pointerdown", () => {
+window.addEventListener("pointerdown", ({ clientX, clientY }) => {
   pressedTooSoon = classList.contains("settling");
+  // A press that has begun elsewhere is no second tap, whatever changes before it ends.
+  const elsewhere = Math.hypot(clientX - last.x, clientY - last.y) > SAME_PLACE_PIXELS;
+  if (elsewhere && !pressedTooSoon) release();
 });
 window.addEventListener(
   "click",
