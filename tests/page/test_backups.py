@@ -129,7 +129,6 @@ def test_a_backup_is_saved_without_the_engine_and_restores_another_phone(apps, h
     )
 
     first.page.close()
-    first.faults[:] = [fault for fault in first.faults if "Failed to fetch" not in fault]
 
     second = apps()
     second.start("Cabo", ["Cy", "Di"])

@@ -85,4 +85,5 @@ def test_real_photos_become_a_rounds_points(shared, either):
     for player, truth in hands.items():
         either.give_hand(player, truth.photo.read_bytes())
     either.confirm()
-    either.totals(0, 0, sum(score_hand(each.cards, "rummy").value for each in hands.values()))
+    left = (score_hand({"cards": each.cards}, "rummy").value for each in hands.values())
+    either.totals(0, 0, sum(left))

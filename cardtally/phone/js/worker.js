@@ -33,7 +33,10 @@ function signOfLife() {
 }
 
 watchDownloads(signOfLife, fail);
-addEventListener("unhandledrejection", ({ reason }) => fail(reason));
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  fail(event.reason);
+});
 
 /** @type {Awaited<ReturnType<typeof loadNetworks>> | undefined} */
 let networks;

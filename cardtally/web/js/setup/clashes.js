@@ -2,6 +2,7 @@
 
 /** @import { Game, Operation } from "../shapes.js" */
 
+import { membersOf } from "../hand-kind.js";
 import { signed, t } from "../i18n.js";
 import { isValues, optionLines, optionsInForce } from "./options.js";
 
@@ -41,6 +42,11 @@ function settingOf(change, game) {
         change.total,
         signed,
       );
+    }
+    case "set_team": {
+      const theirs = membersOf(game, game.players[change.player]);
+      const name = t("pair", { number: change.player + 1 });
+      return setting(name, theirs, change.people, (people) => people.join(", ") || "–");
     }
     case "set_starter": {
       const starter = game.starter === null ? null : game.players.indexOf(game.starter);

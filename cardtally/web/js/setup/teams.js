@@ -50,5 +50,5 @@ export const teamChanges = (game, players) =>
   players.flatMap(({ people, place }, player) => {
     const before = place === undefined ? [] : membersOf(game, game.players[place]);
     const same = JSON.stringify(people) === JSON.stringify(before);
-    return same ? [] : [{ kind: "set_team", player, people }];
+    return same ? [] : [{ kind: "set_team", player, people, was: before }];
   });
