@@ -132,11 +132,13 @@ def test_stalled_uploads_time_out_and_free_their_places(server):
         "Content-Type: multipart/form-data; boundary=x\r\n\r\n"
     )
     with ExitStack() as stack:
-        for _ in range(gate.MOST_UPLOADS_EACH):
-            silent = stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 60))
-            silent.sendall(start.encode())
-        wait_for(lambda: server.api.post("/read?deck=cabo").status_code == 429)
-        assert b" 408 " in silent.recv(100)
+        senders = []
+        for _ in range(gate.MOST_UPLOADS_EACH + 1):
+            address = ("127.0.0.1", server.port)
+            senders.append(stack.enter_context(socket.create_connection(address, 60)))
+            senders[-1].sendall(start.encode())
+        statuses = sorted(each.recv(100).split()[1] for each in senders)
+        assert statuses == [b"408"] * gate.MOST_UPLOADS_EACH + [b"429"]
         assert table.upload(0, photo("AS")).status_code == 202
 
 

@@ -18,7 +18,7 @@ PLAYERS = ["A", "B", "C"]
 @st.composite
 def games(draw):
     rules = PRESETS[
-        draw(st.sampled_from([name for name, each in PRESETS.items() if not each.hand.side]))
+        draw(st.sampled_from([name for name, each in PRESETS.items() if not each.hand.in_parts]))
     ]
     hand = st.sampled_from([0, 10, 25, 50]).map(lambda value: {"sum": value})
     if labels := rules.to_json()["labels"]:
