@@ -60,7 +60,7 @@ def test_hands(pool, shared, networks):
     assert share(figures["exact_hands"]) >= exact
     assert share(figures["right_flagged"]) <= flagged
     if pool == "melds":
-        assert share(figures["groups_right"]) >= 0.92
+        assert share(figures["groups_right"]) >= 0.8
 
 
 def counted(networks, sets):

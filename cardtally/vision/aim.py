@@ -18,23 +18,23 @@ from cardtally.vision.group import MOST_COLUMNS
 from cardtally.vision.seat import GRID_CARDS, Table, find_clusters, one_hand
 
 COSTS = {
-    "off to one side": 4.3,
-    "off the middle": 1.4,
+    "off to one side": 3.8,
+    "off the middle": 1.5,
     "high in the picture": 2.0,
-    "loosely laid": 1.7,
-    "leaves cards out": 0.7,
-    "leaves out close cards": 4.1,
+    "loosely laid": 1.5,
+    "leaves cards out": 0.6,
+    "leaves out close cards": 5.0,
     "could be just the piles": 3.0,
     "another hand lies below it": 1.9,
-    "another hand is nearer to the camera": 1.1,
-    "its parts differ in size": 2.3,
-    "a neat hand and something more": 1.7,
-    "has a face-down pile": 2.8,
-    "has a stack": 3.7,
-    "has cards at the frame's edge": 1.8,
-    "is no grid": 2.4,
-    "leaves out cards below it": 2.0,
-    "is one card": 1.8,
+    "another hand is nearer to the camera": 0.9,
+    "its parts differ in size": 2.0,
+    "a neat hand and something more": 2.1,
+    "has a face-down pile": 2.9,
+    "has a stack": 3.9,
+    "has cards at the frame's edge": 1.7,
+    "is no grid": 1.9,
+    "leaves out cards below it": 2.1,
+    "is one card": 2.0,
 }
 """What speaks against a candidate, in log odds that somebody photographed it as one hand.
 `training/aim_costs.py` fits them."""
@@ -42,7 +42,7 @@ _CLEAR_LEAD = 2.0
 """The choice is asked about unless every other candidate costs this much more."""
 _NEAT, _APART = 0.5, 1.4
 """Gaps in card widths: within a neat hand, and from which a hand plainly ends."""
-_MIN_IN_FRAME, _MAX_STACK_SHIFT = 0.9, 0.2
+_MIN_IN_FRAME, _MAX_STACK_SHIFT, _MIN_PARALLEL = 0.9, 0.2, 0.7
 
 _Part = tuple[int, ...]
 
@@ -95,7 +95,10 @@ class _Picture:
         gap = table.gap(first.cards, second.cards)
         if one_hand(table, first.cards, second.cards, self._deck):  # a card or a column has left
             return min(gap, _NEAT + (gap - _NEAT) / 4)
-        if all(map(self._fan, first.parts + second.parts)) and table.parallel[pairs].mean() > 0.7:
+        if (
+            all(map(self._fan, first.parts + second.parts))
+            and table.parallel[pairs].mean() > _MIN_PARALLEL
+        ):
             # A new row of melds starts below the longest one, however short the one above it is.
             across, down = table.gaps_across[pairs].min(), table.gaps_down[pairs].min()
             return min(gap, math.hypot(across, down))

@@ -71,7 +71,10 @@ class Table:
         turned = (_HEIGHT - 1) * sines / 2
         self.gaps_across = np.maximum(0, self.across - 1 - turned)
         self.gaps_down = np.maximum(0, self.down - _HEIGHT + turned)
-        self.gaps = np.hypot(self.gaps_across, self.gaps_down)
+        # What is across for one card is down for one that lies crosswise, so each measures alone.
+        beyond = offsets - np.stack([1 + turned, _HEIGHT - turned], axis=2)
+        from_each = np.linalg.norm(np.maximum(0, beyond), axis=2)
+        self.gaps = (from_each + from_each.T) / 2
 
     def gap(self, first: Sequence[int], second: Sequence[int]) -> float:
         return float(self.gaps[np.ix_(first, second)].min())

@@ -37,6 +37,12 @@ def test_a_loosely_laid_hand_keeps_every_card():
     assert (found.hand, found.clear) == ([0, 1, 2, 3], True)
 
 
+def test_a_neighbours_row_that_lies_crosswise_is_not_counted_unasked():
+    turned = [quad[:, ::-1] * (-1, 1) + (0.62, 0) for quad in row(4, 0.48, 0, 0.07)]
+    found = aimed(row(5, 0.3, 0.55, 0.07), turned)
+    assert found.hand == [0, 1, 2, 3, 4] or not found.clear
+
+
 def test_two_like_hands_side_by_side_are_a_question():
     assert not aimed(row(3, 0.16, 0.5, 0.07), row(3, 0.59, 0.5, 0.07)).clear
 
