@@ -42,6 +42,8 @@ _CLEAR_LEAD = 2.0
 """The choice is asked about unless every other candidate costs this much more."""
 _NEAT, _APART = 0.5, 1.4
 """Gaps in card widths: within a neat hand, and from which a hand plainly ends."""
+_TWO_COLUMNS = 3.2
+"""The most card widths that they leave free in a grid."""
 _MIN_IN_FRAME, _MAX_STACK_SHIFT, _MIN_PARALLEL = 0.9, 0.2, 0.7
 
 _Part = tuple[int, ...]
@@ -171,6 +173,17 @@ class _Picture:
     def choices(self) -> list[tuple[list[int], dict[str, float]]]:
         return [(each.cards, self.against(each, gap)) for each, gap in self.candidates()]
 
+    def might_belong(self, part: _Part, hand: Sequence[int]) -> bool:
+        """To a grid, across the gap of columns that have left."""
+        heights = self._corners[list(hand), :, 1]
+        return (
+            self._deck.layout == "grid"
+            and part not in self._small
+            and len(hand) + len(part) <= GRID_CARDS
+            and heights.min() < self._level(part) < heights.max()
+            and self._table.gap(part, hand) < _TWO_COLUMNS
+        )
+
     def nearest_the_middle(self) -> int:
         return int(np.linalg.norm(self._corners.mean(axis=1) - 0.5, axis=1).argmin())
 
@@ -194,4 +207,5 @@ def aim(quads: Sequence[Points], backs: Sequence[bool], frame: Points, deck: Dec
     (best, hand), (second, _) = ranked[:2]
     others = [list(part) for part in picture.parts if part[0] not in hand]
     pointed_at = bool(others) and picture.nearest_the_middle() in hand
-    return Aim(sorted(hand), others, second - best >= _CLEAR_LEAD, pointed_at)
+    may_go_on = any(picture.might_belong(tuple(other), hand) for other in others)
+    return Aim(sorted(hand), others, second - best >= _CLEAR_LEAD and not may_go_on, pointed_at)

@@ -38,8 +38,8 @@ _CENTRAL = 0.62
 """The piles are nearer to the middle than this share of the hands' usual distance from it."""
 _STACK = 3
 """So many face-down cards on one another are a pile wherever they lie."""
-_PLAYERS_APART = 1.3
-"""The gap between the hands of different players, where no piles show."""
+_PLAYERS_APART = (1.3, 1.0)
+"""The usual and the least gap between the hands of different players, where no piles show."""
 _GRID_WIDTH = 6.2
 GRID_CARDS = 3 * MOST_COLUMNS
 
@@ -213,13 +213,18 @@ def seat(quads: Sequence[Points], backs: Sequence[bool], deck: Deck) -> Seating:
     hands = [hand for _, hand in sorted(zip(turns, hands, strict=True))]
     several = [hand for hand in hands if len(hand) >= (3 if deck.layout == "grid" else 2)]
     gaps = [table.gap(*two) for two in itertools.combinations(several, 2)]
-    between = _NEIGHBOUR if piles or deck.layout == "grid" else _PLAYERS_APART
+    if piles:
+        usual, least = _NEIGHBOUR, 0.0
+    elif deck.layout == "grid":
+        usual, least = _NEIGHBOUR, _CLOSE
+    else:
+        usual, least = _PLAYERS_APART
     return Seating(
         hands,
         list(itertools.chain(*piles)),
         [place for place, hand in enumerate(hands) if unclear.intersection(hand)],
         bool(gaps)
         and 3 * len(several) >= 2 * len(hands)
-        and float(np.median(gaps)) > between
-        and min(gaps) > _CLOSE * (not piles),
+        and float(np.median(gaps)) > usual
+        and min(gaps) > least,
     )

@@ -43,6 +43,15 @@ def test_a_neighbours_row_that_lies_crosswise_is_not_counted_unasked():
     assert found.hand == [0, 1, 2, 3, 4] or not found.clear
 
 
+@pytest.mark.parametrize("slant", [0, 0.04])
+def test_a_column_beyond_a_wide_gap_is_not_dropped_unasked(slant):
+    levels = (0.35, 0.5, 0.65)
+    grid = [quad for y in levels for quad in row(2, 0.48, y, 0.08)]
+    column = [quad for y in levels for quad in row(1, 0.16, y + slant, 0.08)]
+    found = aim(grid + column + row(2, 0.375, 0.1, 0.07), [False] * 10 + [True], FRAME, SKYJO)
+    assert found.hand == list(range(9)) or not found.clear
+
+
 def test_two_like_hands_side_by_side_are_a_question():
     assert not aimed(row(3, 0.16, 0.5, 0.07), row(3, 0.59, 0.5, 0.07)).clear
 
