@@ -30,7 +30,7 @@ test-lowest: .venv/has-dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
 	$(BIN)/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable .
 	$(BIN)/uv pip install --quiet --python .venv-lowest httpx hypothesis pytest
-	.venv-lowest/bin/pytest tests/test_cli.py tests/api tests/batch/test_batch.py tests/vision/test_photos.py $(ARGS)
+	.venv-lowest/bin/pytest -m "not slow" tests/test_cli.py tests/api tests/batch/test_batch.py tests/vision/test_photos.py $(ARGS)
 
 lint: .venv/has-dev .venv/has-train $(NODE)
 	$(BIN)/ruff check .

@@ -156,7 +156,7 @@ def equal_ranks(deck: Printing, chance: Chance) -> list[str]:
     wilds = min(chance.choice((0, 0, 1, 1, 2, 3)), length - 2)
     wild_cards = [label for label in deck.labels if label == JOKER or label[0] == "2"]
     naturals = chance.sample([rank + suit for suit in SUITS] * 2, length - wilds)
-    return [*naturals, *(chance.choice(wild_cards) for _ in range(wilds))]
+    return [*naturals, *(chance.choice(wild_cards) for _ in range(wilds if wild_cards else 0))]
 
 
 Meld = Callable[[Printing, Chance], list[str]]
