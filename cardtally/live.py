@@ -35,20 +35,23 @@ class _Frame:
     mark: str
     place: tuple[float, ...] = ()
     """The hand's middle and a card's width, in fractions of the frame."""
+    advice: str | None = None
+    """The code of what would help. A summary leaves it out."""
 
     @classmethod
     def of(cls, reading: Reading) -> "_Frame":
         hands = reading.each_hand()
         cards = [card for hand in hands for card in hand.cards]
-        codes = {each.code for hand in hands for each in hand.warnings}
-        mark = _UNFIT if codes.intersection(_WAIT_FOR) else _DOUBTFUL if codes else _CLEAR
+        codes = {each.code for hand in hands or [reading] for each in hand.warnings}
+        advice = next((code for code in _ADVICE if code in codes), None)
         labels = Counter(card.label for card in cards)
         if not cards:
-            return cls(labels, _DOUBTFUL)
+            return cls(labels, _DOUBTFUL, advice=advice)
+        mark = _UNFIT if advice in _WAIT_FOR else _DOUBTFUL if codes else _CLEAR
         x, y = (
             sum(at[axis] for c in cards for at in c.corners) / 4 / len(cards) for axis in (0, 1)
         )
-        return cls(labels, mark, (x, y, math.dist(*cards[0].corners[:2])))
+        return cls(labels, mark, (x, y, math.dist(*cards[0].corners[:2])), advice)
 
     @classmethod
     def parse(cls, summary: str) -> "_Frame":
@@ -74,6 +77,11 @@ class _Frame:
         if not (self.place and before.place):
             return True
         return math.dist(self.place, before.place) > _MOVED * before.place[2]
+
+    def contradicts(self, cards: Counter[str]) -> bool:
+        """It clearly showed these cards and more, or all but one of them and another."""
+        alike = bool(cards & self.cards) and (cards - self.cards).total() <= 1
+        return self.clear and alike and not self.cards <= cards
 
     def _part_of(self, other: "_Frame") -> bool:
         """As where a column of a grid was missed. A doubtful frame may have one card wrong too."""
@@ -107,20 +115,9 @@ def _parsed(frames: Sequence[str], most: int = MOST_FRAMES) -> list[_Frame]:
     return [_Frame.parse(frame) for frame in checked_frames(frames, most)]
 
 
-def _contradicted(cards: Counter[str], frames: Sequence[_Frame]) -> bool:
-    """A frame clearly showed these cards and more, or all but one of them and another."""
-    return any(
-        frame.clear
-        and frame.cards - cards
-        and (cards - frame.cards).total() <= 1
-        and cards & frame.cards
-        for frame in frames
-    )
-
-
 def _steady(seen: Sequence[_Frame]) -> bool:
     *earlier, last = seen
-    clear = last.clear and not _contradicted(last.cards, earlier)
+    clear = last.clear and not any(frame.contradicts(last.cards) for frame in earlier)
     needed = _CLEAR_FRAMES if clear else _DOUBTFUL_FRAMES
     agreeing = [each for each in seen[-needed:] if each.cards == last.cards and each.mark != _UNFIT]
     return len(agreeing) == needed and bool(last.cards.keys() - {UNREAD})
@@ -154,12 +151,11 @@ def weigh(reading: Reading, frames: Sequence[str] = (), taken: Sequence[str] = (
         else:
             followed.append(replace(hand, place=()) if now.moved_from(hand) else hand)
     seen = [*_parsed(frames), now][-MOST_FRAMES:] if new else []
-    codes = {each.code for hand in reading.each_hand() or [reading] for each in hand.warnings}
     return Sight(
         str(now),
         new or not hands,
         new and _steady(seen),
-        next((code for code in _ADVICE if code in codes), None),
+        now.advice,
         list(map(str, seen)),
         list(map(str, followed)),
     )
@@ -177,27 +173,31 @@ def _in_doubt(reading: Reading, label: str, rival: str) -> Reading:
     return replace(reading, cards=tuple(cards)).warned(note("doubtful_card"))
 
 
+def _swap(cards: Counter[str], others: Counter[str]) -> tuple[str, str] | None:
+    """A label of `cards` and the one that `others` has instead, if they differ in nothing else."""
+    lacking, instead = list((cards - others).elements()), list((others - cards).elements())
+    return (lacking[0], instead[0]) if len(lacking) == len(instead) == 1 else None
+
+
+def _disagreeing(cards: Counter[str], seen: Sequence[_Frame]) -> list[Counter[str]]:
+    """The cards of each frame that speaks against a photo's."""
+    against = [frame.cards for frame in seen if frame.contradicts(cards)]
+    if not seen[-1].clear:  # the frames never became sure, so even a doubtful one's label counts
+        against += (frame.cards for frame in seen if _swap(cards, frame.cards))
+    elif seen[-1].cards != cards:
+        against.append(seen[-1].cards)
+    return against
+
+
 def with_frames(reading: Reading, frames: Sequence[str]) -> Reading:
     """Frames that disagree with a photo make a doubt. They are too coarse to settle one."""
-    if not (seen := _parsed(frames)):
+    if not frames:
         return reading
-    cards, last = _Frame.of(reading).cards, seen[-1]
-    # Where the frames never became sure, even a doubtful one's other label counts.
-    disagreeing = [
-        frame
-        for frame in seen
-        if _contradicted(cards, [frame])
-        or (frame is last and last.clear and last.cards != cards)
-        or (not last.clear and (frame.cards - cards).total() == (cards - frame.cards).total() == 1)
-    ]
-    if not disagreeing:
+    cards = _Frame.of(reading).cards
+    if not (against := _disagreeing(cards, _parsed(frames))):
         return reading
-    lacking, instead = cards - disagreeing[0].cards, disagreeing[0].cards - cards
-    one_label = lacking.total() == instead.total() == 1 and not (lacking + instead).keys() & _HIDDEN
-    if (
-        one_label
-        and reading.hands is None
-        and all(f.cards == disagreeing[0].cards for f in disagreeing)
-    ):
-        return _in_doubt(reading, *lacking, *instead)
+    if reading.hands is None and all(each == against[0] for each in against):
+        swap = _swap(cards, against[0])
+        if swap and _HIDDEN.isdisjoint(swap):
+            return _in_doubt(reading, *swap)
     return reading.warned(note("frames_differ"))
