@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from cardtally.deck import DECKS, Deck, built_in
 from cardtally.errors import InputError, LimitError
+from cardtally.files.text import parse_json
 from cardtally.labels import BACK, JOKER, UNREAD, is_name, name_key, shown, whole_number
 from cardtally.notes import Note, note
 
@@ -179,7 +180,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 def unpack(data: bytes, most: int = MOST_BYTES) -> TaughtDeck:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            index = json.loads(_member(archive, "deck.json"))
+            index = parse_json(_member(archive, "deck.json").decode("utf-8-sig"))
             if index["version"] not in range(1, VERSION + 1):
                 raise InputError(
                     f"this deck has version {shown(index['version'])}; up to {VERSION} is read"
