@@ -4,7 +4,6 @@ import base64
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +14,8 @@ from cardtally.decks.teaching import Face, Teacher, unfamiliar
 from cardtally.errors import ConflictError, InputError, NotFoundError
 from cardtally.labels import BACK, UNREAD
 from cardtally.notes import Note, note
+from cardtally.schemas import decks as schemas
+from cardtally.schemas.decks import DeckOut
 from cardtally.vision import pipeline
 from cardtally.vision.geometry import box
 from cardtally.vision.imaging import Photo
@@ -28,16 +29,15 @@ _MOST_TRIED = 6
 _FITTED_AT_ONCE = 4
 
 
-def deck_view(taught: TaughtDeck) -> dict[str, Any]:
+def deck_view(taught: TaughtDeck) -> DeckOut:
     labels = taught.as_deck.labels
     ordered = sorted(taught.examples, key=lambda each: (*labels, BACK).index(each.label))
-    examples = [{"id": e.id, "label": e.label, "corrected": e.corrected} for e in ordered]
     return {
         "id": taught.id,
         "name": taught.name,
         "deck": taught.deck,
         "labels": list(labels),
-        "examples": examples,
+        "examples": [{"id": e.id, "label": e.label, "corrected": e.corrected} for e in ordered],
         "missing": taught.missing,
         "whole": taught.lacks is None,
         "called_whole": taught.called_whole,
@@ -79,12 +79,12 @@ class DeckLibrary:
                 return tried
         return reading
 
-    def decks(self) -> list[dict[str, Any]]:
+    def decks(self) -> list[DeckOut]:
         return list(map(deck_view, self.store.decks()))
 
     def faces(
         self, photo: Photo, deck: str | None, file_name: str, region: Sequence[float] = ()
-    ) -> list[dict[str, Any]]:
+    ) -> list[schemas.Face]:
         """`region` is left, top, right and bottom, in fractions, of one card to take as it is."""
         if region and (
             len(region) != 4
@@ -101,7 +101,7 @@ class DeckLibrary:
 
     def teach(
         self, name: str, deck: str | None, faces: Sequence[Face], new: bool = False
-    ) -> dict[str, Any]:
+    ) -> DeckOut:
         """Faces are added to the deck of that name, unless it must be a `new` one."""
         if not 0 < len(faces) <= MOST_FACES:
             raise InputError(f"a lesson has 1 to {MOST_FACES} faces")
@@ -136,7 +136,7 @@ class DeckLibrary:
                 return each.jpeg
         raise NotFoundError("there is no such example")
 
-    def relabel(self, key: str, example: str, label: str) -> dict[str, Any]:
+    def relabel(self, key: str, example: str, label: str) -> DeckOut:
         """The label that it has already settles a doubt about it."""
         taught = self.store.by_id(key)
         deck = taught.open_deck
@@ -151,7 +151,7 @@ class DeckLibrary:
         self.store.alter(taught.name, change)
         return deck_view(self.store.by_id(key))
 
-    def forget(self, key: str, example: str) -> dict[str, Any]:
+    def forget(self, key: str, example: str) -> DeckOut:
         taught = self.store.by_id(key)
         self.store.forget(taught.name, [example])
         return deck_view(self.store.find(taught.name) or replace(taught, examples=()))

@@ -1,14 +1,12 @@
 """Taught decks."""
 
 import base64
-from dataclasses import asdict
 
 from cardtally.decks import archive
 from cardtally.decks.library import deck_view
 from cardtally.decks.teaching import Face
 from cardtally.errors import InputError
 from cardtally.games.keeper import Keeper
-from cardtally.games.state import Json
 from cardtally.games.transfer import Download
 from cardtally.routes.table import Routes
 from cardtally.schemas import decks as schemas
@@ -20,20 +18,20 @@ _EXAMPLE = "/decks/{deck_id}/examples/{example_id}"
 MOST_FACE_CHARACTERS = 400_000
 
 
-@routes.add("GET /decks", list[DeckOut])
-def list_decks(keeper: Keeper) -> list[Json]:
+@routes.add("GET /decks")
+def list_decks(keeper: Keeper) -> list[DeckOut]:
     """The taught decks, and those that collect corrections to the built-in ones."""
     return keeper.library.decks()
 
 
-@routes.add("POST /decks/faces", list[schemas.Face], reads=True)
+@routes.add("POST /decks/faces", reads=True)
 def find_faces(
     keeper: Keeper,
     photo: Photo,
     photo_name: str,
     deck: str | None = None,
     region: list[float] | None = None,
-) -> list[Json]:
+) -> list[schemas.Face]:
     """Cut each card out of a picture and guess its label, also from its name. Nothing is stored.
 
     With no `deck` the labels are one's own. `region` is the left, top, right and bottom, in
@@ -51,8 +49,8 @@ def _face(sent: schemas.Face) -> Face:
     raise InputError(f"a face's jpeg is base64 of at most {MOST_FACE_CHARACTERS} characters")
 
 
-@routes.add("POST /decks", DeckOut, status=201)
-def teach(keeper: Keeper, body: Lesson) -> Json:
+@routes.add("POST /decks", status=201)
+def teach(keeper: Keeper, body: Lesson) -> DeckOut:
     """Teach a deck from labelled faces, or add them to the deck of that name."""
     faces, new = list(map(_face, body["faces"])), body.get("new", False)
     view = keeper.library.teach(body["name"], body.get("deck"), faces, new)
@@ -62,12 +60,11 @@ def teach(keeper: Keeper, body: Lesson) -> Json:
 
 @routes.add(
     "POST /decks/import",
-    DeckOut,
     takes="application/zip",
     status=201,
     most_file_bytes=archive.MOST_BYTES,
 )
-def import_deck(keeper: Keeper, file: bytes, name: str | None = None) -> Json:
+def import_deck(keeper: Keeper, file: bytes, name: str | None = None) -> DeckOut:
     """Store an exported deck, under its own name or a new one."""
     taught = keeper.library.store.bring_in(file, name)
     keeper.deck_arrived(taught.name)
@@ -81,10 +78,10 @@ def export_deck(keeper: Keeper, deck_id: str) -> Download:
     return Download(archive.pack(taught), f"{taught.name}.zip", "application/zip")
 
 
-@routes.add("GET /decks/{deck_id}/doubts", Doubted, reads=True)
-def deck_doubts(keeper: Keeper, deck_id: str) -> Json:
+@routes.add("GET /decks/{deck_id}/doubts", reads=True)
+def deck_doubts(keeper: Keeper, deck_id: str) -> Doubted:
     """By the id of each example that may be labelled wrongly, the reason."""
-    return {key: asdict(cause) for key, cause in keeper.library.doubts(deck_id).items()}
+    return keeper.library.doubts(deck_id)
 
 
 @routes.add("POST /decks/{deck_id}/fit", reads=True)
@@ -93,8 +90,8 @@ def fit_deck(keeper: Keeper, deck_id: str) -> Fitting:
     return {"done": keeper.library.fit(deck_id)}
 
 
-@routes.add("PATCH /decks/{deck_id}", DeckOut)
-def call_deck_whole(keeper: Keeper, deck_id: str, body: Wholeness) -> Json:
+@routes.add("PATCH /decks/{deck_id}")
+def call_deck_whole(keeper: Keeper, deck_id: str, body: Wholeness) -> DeckOut:
     """Say whether a deck has a picture of every card. Until it has, each hand is asked about."""
     store = keeper.library.store
     return deck_view(store.call_whole(store.by_id(deck_id).name, body["called_whole"]))
@@ -113,13 +110,13 @@ def get_example(keeper: Keeper, deck_id: str, example_id: str) -> Download:
     return Download(keeper.library.example(deck_id, example_id), "", "image/jpeg")
 
 
-@routes.add(f"PATCH {_EXAMPLE}", DeckOut)
-def relabel_example(keeper: Keeper, deck_id: str, example_id: str, body: Relabelling) -> Json:
+@routes.add(f"PATCH {_EXAMPLE}")
+def relabel_example(keeper: Keeper, deck_id: str, example_id: str, body: Relabelling) -> DeckOut:
     """Give an example another label, or settle a doubt by giving it the same."""
     return keeper.library.relabel(deck_id, example_id, body["label"])
 
 
-@routes.add(f"DELETE {_EXAMPLE}", DeckOut)
-def forget_example(keeper: Keeper, deck_id: str, example_id: str) -> Json:
+@routes.add(f"DELETE {_EXAMPLE}")
+def forget_example(keeper: Keeper, deck_id: str, example_id: str) -> DeckOut:
     """Undo a correction, or drop a taught example. A deck goes with its last example."""
     return keeper.library.forget(deck_id, example_id)
