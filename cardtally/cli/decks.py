@@ -3,22 +3,16 @@
 import shlex
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from cardtally.cli.common import Json, console, print_json, say, table
-from cardtally.deck import built_in
 from cardtally.decks.archive import MOST_BYTES, TaughtDeck, pack
 from cardtally.errors import InputError, within
 from cardtally.files.saving import write_atomically
 from cardtally.files.text import read_bytes
-from cardtally.public import own_decks, own_library
-
-if TYPE_CHECKING:
-    from cardtally.decks.library import DeckLibrary
+from cardtally.public import own_decks, teach_deck
 
 app = typer.Typer(help="List, export, import and delete taught decks.")
 
@@ -31,14 +25,6 @@ def _summary(taught: TaughtDeck) -> dict[str, object]:
         "examples": len(taught.examples),
         "corrections": corrections,
     }
-
-
-def _fit(library: "DeckLibrary", taught: TaughtDeck) -> None:
-    errors = Console(stderr=True)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress:
-        task = progress.add_task("Learning what tells the cards apart", total=1)
-        while (done := library.fit(taught.id)) < 1:
-            progress.update(task, completed=done)
 
 
 def _say_what_it_lacks(taught: TaughtDeck) -> None:
@@ -66,23 +52,15 @@ def teach(
     as_json: Json = False,
 ) -> None:
     """Teach a deck from pictures of its cards."""
-    from cardtally.vision.native.photos import PhotoFile
-
-    library, empty = own_library(), TaughtDeck(name, deck and built_in(deck).name)
-    examples = library.teacher.examples_in(folder, empty.open_deck, PhotoFile.at)
-    taught = library.store.add(name, empty.deck, examples)
+    with console(errors=True).status("Learning what tells the cards apart"):
+        doubts = teach_deck(folder, name, deck, whole=whole).doubts
+    for label, cause in doubts.items():
+        say(f"Check the picture of {label}: {cause}", "yellow", errors=True)
+    taught = own_decks().get(name)
     at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
-    if taught.lacks and at_a_terminal and not whole:
-        whole = typer.confirm(f"Do these {len(taught.examples)} pictures show every kind of card?")
-    if whole:
-        taught = library.store.call_whole(name, True)
-    _fit(library, taught)
-    doubts = library.doubts(taught.id)
-    for example in taught.examples:
-        if example.id in doubts:
-            say(
-                f"Check the picture of {example.label}: {doubts[example.id]}", "yellow", errors=True
-            )
+    question = f"Do these {len(taught.examples)} pictures show every kind of card?"
+    if taught.lacks and at_a_terminal and typer.confirm(question):
+        taught = own_decks().call_whole(name, True)
     if as_json:
         return print_json(_summary(taught))
     flag = "--taught" if deck else "--deck"
