@@ -75,6 +75,16 @@ def _rows(outcomes: Sequence[Outcome]) -> Iterator[Sequence[object]]:
             yield from scoresheet.score_rows(outcome.plan.name, outcome.scored, names)
 
 
+def _standing_rows(games: Sequence[Standings]) -> Iterator[Sequence[object]]:
+    """A team's games count for its people too, so `kind` tells the rows apart."""
+    yield ("game", *STANDING_COLUMNS, "kind")
+    for game in games:
+        name = game["saved_as"] or game["game"]
+        for kind, rows in (("person", game["players"]), ("team", game["teams"])):
+            for row in rows:
+                yield (name, *(row[column] for column in STANDING_COLUMNS), kind)
+
+
 def _report(results: Results, readings: Readings) -> Iterator[bytes]:
     """Streamed, so that only one picture is in memory."""
 
@@ -130,12 +140,7 @@ def write_outputs(out: Path, results: Results, readings: Readings) -> None:
         scores, (chunk.encode() for chunk in json.JSONEncoder(indent=1).iterencode(everything))
     )
     write_atomically(table, write_table(_rows(results.outcomes)))
-    rows = (
-        [kind["saved_as"] or kind["game"], *(row[column] for column in STANDING_COLUMNS)]
-        for kind in results.standings
-        for row in kind["players"]
-    )
-    write_atomically(ranking, write_table([("game", *STANDING_COLUMNS), *rows]))
+    write_atomically(ranking, write_table(_standing_rows(results.standings)))
     _write_game_files(out / "games", results.outcomes)
     write_atomically(report, _report(results, readings))
     corrections.update(questions, results.outcomes, results.skips, results.folder)

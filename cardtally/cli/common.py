@@ -10,7 +10,7 @@ from rich.table import Table
 
 from cardtally.errors import InputError
 from cardtally.files.text import load_json
-from cardtally.labels import shown
+from cardtally.labels import name_key, shown
 from cardtally.scoring.games import GameScore
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
@@ -65,11 +65,13 @@ def parse_options(typed: Sequence[str] | None) -> dict[str, Any]:
 
 
 def parse_team_options(typed: Sequence[str] | None) -> dict[str, tuple[str, ...]]:
-    teams = {}
+    teams: dict[str, tuple[str, ...]] = {}
     for team in typed or ():
         name, equals, people = team.partition("=")
         if not equals:
             raise InputError(f"a team is NAME=A,B, such as We=Ana,Ben, not {shown(team)}")
+        if name_key(name) in map(name_key, teams):
+            raise InputError(f"--team names {shown(name)} twice")
         teams[name] = tuple(people.split(","))
     return teams
 

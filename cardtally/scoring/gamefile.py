@@ -54,6 +54,8 @@ def parse_teams(typed: object, players: Sequence[str]) -> dict[str, tuple[str, .
     for name, members in typed.items():
         team = find_player(name, players, "the team")
         with within(team):
+            if team in teams:
+                raise InputError("the team is given twice")
             if len(list_of(members, "a team", MOST_MEMBERS)) < 2:
                 raise InputError(note("team_too_small"))
             teams[team] = parse_players(members)

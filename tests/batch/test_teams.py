@@ -50,3 +50,26 @@ def test_a_count_column_scores_as_in_a_game_file(cli, tmp_path, rules, column, c
     save(tmp_path / "typed/manifest.csv", sheet)
     ran = cli("batch", tmp_path / "typed", "--rules", rules, "--json", "--out", tmp_path / "out")
     assert ran.json["totals"] == of_a_file(**{column: value}) != of_a_file()
+
+
+@pytest.fixture
+def typed_batch(cli, tmp_path):
+    save(tmp_path / "typed/manifest.csv", "round,player,photo,sum\n1,We,,5000\n1,They,,40")
+    common = ("batch", tmp_path / "typed", "--rules", "canasta", "--out", tmp_path / "out")
+    return lambda *options: cli(*common, *options)
+
+
+def test_the_standings_file_has_a_row_for_each_person_and_team(typed_batch, tmp_path):
+    typed_batch("--team", "We=Cy, Ana")
+    text = (tmp_path / "out/standings.csv").read_text("utf-8-sig")
+    assert text.replace('"', "").splitlines() == [
+        "game,player,played,won,rounds,points,win_share,average,best,kind",
+        "canasta,Ana,1,1,1,5000,1.0,5000.0,5000,person",
+        "canasta,Cy,1,1,1,5000,1.0,5000.0,5000,person",
+        "canasta,They,1,0,1,40,0.0,40.0,40,person",
+        "canasta,Ana & Cy,1,1,1,5000,1.0,5000.0,5000,team",
+    ]
+
+
+def test_a_team_that_is_given_twice_is_refused(typed_batch):
+    assert "names 'we' twice" in typed_batch("--team=We=Ana,Cy", "--team=we=Ben,Di").refusal

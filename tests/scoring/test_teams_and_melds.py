@@ -67,6 +67,7 @@ def test_a_tally_with_no_number_for_the_partners_cards_is_asked_about():
         ({"teams": {"We": ["Ana"]}}, "We: a team has at least two people"),
         ({"teams": {"We": ["Ana", "they"]}}, "they cannot play on two sides"),
         ({"teams": {"Us": ["Ana", "Ben"]}}, "'Us' is not one of the players"),
+        ({"teams": TEAMS | {"we": ["Ed", "Flo"]}}, "We: the team is given twice"),
         ({"winner": "Ana"}, "'Ana' is not one of the players"),
     ],
 )
