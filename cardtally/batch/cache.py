@@ -37,6 +37,8 @@ class Job:
     """None tells a table from a hand by the photo."""
     context: str
     """Stands for all that a reading depends on besides its photo, its deck and `table`."""
+    fit: bytes = b""
+    """What was fitted to `taught`, so that no worker has to fit it again."""
 
 
 def _key(path: Path, job: Job) -> bytes:

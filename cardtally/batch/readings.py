@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 
 from cardtally import __version__
@@ -13,6 +14,7 @@ from cardtally.checking.rounds import check_camera
 from cardtally.decks.archive import TaughtDeck, pack
 from cardtally.decks.store import DeckStore
 from cardtally.models.network import fingerprint
+from cardtally.public import shared_networks
 from cardtally.scoring.presets import PRESETS
 from cardtally.scoring.rules import Rules
 from cardtally.vision.reading import SURE, Reading
@@ -46,10 +48,20 @@ class Readings:
         """How each photo was read, by how it is wanted."""
         self._decks: dict[Path, tuple[str | None, bool | None]] = {}
 
+    def _taught_as(self, deck: str) -> TaughtDeck | None:
+        if self._taught and self._taught.deck == deck:
+            return self._taught
+        return self._store.resolve(deck, None)[1]
+
+    def _fit(self, taught: TaughtDeck) -> bytes:
+        """The store's, which is completed and kept there first if need be."""
+        gallery = self._store.gallery(taught, shared_networks().embedder)
+        gallery.prepare()
+        return gallery.fit.to_bytes()
+
     def _job(self, deck: str, table: bool | None) -> Job:
         if (deck, table) not in self._jobs:
-            given = self._taught if self._taught and self._taught.deck == deck else None
-            taught = given or self._store.resolve(deck, None)[1]
+            taught = self._taught_as(deck)
             archive = pack(taught) if taught else None
             context = hashlib.sha256(repr((__version__, self.models, archive)).encode()).hexdigest()
             self._jobs[deck, table] = Job(deck, self.models, archive, table, context)
@@ -61,6 +73,8 @@ class Readings:
         job = self._job(deck, table)
         new = [path for path in wanted if not self._cache.has(path, job)]
         with self._progress(len(new), len(wanted) - len(new)) as done:
+            if new and (taught := self._taught_as(deck)):
+                job = replace(job, fit=self._fit(taught))
             read_all(new, self._pool(len(new)), job, self._cache, done)
         for path in wanted:
             self._done[path, deck, table] = table

@@ -31,6 +31,7 @@ from cardtally.vision.imaging import MOST_BYTES
 from cardtally.vision.native.annotate import annotate
 from cardtally.vision.native.photos import PhotoFile, PillowCodec, to_jpeg
 from cardtally.vision.pipeline import read
+from cardtally.vision.taught.fit import Fit
 from cardtally.vision.taught.gallery import Gallery
 
 Pool = Callable[[], AbstractContextManager[tuple[Executor, int]]]
@@ -50,14 +51,18 @@ def _networks(models: str) -> Networks:
 
 
 @lru_cache(maxsize=1)
-def _taught(archive: bytes, models: str) -> tuple[Deck, Gallery]:
-    taught = unpack(archive)
-    return taught.as_deck, gallery_of(taught, PillowCodec(), _networks(models).embedder)
+def _taught(archive: bytes, fit: bytes, models: str) -> tuple[Deck, Gallery]:
+    taught, embedder = unpack(archive), _networks(models).embedder
+    gallery = gallery_of(taught, PillowCodec(), embedder, Fit.from_bytes(embedder, fit))
+    return taught.as_deck, gallery
 
 
 def read_one(job: Job, data: bytes) -> Result:
     networks = _networks(job.models)
-    deck, gallery = _taught(job.taught, job.models) if job.taught else (DECKS[job.deck], None)
+    if job.taught:
+        deck, gallery = _taught(job.taught, job.fit, job.models)
+    else:
+        deck, gallery = DECKS[job.deck], None
     try:
         photo = PhotoFile(io.BytesIO(data))
         reading = read(networks, photo, deck, gallery, job.table)
