@@ -117,6 +117,10 @@ def _has_eleven(hand: Hand) -> bool:
     return len(hand.all_cards) == _BIG_GIN_SIZE or bool(hand.counts.get("big_gin"))
 
 
+def _wrong_size(hand: Hand, size: int) -> Note:
+    return note("hand_size", size=size, count=len(hand.all_cards))
+
+
 def _showdown(hands: Mapping[str, Hand], knocker: str) -> dict[str, Layout]:
     """Of the knocker's equally good melds, those that leave the defender the most."""
     outcomes = []
@@ -159,16 +163,15 @@ class Gin(Rules):
         cards = hand.all_cards
         if bare := [card for card in cards if card in RANKS]:
             raise RuleError(note("suit_needed", card=bare[0]))
-        wrong_size = note("hand_size", size=_HAND_SIZE, count=len(cards))
         if len(cards) > _BIG_GIN_SIZE:
-            raise RuleError(wrong_size)
+            raise RuleError(_wrong_size(hand, _HAND_SIZE))
         layout = best_layouts(cards)[0]
-        whole = len(cards) == _HAND_SIZE or (len(cards) == _BIG_GIN_SIZE and not layout.deadwood)
+        size = _BIG_GIN_SIZE if _has_eleven(hand) and not layout.deadwood else _HAND_SIZE
         return Worth(
             layout.deadwood,
             layout.reasons,
             struck=tuple(cards.index(card) for meld in layout.melds for card in meld),
-            doubts=() if whole else (wrong_size,),
+            doubts=() if len(cards) == size else (_wrong_size(hand, size),),
         )
 
     def at_stake(self, hand: Hand) -> object:
@@ -208,6 +211,11 @@ class Gin(Rules):
         }
         deadwood, big = layouts[knocker].deadwood, _has_eleven(played.hands[knocker])
         for defender in (name for name in values if name != knocker):
+            hand = played.hands[defender]
+            if len(hand.all_cards) == _BIG_GIN_SIZE and not values[defender].doubts:
+                # By itself it passes for gin, but only the knocker can hold an eleventh card.
+                too_many = (_wrong_size(hand, _HAND_SIZE),)
+                points[defender] = replace(points[defender], doubts=too_many)
             knocker_wins, won, reason = self._award(deadwood, layouts[defender].deadwood, big)
             winner = knocker if knocker_wins else defender
             own = points[winner]

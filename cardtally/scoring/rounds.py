@@ -142,20 +142,21 @@ def score_round(
             raise RuleError(Note("absent_caller", player=name))
     hands = {name: replace(played.hands[name], went_out=name == played.caller) for name in players}
     played = replace(played, hands=hands)
-    values: dict[str, Worth] = {}
+    found = {name: _value_or_cause(rules, name, hand) for name, hand in hands.items()}
+    values = {name: value for name, value in found.items() if isinstance(value, Worth)}
+    points = _settled(rules, played, values) if len(values) == len(players) else None
     doubts: list[Note] = []
     for name, hand in hands.items():
-        value = _value_or_cause(rules, name, hand)
+        value = found[name]
         own = [value] if isinstance(value, Note) else list(value.doubts)
-        if isinstance(value, Worth):
-            values[name] = value
+        if points:  # some doubts arise only beside the other hands
+            own += [doubt for doubt in points[name].doubts if doubt not in own]
         own += (*hand.doubts, *_repeats(name, hands, earlier_round))
         doubts += (replace(doubt, player=name) for doubt in own if doubt.code not in hand.accepted)
     # One hand in two photos explains its surplus cards.
     twice = any(doubt.code == "same_hand" for doubt in doubts)
     surplus = [] if twice else _surplus_copies(rules, list(hands.values()))
     remarks = [*surplus, *rules.check(played)]
-    points = _settled(rules, played, values) if len(values) == len(players) else None
     for name, scored in (points or values).items():
         remarks += (replace(warning, player=name) for warning in scored.warnings)
     sightings = [each for hand in hands.values() for each in hand.sightings]

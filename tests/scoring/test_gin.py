@@ -46,6 +46,7 @@ def test_the_reasons_name_the_melds_and_the_lay_offs():
         ((3, {"points": 7}), [0, 7], ["no_defender"]),
         ((KNOCK, DEFENCE.removesuffix(" QH")), [19, 0], ["hand_size"]),
         ((f"{KNOCK} AD", DEFENCE), [28, 0], ["hand_size"]),
+        ((KNOCK, "AC AD AH AS 2C 2D 2H 2S 7C 7D 7S"), [0, 28], ["hand_size"]),
     ],
 )
 def test_points_and_warnings(hands, points, warnings):
@@ -136,3 +137,14 @@ def test_melds_and_lay_offs_score_as_brute_force_does():
 
     compare()
     assert seen >= {"knock_won", "undercut", "gin_won", "laid_off"}
+
+
+def test_big_gin_that_shows_only_ten_cards_is_asked_about():
+    played = game("gin", BIG_GIN.removesuffix(" KS"), 10, caller="Ana")
+    assert not score_game(played).needs_review
+    played["rounds"][0]["hands"]["Ana"]["big_gin"] = True
+    scored = score_game(played)
+    assert scored.needs_review
+    assert [str(each.bare) for each in scored.warnings] == [
+        "a hand has 11 cards, and this one has 10"
+    ]
