@@ -55,7 +55,7 @@ class Cabo(Rules):
     )
 
     def copies(self, card: str) -> int:
-        return self.deck.copies[card]
+        return self.deck.copies.get(card, 0)
 
     def value(self, hand: Hand) -> Worth:
         value = sum(map(int, hand.all_cards)) if hand.sum is None else hand.sum

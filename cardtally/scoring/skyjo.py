@@ -35,7 +35,7 @@ class Skyjo(Rules):
     )
 
     def copies(self, card: str) -> int:
-        return self.deck.copies[card]
+        return self.deck.copies.get(card, 0)
 
     def value(self, hand: Hand) -> Worth:
         if hand.sum is not None:

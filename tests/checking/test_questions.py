@@ -1,5 +1,7 @@
 """A card is asked about only if the points could change. No model is involved."""
 
+from dataclasses import replace
+
 import pytest
 
 from cardtally import Card, Reading, TableHand, score_game, score_hand
@@ -111,3 +113,8 @@ def test_one_players_cards_within_anothers_are_asked_about(rules, first, second,
     played = {"hands": {name: {"reading": each.to_json()} for name, each in hands.items()}}
     scored = score_game({"rules": rules, "players": list(hands), "rounds": [played]})
     assert ("same_hand" in [each.code for each in scored.warnings]) == doubted
+
+
+@pytest.mark.parametrize("rules", ["cabo", "skyjo"])
+def test_a_doubtful_card_of_another_deck_beside_the_hand_does_not_count(rules):
+    assert score_hand(replace(reading("1 2 3"), ignored=(card("KH~QH"),)), rules).value == 6
