@@ -456,3 +456,42 @@ def test_a_round_that_was_begun_twice_is_compared_with_the_other_phones(a, b):
     do(b, Z)
     a.take(b.link(), "theirs")
     assert sheet(a) == [W, Z]
+
+
+@pytest.mark.parametrize(
+    ("rules", "content", "totals"),
+    [
+        (
+            "canasta",
+            {"tally": {"clean_canastas": 1, "table_points": 70, "hand_points": 5}},
+            [565, 7],
+        ),
+        ("skyjo-action", {"sum": 4, "counts": {"action_cards": 2}}, [24, 7]),
+    ],
+)
+def test_a_tally_and_counts_outlast_a_link_that_corrects_another_hand(a, b, rules, content, totals):
+    a.start(rules=rules)
+    given = {"hand": 0, "version": a.hands(0)[0]["version"], "content": content}
+    a.set("set_hand", round=a.round_id(0), **given)
+    a.play(None, 30)
+    entered = a.hands(0)[0]["content"]
+    b.take(a.link())
+    b.play(None, 7, place=0)
+    assert a.take(b.link()) == "newer"
+    assert (a.totals(), a.hands(0)[0]["content"]) == (totals, entered)
+    in_step(a, b)
+
+
+@pytest.mark.parametrize(
+    ("choice", "winners"), [("mine", []), ("theirs", ["Ben"])], ids=["goes on", "is won"]
+)
+def test_a_game_that_goes_on_here_and_was_given_a_winner_there_is_a_question(a, b, choice, winners):
+    share(a, b, (1, 2))
+    a.set("set_ended", value=True)
+    b.take(a.link())
+    a.set("set_ended", value=False)
+    b.set("set_winner", player=1)
+    assert [each["subject"] for each in a.questions(b.link())] == ["winner"]
+    a.take(b.link(), choice)
+    assert a.view()["score"]["winners"] == winners
+    in_step(a, b)

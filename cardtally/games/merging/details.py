@@ -11,6 +11,9 @@ from cardtally.games.ids import new_id
 from cardtally.games.state import Draft, StoredHand
 from cardtally.scoring.rules import Rules
 
+_NUMBERS = ("sum", "points", "kamikaze", "tally", "counts")
+"""The fields that give a hand its value without its cards."""
+
 
 def reseated(draft: Draft, players: Sequence[str], wanted: Sequence[str], absent: bool) -> Draft:
     """From one list of players' ids to another. A new player is `absent`, or has a blank hand."""
@@ -25,9 +28,24 @@ def reseated(draft: Draft, players: Sequence[str], wanted: Sequence[str], absent
     return draft
 
 
-def _detail(draft: Draft, place: int) -> tuple[bool, bool]:
-    """A hand with a photo has more than one with only cards, and that has more than a sum."""
-    return bool(draft.photos_of(draft.owners[place])), bool(draft.seats[place].content.entries)
+def _has_parts(content: HandContent) -> bool:
+    """Whether it has a tally or counts, which a link adds up to one sum."""
+    return content.tally is not None or (content.sum is not None and any(content.counts.values()))
+
+
+def _spells_out(content: HandContent, short: HandContent) -> bool:
+    """Whether it says more about how a value comes about."""
+    if short.has_cards:
+        return False
+    if content.has_cards:
+        return bool(content.entries)
+    return _has_parts(content) and not _has_parts(short)
+
+
+def _detail(draft: Draft, place: int) -> tuple[bool, bool, bool]:
+    """A photo is more than only cards, those are more than a tally, and that is more than a sum."""
+    content = draft.seats[place].content
+    return bool(draft.photos_of(draft.owners[place])), bool(content.entries), _has_parts(content)
 
 
 def _put(draft: Draft, place: int, content: HandContent, photos: list[str]) -> None:
@@ -37,7 +55,7 @@ def _put(draft: Draft, place: int, content: HandContent, photos: list[str]) -> N
 
 
 def same_hands(draft: Draft, other: Draft, rules: Sequence[Rules]) -> list[int]:
-    """The places where `other` has the hand of `draft`, or cards that come to its sum.
+    """The places where `other` has the hand of `draft`, or cards or a tally that come to it.
 
     A sum may have been worked out under any of the `rules`.
     """
@@ -47,7 +65,7 @@ def same_hands(draft: Draft, other: Draft, rules: Sequence[Rules]) -> list[int]:
     values = [(hand_values(each, draft), hand_values(each, trial)) for each in rules]
     places = []
     for place, (hand, theirs) in enumerate(zip(draft.seats, other.seats, strict=True)):
-        if not hand.content.has_cards and theirs.content.has_cards and theirs.content.entries:
+        if _spells_out(theirs.content, hand.content):
             same = any(own[place] == given[place] != UNKNOWN for own, given in values)
         else:
             same = contents.to_hand(hand.content) == contents.to_hand(theirs.content)
@@ -57,7 +75,7 @@ def same_hands(draft: Draft, other: Draft, rules: Sequence[Rules]) -> list[int]:
 
 
 def with_details(draft: Draft, other: Draft, rules: Sequence[Rules]) -> Draft:
-    """The same scores, with the cards and photos of `other` where that has more of them."""
+    """The same scores, with the cards, tallies and photos of `other` where it has more."""
     same = same_hands(draft, other, rules)
     richer = [place for place in same if _detail(other, place) > _detail(draft, place)]
     if not richer:
@@ -78,6 +96,6 @@ def with_details(draft: Draft, other: Draft, rules: Sequence[Rules]) -> Draft:
         # Cards may score otherwise beside a sum, as with Gin's lay-offs. So the numbers stand in.
         for place in richer:
             hand, typed = result.seats[place], draft.seats[place].content
-            numbers = {name: getattr(typed, name) for name in ("sum", "points", "kamikaze")}
+            numbers = {name: getattr(typed, name) for name in _NUMBERS}
             hand.content = replace(hand.content, **numbers)
     return result

@@ -66,6 +66,19 @@ def _question(pair: Pair, fact: str) -> Question:
     return Question(key, about, subject, mine, theirs, pair.rules[0], player=player)
 
 
+def _settle_ending(pair: Pair, settings: Facts) -> None:
+    """One copy has named a winner, which ends a game, while the other has taken the end back."""
+    question = _question(pair, "winner")
+    if question in pair.questions:
+        return
+    if "winner" in pair.copy(pair.ask(question)).facts:
+        settings["ended"] = True
+    else:
+        del settings["winner"]
+    pair.history.advance("winner")
+    pair.history.advance("ended")
+
+
 def choose_settings(pair: Pair, ask_all: bool) -> Facts:
     """My players keep their places. With `ask_all`, a change of one side is a question too."""
     settings = {}
@@ -80,6 +93,8 @@ def choose_settings(pair: Pair, ask_all: bool) -> Facts:
             pair.history.advance(fact)
         if fact in pair.copy(choice).facts:
             settings[fact] = pair.copy(choice).facts[fact]
+    if "winner" in settings and "ended" not in settings:
+        _settle_ending(pair, settings)
     return settings
 
 
