@@ -62,6 +62,22 @@ def parse_json(text: str) -> Any:
     return json.loads(text)
 
 
+def _refusal(error: json.JSONDecodeError) -> InputError:
+    text, found = error.doc, error.doc[error.pos : error.pos + 1]
+    if "{" not in text and not text.lstrip().startswith("["):
+        wrong_file = note("not_a_game_file")
+        return InputError(f"line {error.lineno} is not JSON: {wrong_file}", wrong_file)
+    if found and found in "“”„‘’'":  # noqa: RUF001
+        cause = "use straight quotes"
+    elif found in ("#", "/"):
+        cause = "remove the comment"
+    elif found in ("}", "]") and text[: error.pos].rstrip().endswith(","):
+        cause = "remove the comma before this bracket"
+    else:
+        cause = error.msg.lower()
+    return InputError(f"line {error.lineno}, column {error.colno} is not JSON: {cause}")
+
+
 def load_json(data: bytes) -> Any:
     """JSON that a person may have typed."""
     text = decode(data)
@@ -76,17 +92,7 @@ def load_json(data: bytes) -> Any:
             # A typographic minus or a no-break space between values can mean only one thing.
             plain = {"−": "-", "–": "-", "\xa0": " "}.get(found)
             if plain is None or text.count(found) > 2000:
-                cause = "use straight quotes" if found and found in "“”„‘’'" else error.msg.lower()  # noqa: RUF001
-                if not text.lstrip().startswith(("{", "[")):
-                    raise InputError(
-                        f"line {error.lineno} is not JSON: {note('not_a_game_file')}",
-                        note("not_a_game_file"),
-                    ) from None
-                if found in ("}", "]") and text[: error.pos].rstrip().endswith(","):
-                    cause = "remove the comma before this bracket"
-                raise InputError(
-                    f"line {error.lineno}, column {error.colno} is not JSON: {cause}"
-                ) from None
+                raise _refusal(error) from None
             text = text[: error.pos] + plain + text[error.pos + 1 :]
         except InputError:
             raise

@@ -73,11 +73,14 @@ def test_json_with_a_real_minus_sign(encoding):
         ("", "empty"),
         ('{\n"a": 1,,}', "line 2"),
         ("{“a”: 1}", "straight quotes"),
+        ('// Friday\n{"a": 1}', "line 1, column 1 is not JSON: remove the comment"),
+        ('{\n# Friday\n"a": 1}', "line 2, column 1 is not JSON: remove the comment"),
+        ("round,player\n1,Ana", "not the CSV"),
         ('{"a": 1, "a": 2}', "twice"),
         ("[" * 100_000, "nested"),
         ("9" * 5000, "digits"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_broken_json_names_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
