@@ -223,6 +223,12 @@ class Gin(Rules):
         warnings = points[knocker].warnings + self._knock_warnings(played, knocker, deadwood)
         return points | {knocker: replace(points[knocker], warnings=warnings)}
 
+    def check(self, played: Round) -> tuple[Note, ...]:
+        """A knocker with no points was undercut, and by how much is not known."""
+        undercut = played.caller is not None and played.hands[played.caller].points == 0
+        compared = any(hand.compared for hand in played.hands.values())
+        return (note("knock_on_paper"),) if undercut and compared else ()
+
     def for_link(self, played: Round) -> Round:
         """Deadwood after laying off. No sum tells gin with eleven cards, so that goes as points."""
         hands = {name: hand for name, hand in played.hands.items() if hand.compared}

@@ -148,3 +148,9 @@ def test_big_gin_that_shows_only_ten_cards_is_asked_about():
     assert [str(each.bare) for each in scored.warnings] == [
         "a hand has 11 cards, and this one has 10"
     ]
+
+
+def test_an_undercut_from_paper_beside_a_sum_is_pointed_out():
+    played = game("gin", 8, 5, caller="Ana")
+    played["rounds"][0]["hands"]["Ana"] = {"points": 0}
+    assert [each.code for each in score_game(played).warnings] == ["knock_on_paper"]
