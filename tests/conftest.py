@@ -88,7 +88,10 @@ def playwright():
 @pytest.fixture(scope="session")
 def browser(playwright):
     """It has no camera."""
-    return playwright.chromium.launch(**chromium())
+    options = chromium()
+    # Each test compiles the engines anew, so optimising all but their hottest code is wasted.
+    options["args"] += ["--disable-gpu", "--js-flags=--wasm-tiering-budget=200000000"]
+    return playwright.chromium.launch(**options)
 
 
 @pytest.fixture(scope="session")

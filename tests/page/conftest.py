@@ -44,11 +44,18 @@ def phone(phones):
 
 
 @pytest.fixture
-def apps(browser, host, tabs):
+def offline_copy(request):
+    """Keeping the site for offline use takes a fifth of a short test, so a test must ask for it."""
+    return {"service_workers": "allow" if request.node.get_closest_marker("offline") else "block"}
+
+
+@pytest.fixture
+def apps(browser, host, tabs, offline_copy):
     """Phones with the app and no server."""
 
     def open_app(language="en", **options):
-        return tabs(new_context(browser, **{"locale": language} | options), host.url, language)
+        context = new_context(browser, **{"locale": language} | offline_copy | options)
+        return tabs(context, host.url, language)
 
     return open_app
 
@@ -59,11 +66,11 @@ def app(apps):
 
 
 @pytest.fixture
-def cameras(browser, tabs):
+def cameras(browser, tabs, offline_copy):
     """Phones whose camera plays what the test shows it."""
 
     def with_camera(url, language="en", **options):
-        context = new_context(browser, locale=language, **options)
+        context = new_context(browser, locale=language, **offline_copy | options)
         context.add_init_script(PLAYED_CAMERA)
         return tabs(context, url, language)
 

@@ -7,6 +7,7 @@ import subprocess
 import zipfile
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from cardtally import read_photo, score_game
@@ -14,6 +15,8 @@ from tests.page.phone import new_context
 from tests.sites import Host
 from tests.support import ROOT, Table, photo, save
 from tests.vision.test_photos import heic, oriented
+
+pytestmark = pytest.mark.offline
 
 IN_THE_PAGE = """async ([call, bytes, ...rest]) => {
   const module = await import("./cardtally.js");

@@ -11,6 +11,8 @@ from tests.page.phone import new_context
 from tests.page.test_games import game_of
 from tests.sites import Host, chromium
 
+pytestmark = pytest.mark.offline
+
 GAME = game_of("skyjo", (7, 8))
 FAULTS = {
     # Python calls the first from WebAssembly, where nothing catches an error.

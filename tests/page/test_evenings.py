@@ -1,8 +1,11 @@
 """Each game from upload, through a correction, to a winner."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import photo
+
+pytestmark = pytest.mark.offline
 
 
 def test_skyjo_over_plain_http(shared, phones, server):

@@ -3,12 +3,15 @@
 import contextlib
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.phone import new_context
 from tests.page.test_games import game_of
 from tests.sites import chromium
 from tests.support import photo
+
+pytestmark = pytest.mark.offline
 
 REMEMBER_DATABASES = """() => {
   const begin = IDBDatabase.prototype.transaction;

@@ -8,6 +8,8 @@ from playwright.sync_api import Error, expect
 
 from tests.support import photo
 
+pytestmark = pytest.mark.offline
+
 STEPS = 70
 CONTROLS = ":is(button, a[href^='#'], summary, input[type=checkbox]):visible:not(:disabled)"
 HANDS = ("AS 2H 9C", "KD 4C", "3H 4H 5H | JS QS KS")
