@@ -82,14 +82,27 @@ def test_entries_show_at_once_and_survive_a_reload(phone):
     phone.totals(4, 5, 7)
 
 
-def test_an_entry_shows_only_once_it_is_stored(phone):
+def test_an_entry_shows_only_once_it_is_stored(app):
+    app.start("Cabo", ["Ana", "Ben"])
+    app.page.evaluate(HOLD_UP_WRITES)
+    app.key_in("Ana", 4)
+    app.enter()
+    app.page.evaluate("import('./web/js/sync/answers.js').then((page) => void page.redrawView())")
+    assert app.region("Ana").locator(".number").count() == 0
+    app.page.evaluate("window.released = true")
+    app.has("Ana", 4)
+    app.page.reload()
+    app.has("Ana", 4)
+
+
+def test_storage_that_never_answers_does_not_freeze_the_page(phone):
     phone.start("Cabo", ["Ana", "Ben"])
     phone.page.evaluate(HOLD_UP_WRITES)
     phone.key_in("Ana", 4)
     phone.enter()
-    phone.page.evaluate("import('./js/sync/answers.js').then((page) => void page.redrawView())")
-    assert phone.region("Ana").locator(".number").count() == 0
+    phone.has("Ana", 4)
     phone.page.evaluate("window.released = true")
+    phone.page.reload()
     phone.has("Ana", 4)
 
 

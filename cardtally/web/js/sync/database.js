@@ -5,6 +5,7 @@ import { openDB } from "../../vendor/idb.js";
 /** @typedef {import("idb").IDBPObjectStore<unknown, [string], string, "readwrite">} Store */
 
 const VERSION = 3;
+const PATIENCE_MILLISECONDS = 15_000;
 
 /**
  * Gives a function that runs `work` in one transaction, and resolves once that is on the disk.
@@ -53,15 +54,24 @@ export function connection(name, version, stores, keys) {
 const use = connection("cardtally", VERSION, ["uploads", "changes", "lessons", "answers"], {
   keyPath: "id",
 });
-const nothing = () => undefined;
 
-/** Records with an `id`. A browser that refuses storage gives none. @param {string} name */
+/** Gives nothing where the browser refuses storage, or never answers. @template T @param {string} name @param {IDBTransactionMode} mode @param {(store: Store) => Promise<T>} work */
+function ifPossible(name, mode, work) {
+  return new Promise((/** @type {(answer?: T) => void} */ resolve) => {
+    const timer = setTimeout(resolve, PATIENCE_MILLISECONDS);
+    use(name, mode, work)
+      .then(resolve, () => resolve())
+      .finally(() => clearTimeout(timer));
+  });
+}
+
+/** Records with an `id`. @param {string} name */
 export const recordsIn = (name) => ({
-  all: () => use(name, "readonly", (store) => store.getAll()).catch(() => []),
+  all: async () => (await ifPossible(name, "readonly", (store) => store.getAll())) ?? [],
   /** @param {string} id */
-  get: (id) => use(name, "readonly", (store) => store.get(id)).catch(nothing),
+  get: (id) => ifPossible(name, "readonly", (store) => store.get(id)),
   /** Resolves to the id, or to nothing if it could not be kept. @param {object} record */
-  put: (record) => use(name, "readwrite", (store) => store.put(record)).catch(nothing),
+  put: (record) => ifPossible(name, "readwrite", (store) => store.put(record)),
   /** @param {string} id */
-  remove: (id) => use(name, "readwrite", (store) => store.delete(id)).catch(nothing),
+  remove: (id) => ifPossible(name, "readwrite", (store) => store.delete(id)),
 });
