@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.page.camera import filming, show
-from tests.page.copies import link_of
+from tests.page.copies import link_of, pass_on
 from tests.page.phone import new_context
 from tests.page.test_games import game_of
 
@@ -122,11 +122,29 @@ def test_a_link_that_holds_the_servers_key_says_so(phone):
     expect(phone.dialog.get_by_role("textbox", name="Link")).to_have_value(answer["link"])
 
 
-def test_a_browser_inside_another_app_is_told_that_files_may_not_be_saved(phones):
-    phone = phones(user_agent="Mozilla/5.0 (Linux; Android 15; wv) Chrome/140.0 Mobile")
-    phone.import_game(game_of("cabo", (4, 7)))
-    phone.tap("Share")
-    phone.sees("inside another app, which may not save files")
+def test_a_browser_inside_another_app_is_told_that_files_may_not_be_saved(apps):
+    app = apps(user_agent="Mozilla/5.0 (Linux; Android 15; wv) Chrome/140.0 Mobile")
+    app.import_game(game_of("cabo", (4, 7)))
+    app.tap("Share")
+    app.tap("As a picture")
+    app.sees("inside another app, which may not save files")
+    app.look("in-another-app")
+    app.tap("Close", app.page.get_by_role("dialog", name="cardtally.png"))
+    expect(app.dialog).to_have_count(0)
+    app.open(app.say("more"))
+    app.tap("Export CSV")
+    app.sees("inside another app, which may not save files")
+
+
+def test_a_game_from_a_link_gets_a_tile(app, phone):
+    flip = {"rules_name": "Flip 7", "options": {"target": 200}}
+    phone.import_game(game_of("custom", (4, 7)) | flip)
+    pass_on(phone, app, "Take the game over")
+    app.is_at("Score sheet")
+    app.tap("Back")
+    app.tap("New game")
+    app.tap("Flip 7")
+    expect(app.page.get_by_label("Total that ends the game")).to_have_value("200")
 
 
 def test_a_damaged_link_is_named_and_its_text_stays_text(phone, server):

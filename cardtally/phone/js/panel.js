@@ -6,7 +6,7 @@ import { chooseFiles } from "../../web/js/files.js";
 import { CHECKS } from "../../web/js/home/check.js";
 import { extras } from "../../web/js/home/extras.js";
 import { t } from "../../web/js/i18n.js";
-import { inSafari, savingAdvice } from "../../web/js/sharing/browsers.js";
+import { inSafari } from "../../web/js/sharing/browsers.js";
 import { offerScanner } from "../../web/js/sharing/paste.js";
 import { redrawView } from "../../web/js/sync/answers.js";
 import { restoreBackup, saveBackup } from "./backup.js";
@@ -59,7 +59,6 @@ extras.backup = () => [
     h("h2", null, t("backup")),
     h("p.soft", null, t("backup.about")),
     extras.risk(),
-    savingAdvice(),
     state.working
       ? busy(t("loading"))
       : [

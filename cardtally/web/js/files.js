@@ -2,8 +2,9 @@
 
 import { button } from "./controls.js";
 import { dialog } from "./dialog.js";
-import { element, toast } from "./dom.js";
+import { element, h, toast } from "./dom.js";
 import { t } from "./i18n.js";
+import { inAnotherApp } from "./sharing/browsers.js";
 import { fileAt } from "./transport.js";
 
 /**
@@ -20,6 +21,7 @@ export function save(file) {
   const href = URL.createObjectURL(file);
   element("a", { href, download: file.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  if (inAnotherApp) dialog(file.name, () => h("p.doubt", null, t("share.no_files")));
 }
 
 /** Over plain HTTP there is no clipboard to write to, but a field can be copied. @param {HTMLInputElement | HTMLTextAreaElement | null} field */

@@ -10,7 +10,6 @@ import { copy, save } from "../files.js";
 import { useLayoutEffect, useRef, useState } from "../hooks.js";
 import { causeText, t } from "../i18n.js";
 import { withQuery } from "../query.js";
-import { savingAdvice } from "../sharing/browsers.js";
 import { request } from "../transport.js";
 import { resultPicture, resultText } from "./picture.js";
 
@@ -61,7 +60,6 @@ function Share({ game, file }) {
       button(".tinted", () => send({ files: [file] }, () => save(file)), t("share.picture")),
       button(".tinted", () => send({ text }, () => copy(field.current)), t("share.text")),
     ),
-    savingAdvice(),
     h("textarea.unseen", { ref: field, readonly: true, tabindex: -1, "aria-hidden": "true" }, text),
     h(Link, { game }),
   ];

@@ -1,7 +1,7 @@
 // The game that a link or an exported file carries. Nothing is stored until the user takes it.
 
 /** @import { SharedOut } from "../api.js" */
-/** @import { Game } from "../shapes.js" */
+/** @import { Game, Rules } from "../shapes.js" */
 /** @import { Answers } from "../sharing/questions.js" */
 
 import { button } from "../controls.js";
@@ -12,7 +12,7 @@ import { useOneAtATime, useRef } from "../hooks.js";
 import { dateText, gameTitle, t } from "../i18n.js";
 import { withQuery } from "../query.js";
 import { Refusal } from "../refusal.js";
-import { howScored } from "../rules.js";
+import { howScored, valuesOf } from "../rules.js";
 import { inSafari } from "../sharing/browsers.js";
 import { askAll } from "../sharing/questions.js";
 import { forget, learn, outdateLists } from "../sync/answers.js";
@@ -67,6 +67,16 @@ async function take(sent, answers = {}) {
   }
 }
 
+/** For a tile under "New game". Rules that have this name here already stay as they are. @param {Rules} rules */
+async function saveRules(rules) {
+  const file = { rules: rules.name, name: rules.saved_as, options: valuesOf(rules) };
+  try {
+    await request("POST", "/rule-sets", file);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+}
+
 /** Safari's storage is not that of the app on the home screen. */
 function ToTheApp() {
   const field = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
@@ -87,6 +97,7 @@ function Shared({ shared, sent, tapped }) {
     const here = location.hash;
     const game = await take(sent);
     if (!game) return;
+    if (compared === "new" && rules.saved_as) await saveRules(rules);
     forget(`/games/${game.id}`);
     learn(`/games/${game.id}`, game);
     outdateLists();
