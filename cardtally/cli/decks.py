@@ -14,7 +14,7 @@ from cardtally.files.saving import write_atomically
 from cardtally.files.text import read_bytes
 from cardtally.public import own_decks, teach_deck
 
-app = typer.Typer(help="List, export, import and delete taught decks.")
+app = typer.Typer(help="List and manage taught decks.")
 
 
 def _summary(taught: TaughtDeck) -> dict[str, object]:

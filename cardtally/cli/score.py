@@ -148,7 +148,7 @@ def score(
         typer.Argument(
             metavar="GAME.json | NAME=HAND...",
             help="A hand is a photo, cards (3,4,5), groups (5,5,5/1,2,3), sum:18, "
-            "points:13 or absent. "
+            "points:13, none, kamikaze or absent. "
             "With melds, give NAME.table= and NAME.hand=, and in Buraco NAME.dead_pile=.",
         ),
     ],

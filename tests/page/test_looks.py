@@ -78,3 +78,5 @@ def test_every_screen_fits(apps, scheme):
         phone.page.goto(f"{phone.url}{path}")
         expect(heading).not_to_have_text(before)
         look(name)
+        if name == "standings":
+            expect(phone.page.locator(".league thead th").first).to_have_css("font-size", "12px")

@@ -17,7 +17,7 @@ export type Round = Omit<NonNullable<GameFile["rounds"]>[number], "hands"> & {
 export type Game = Omit<GameFile, "rounds"> & { rounds?: Round[] };
 
 /** A built-in deck, or the name of one of your own that `addDeck` has added. */
-export type Deck = "standard" | "skyjo" | "cabo" | "uno" | (string & {});
+export type Deck = "standard" | "skyjo" | "skyjo-action" | "cabo" | "uno" | (string & {});
 
 /** Fetch and start the engine now, so that the first reading is quick. Progress goes from 0 to 1. */
 export function preload(options?: { onProgress?: (share: number) => void }): Promise<void>;
