@@ -84,12 +84,20 @@ def _about_a_card(
     return Note(code, plain.values | at_stake | {"cards": rival})
 
 
-def _between(first: str, second: str) -> str | None:
-    """The card that lies between two of a run, if one does."""
+def _between(first: str, second: str, meld: Sequence[str]) -> str | None:
+    """The card that could lie between two of a run or a set, if the meld lacks one there."""
+    if rank_of(first) == rank_of(second) in RANKS:
+        return rank_of(first)
     for low, middle, high in zip(_LADDER, _LADDER[1:], _LADDER[2:], strict=False):
         if {first, second} == {low + first[-1], high + first[-1]}:
-            return middle + first[-1]
+            return None if middle in map(rank_of, meld) else middle + first[-1]
     return None
+
+
+def _parallel(first: Card, second: Card) -> bool:
+    tops = [complex(*card.corners[1]) - complex(*card.corners[0]) for card in (first, second)]
+    turn = tops[0] * tops[1].conjugate()
+    return abs(turn.real) > abs(turn.imag)
 
 
 def _wide_steps(cards: Sequence[Card]) -> list[int]:
@@ -99,22 +107,23 @@ def _wide_steps(cards: Sequence[Card]) -> list[int]:
     return [
         place
         for place, step in enumerate(steps)
-        if len(steps) > 1 and step > _DOUBLE_STEP * median(steps[:place] + steps[place + 1 :])
+        if len(steps) > 1
+        and step > _DOUBLE_STEP * median(steps[:place] + steps[place + 1 :])
+        and _parallel(*cards[place : place + 2])
     ]
 
 
 def _about_gaps(
     content: HandContent, photo: HandPhoto, rules: Rules, now: _Outcome
 ) -> Iterator[Note]:
-    """A wild elsewhere in a run can hide that one of its cards was missed."""
+    """A set stays legal when one of its cards was missed, and so may a run that has a wild."""
     for group, members in layout(content)[0].items():
         places = [place for place in members if content.entries[place].photo == photo.id]
         labels = [content.entries[place].label for place in places]
         cards = [card for at in places if (card := read_card(content.entries[at], [photo]))]
         for at in _wide_steps(cards):
-            hidden = _between(labels[at], labels[at + 1])
-            held = [rank_of(content.entries[place].label) for place in members]
-            if hidden is None or rank_of(hidden) in held:
+            meld = [content.entries[place].label for place in members]
+            if (hidden := _between(labels[at], labels[at + 1], meld)) is None:
                 continue
             whole = replace(content, entries=[*content.entries, Entry(hidden, group)])
             if other := _outcome(whole, rules):

@@ -56,11 +56,20 @@ def asked(text, rules):
         ("buraco", "2S 9S 10S QS KS AS", None),
         ("buraco", "9S 10S _ JS QS KS", None),
         ("canasta", "KH KS~KC KD", None),
+        ("canasta", "AC AD AS _ AD AH", "does A lie between AS AD? 120 or 100 points"),
         ("gin", "AS 2S 3S 7H 7D 7C 9C 10C JC KH~KD", "KH or KD?"),
     ],
 )
 def test_what_is_asked(rules, cards, question):
     assert asked(cards, rules) == ([question] if question else [])
+
+
+def test_a_card_laid_across_a_canasta_leaves_no_gap():
+    laid = reading("KH KS KC KD KH KS _ KC")
+    *cards, last = laid.cards
+    across = replace(last, corners=(*last.corners[1:], last.corners[0]))
+    assert score_hand(laid, "canasta").needs_review
+    assert not score_hand(replace(laid, cards=(*cards, across)), "canasta").needs_review
 
 
 def test_a_run_settles_a_doubtful_card_but_never_a_clear_one():
