@@ -102,8 +102,11 @@ class _Picture:
             and table.parallel[pairs].mean() > _MIN_PARALLEL
         ):
             # A new row of melds starts below the longest one, however short the one above it is.
-            across, down = table.gaps_across[pairs].min(), table.gaps_down[pairs].min()
-            return min(gap, math.hypot(across, down))
+            # A card that lies crosswise has another idea of below, so it has no say.
+            parallel = table.parallel[pairs]
+            upright = np.ix_(parallel.mean(axis=1) > 0.5, parallel.mean(axis=0) > 0.5)
+            across, down = table.gaps_across[pairs][upright], table.gaps_down[pairs][upright]
+            return min(gap, math.hypot(across.min(), down.min()))
         return gap
 
     def candidates(self) -> list[tuple[_Candidate, float]]:

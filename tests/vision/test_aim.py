@@ -52,6 +52,20 @@ def test_a_column_beyond_a_wide_gap_is_not_dropped_unasked(slant):
     assert found.hand == list(range(9)) or not found.clear
 
 
+def canasta(x, y, width):
+    """Spread sideways, with its last card across."""
+    *cards, last = row(7, x, y, width, gap=-0.75 * width)
+    middle = last.mean(axis=0)
+    return [*cards, ((last - middle)[:, ::-1] * (-1, 1) + middle).astype(np.float32)]
+
+
+def test_cards_laid_across_do_not_tie_the_other_sides_canasta_to_ours():
+    own = [*canasta(0.265, 0.6, 0.07), *canasta(0.485, 0.6, 0.07)]
+    theirs = [*canasta(0.28, 0.15, 0.06), *canasta(0.47, 0.15, 0.06)]
+    found = aim(own + theirs, [False] * 28, FRAME, STANDARD)
+    assert (found.hand, found.clear) == (list(range(14)), True)
+
+
 def test_two_like_hands_side_by_side_are_a_question():
     assert not aimed(row(3, 0.16, 0.5, 0.07), row(3, 0.59, 0.5, 0.07)).clear
 
