@@ -69,6 +69,56 @@ def test_one_photo_for_two_players_is_flagged(app):
     expect(app.control("Confirm round")).to_have_count(0)
 
 
+def test_a_hand_photographed_for_two_players_is_retaken_from_its_question(app):
+    app.start("Cambio", ["Ana", "Ben"])
+    for player in ("Ana", "Ben"):
+        app.give(f"Photograph: {player}", photo("AS 2H"))
+    app.sees("the same cards as that of Ana")
+    app.open_hand("Ben")
+    app.give("Retake", photo("9D 5C"), within=app.region("please check"))
+    app.sees_no("the same cards")
+    app.leave_hand()
+    app.has("Ben", 14)
+
+
+def test_an_unconfirmed_correction_is_named_above_the_winner(app):
+    app.start("Skyjo", ["Ana", "Ben"])
+    app.play(Ana=20, Ben=110)
+    app.tap("Edit round 1")
+    app.type_sum("Ben", 11)
+    app.tap("Score sheet")
+    warning = "Round 1 has changes that do not count yet"
+    expect(app.control(warning, exact=False)).to_be_in_viewport()
+    app.tap(warning, exact=False)
+    app.confirm()
+    app.totals(20, 11)
+    app.sees_no(warning)
+
+
+@pytest.mark.parametrize(
+    ("game", "wanted"),
+    [("Canasta", "The whole round score"), ("Gin Rummy", "Deadwood after laying off")],
+)
+def test_the_keypad_says_which_number_it_wants(app, game, wanted):
+    app.start(game, ["Ana", "Ben"])
+    app.key_in("Ana", "")
+    expect(app.dialog.get_by_placeholder(wanted)).to_be_in_viewport()
+    app.look(f"keypad-{game}")
+
+
+def test_undo_is_not_offered_once_a_further_photo_has_come(app):
+    app.start("Canasta", ["Ana", "Ben"])
+    app.give("Melds: Ana", photo("KH KS KD KC"))
+    app.sees("is no meld")
+    app.open_hand("Ana")
+    app.tap("Join these 4 into one")
+    app.leave_hand()
+    expect(app.control("Undo")).to_be_visible()
+    app.give("Left in hand: Ana", photo("AS 5D"))
+    app.has("Ana", 15)
+    expect(app.control("Undo")).to_have_count(0)
+
+
 def test_an_ended_game_takes_no_further_round(phones):
     first, second = phones(), phones()
     first.start("Cabo", ["Ana", "Ben"])

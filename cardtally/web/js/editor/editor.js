@@ -64,6 +64,9 @@ function doubtsPanel(editor) {
       noteText(doubt),
       h("p.doubt", null, noteText(doubt)),
       doubt.code === "repeated" && button(".tinted", countOnce, t("twice.once")),
+      doubt.code === "same_hand" &&
+        !givenInParts(hand) &&
+        button(".tinted", () => editor.editable.shoot({}), t("retake")),
       button("", accept, t(ACCEPT_WORDS[doubt.code])),
     );
   }

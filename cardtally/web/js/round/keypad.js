@@ -12,7 +12,7 @@ import { go } from "../frame.js";
 import { NOTHING_TYPED } from "../hand.js";
 import { givenInParts, hasMelds } from "../hand-kind.js";
 import { useLayoutEffect, useRef, useState } from "../hooks.js";
-import { signed, t } from "../i18n.js";
+import { said, signed, t } from "../i18n.js";
 import { seatMark } from "../seats.js";
 import { call, callerButtons, callerQuestion } from "./callers.js";
 import { shootHand } from "./photos.js";
@@ -149,10 +149,11 @@ function Keypad({ live, first, onwards, onEntry, close }) {
   const isLast = nextPlayer() === undefined;
   const mayGoOut = rules.hand.out_is_empty && !round.called && seen.status === "missing";
   const asksCaller = onwards && isLast && !fromPaper && round.needs_caller && !round.table;
-  const title = hasMelds(rules) ? t("sum.side", { player: seen.player }) : seen.player;
+  const wanted = hasMelds(rules) ? t("sum.side") : said(`sum.of.${rules.game}`);
   const field = h("input.number", {
     ref: input,
     value: text,
+    placeholder: fromPaper ? t("sum.points") : (wanted ?? ""),
     oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => type(target.value),
     inputmode: "none",
     autofocus: true,
@@ -180,7 +181,7 @@ function Keypad({ live, first, onwards, onEntry, close }) {
       "div.row",
       null,
       seatMark(player),
-      h("h3.grow.name", { "aria-live": "polite" }, title),
+      h("h3.grow.name", { "aria-live": "polite" }, seen.player),
       onwards && rules.deck && !givenInParts(seen) && otherWays(live, player, close),
     ),
     asksCaller && [

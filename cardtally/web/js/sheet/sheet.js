@@ -97,6 +97,10 @@ function uncounted(game) {
     game.waiting
       .filter((round) => !uncalled.includes(round))
       .map((round) => link(`round/${round.id}`, waitingText(round))),
+    game.rounds.map(
+      ({ id, edited }, place) =>
+        edited && link(`round/${id}`, t("sheet.edited", { number: place + 1 })),
+    ),
     game.remarks.map((remark) => h("p.doubt.names", null, remark)),
     game.stale_reports && h("p.doubt", null, t("reports.stale")),
     game.deck_gone &&

@@ -150,6 +150,8 @@ export class LiveRound {
     const sent = { round: this.id, photo, hand, role, version, frames };
     const part = inParts ? `hands/${hand}/photos/${sent.photo}` : `hands/${hand}`;
     const undone = !(inParts && hasCards(content)) && this.#replacing(seen);
+    // With a further photo in the hand, the change before it can no longer be undone.
+    if (!undone) withdrawUndo(this.handPath(0, seen));
     return this.#post(part, [{ kind: "add_photo", ...sent }], undone, file);
   }
 
