@@ -88,4 +88,4 @@ def main(commits: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["a7b2af0"])
+    main(sys.argv[1:] or ["e35af6b"])

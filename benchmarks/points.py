@@ -84,6 +84,7 @@ def main(arguments: Sequence[str]) -> None:
     networks, seeds = load_networks(), [int(each) for each in arguments if each.isdigit()]
     names = [each for each in arguments if not each.isdigit() and each != "pictures"]
     print("| Set | Points right | Of those, asked about | Silently wrong |")
+    composed: list[Counted] = []
     for name in names or (*SHARED_SEATS, *OTHER_SETS, *sets.COMPOSED_SEATS):
         folders = dict.fromkeys(sets.folder_of(name, seed) for seed in seeds or sets.FRESH_SEEDS)
         hands = [hand for folder in folders for hand in counted(networks, folder, rules_of(name))]
@@ -91,6 +92,9 @@ def main(arguments: Sequence[str]) -> None:
         for hand in hands if "pictures" in arguments else ():
             if not hand.right:
                 _draw(name, hand)
+        if name in sets.COMPOSED | sets.COMPOSED_SEATS:
+            composed += hands
+    show("All that were composed from the seeds", figures(composed))
 
 
 if __name__ == "__main__":
