@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from statistics import median
+from statistics import fmean
 
 from cardtally.checking.contents import Entry, HandContent, HandPhoto, layout, read_card, to_hand
 from cardtally.errors import RuleError
@@ -100,17 +100,18 @@ def _parallel(first: Card, second: Card) -> bool:
     return abs(turn.real) > abs(turn.imag)
 
 
-def _wide_steps(cards: Sequence[Card]) -> list[int]:
-    """The places of cards that the next one lies twice as far from as usual."""
-    middles = [[sum(axis) / 4 for axis in zip(*card.corners, strict=True)] for card in cards]
-    steps = [math.dist(*two) for two in itertools.pairwise(middles)]
-    return [
-        place
-        for place, step in enumerate(steps)
-        if len(steps) > 1
-        and step > _DOUBLE_STEP * median(steps[:place] + steps[place + 1 :])
-        and _parallel(*cards[place : place + 2])
-    ]
+def _step(first: Card, second: Card) -> float:
+    """Between their indices, since the rest of a covered card's outline is a guess."""
+    return min(math.dist(first.corners[0], second.corners[end]) for end in (0, 2))
+
+
+def _wide_steps(cards: Sequence[Card]) -> Iterator[int]:
+    """The places of cards that the next one lies twice as far from as the steps on either side."""
+    steps = [_step(*two) for two in itertools.pairwise(cards)]
+    for place, step in enumerate(steps):
+        beside = [steps[at] for at in (place - 1, place + 1) if 0 <= at < len(steps)]
+        if beside and step > _DOUBLE_STEP * fmean(beside) and _parallel(*cards[place : place + 2]):
+            yield place
 
 
 def _about_gaps(
