@@ -17,10 +17,10 @@ sample: .venv/has-base
 	$(BIN)/cardtally sample $(ARGS)
 
 test: .venv/has-dev
-	$(BIN)/pytest -n auto -m "not training and not slow" $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m "not training and not slow" $(ARGS)
 
 test-slow: .venv/has-dev $(if $(shell command -v npm),$(NODE))
-	$(BIN)/pytest -n auto -m slow $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m slow $(ARGS)
 
 test-training: .venv/has-dev .venv/has-train
 	$(BIN)/pytest -m training $(ARGS)
