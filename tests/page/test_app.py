@@ -98,6 +98,21 @@ def test_two_tabs_share_one_store(app, tabs):
     other.totals(0, 7)
 
 
+def test_an_entry_stays_in_a_tab_that_is_still_starting(apps, tabs, host):
+    host.stalled.append("pyodide.asm.wasm")
+    app = apps(service_workers="block")
+    app.start("Cabo", ["Ana", "Ben"])
+    app.type_sum("Ana", 4)
+    app.page.context.on("page", lambda tab: tab.route("**/snapshot.json", lambda _: None))
+    other = tabs(app.page.context, app.page.url)
+    other.has("Ana", 4)
+    host.released.set()
+    app.type_sum("Ben", 7)
+    app.confirm("Ana")
+    app.totals(0, 7)
+    assert other.region("Ana").locator(".number").all_inner_texts() == ["4"]
+
+
 def test_a_full_storage_loses_nothing(app, host):
     app.start("Cambio", ["Ana", "Ben"])
     app.type_sum("Ben", 9)

@@ -169,8 +169,13 @@ export async function retry(changes) {
   await deliver();
 }
 
-otherTabs.onmessage = ({ data }) => {
-  outbox.filter(({ id }) => id === data).forEach(remove);
+// Another tab is done with a change. It stays in view here until an answer has what it did.
+otherTabs.onmessage = async ({ data }) => {
+  const change = outbox.find(({ id }) => id === data);
+  if (!change) return;
+  unstartedGames.delete(change.target);
+  await refresh();
+  remove(change);
   redrawView();
 };
 onAnyChange(() => {
