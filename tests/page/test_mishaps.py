@@ -235,8 +235,8 @@ def test_a_long_run_is_joined_split_and_moved(app):
         app.tap(f"{rank} of hearts", app.dialog)
     app.tap("Left in hand", app.dialog)
     app.leave_hand()
-    expect(app.region("We").locator(".card")).to_have_count(0)
     expect(app.region("We")).to_contain_text("what happened to the dead pile?")
+    expect(app.region("We").locator(".card")).to_have_count(3)  # those in hand, and not the meld
     app.tap("Used", app.region("We"))
     app.has("We", -5)
 
