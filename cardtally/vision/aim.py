@@ -42,7 +42,7 @@ _CLEAR_LEAD = 2.0
 """The choice is asked about unless every other candidate costs this much more."""
 _NEAT, _APART = 0.5, 1.4
 """Gaps in card widths: within a neat hand, and from which a hand plainly ends."""
-_TWO_COLUMNS = 3.2
+_TWO_COLUMNS, _ONE_ROW = 3.2, 2.4
 """The most card widths that they leave free in a grid."""
 _MIN_IN_FRAME, _MAX_STACK_SHIFT, _MIN_PARALLEL = 0.9, 0.2, 0.7
 
@@ -177,14 +177,21 @@ class _Picture:
         return [(each.cards, self.against(each, gap)) for each, gap in self.candidates()]
 
     def might_belong(self, part: _Part, hand: Sequence[int]) -> bool:
-        """To a grid, across the gap of columns that have left."""
-        heights = self._corners[list(hand), :, 1]
-        return (
-            self._deck.layout == "grid"
-            and part not in self._small
-            and len(hand) + len(part) <= GRID_CARDS
-            and heights.min() < self._level(part) < heights.max()
-            and self._table.gap(part, hand) < _TWO_COLUMNS
+        """To a grid, across the gap of columns or of a row that have left."""
+        if self._deck.layout != "grid" or len(hand) + len(part) > GRID_CARDS:
+            return False
+        corners, middle = self._corners[list(hand)], self._corners[list(part)].mean(axis=(0, 1))
+        above_or_below, beside = (corners.min(axis=(0, 1)) < middle) & (
+            middle < corners.max(axis=(0, 1))
+        )
+        gap = self._table.gap(part, hand)
+        if not self._deck.rows_leave:
+            return bool(beside and gap < _TWO_COLUMNS and part not in self._small)
+        if any(self._backs[card] for card in part):
+            return False
+        one_row = self._table.down[np.ix_(hand, hand)].max() < 1
+        return bool(
+            (beside and gap < _TWO_COLUMNS) or (above_or_below and one_row and gap < _ONE_ROW)
         )
 
     def nearest_the_middle(self) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cardtally.deck import CABO, SKYJO, STANDARD
+from cardtally.deck import CABO, DECKS, SKYJO, STANDARD
 from cardtally.vision.aim import aim
 from cardtally.vision.geometry import UNIT
 from tests.support import read
@@ -50,6 +50,21 @@ def test_a_column_beyond_a_wide_gap_is_not_dropped_unasked(slant):
     column = [quad for y in levels for quad in row(1, 0.16, y + slant, 0.08)]
     found = aim(grid + column + row(2, 0.375, 0.1, 0.07), [False] * 10 + [True], FRAME, SKYJO)
     assert found.hand == list(range(9)) or not found.clear
+
+
+@pytest.mark.parametrize(
+    ("near", "far"),
+    [
+        (row(4, 0.375, 0.64), row(4, 0.41, 0.4, 0.08)),
+        (row(2, 0.5, 0.46, 0.11), row(1, 0.17, 0.41, 0.11)),
+    ],
+    ids=["a row", "a card"],
+)
+def test_what_lies_beyond_a_line_that_left_is_not_dropped_unasked(near, far):
+    quads = [*near, *far, *row(2, 0.5, 0.15, 0.07)]
+    backs = [card == len(quads) - 1 for card in range(len(quads))]
+    found = aim(quads, backs, FRAME, DECKS["skyjo-action"])
+    assert len(found.hand) == len(near + far) or not found.clear
 
 
 def canasta(x, y, width):
