@@ -244,3 +244,12 @@ def test_the_modules_types_fit_its_use(site, tmp_path):
     save(tmp_path / "use.mts", use.replace("SITE", os.path.relpath(site, tmp_path)))
     options = ["--noEmit", "--strict", "--target", "es2022", "--moduleResolution", "bundler"]
     subprocess.run([ROOT / "node_modules/.bin/tsc", *options, "use.mts"], cwd=tmp_path, check=True)
+
+
+def test_a_new_game_follows_one_whose_start_is_still_waiting(apps, host):
+    host.stalled.append("pyodide.asm.wasm")
+    app = apps()
+    app.start("Cambio", ["Ana", "Ben"])
+    app.page.goto(f"{app.url}#/new")
+    expect(app.control("Cambio")).to_have_attribute("aria-pressed", "true")
+    expect(app.page.get_by_role("textbox", name="Player 2")).to_have_value("Ben")

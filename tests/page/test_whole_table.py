@@ -59,9 +59,10 @@ def test_a_photo_from_another_side_is_never_counted_unchecked(shared, either):
     app.call("Ben")
     expect(app.control("The names are right")).to_be_visible()
     expect(app.control("Confirm round")).to_have_count(0)
-    while app.region("Ana").locator(".number").inner_text() != "35":
+    anas = app.region("Ana").locator(".number")
+    while (before := anas.inner_text()) != "35":
         app.tap("Turn the names")
-        expect(app.page.locator(".hand.saving")).to_have_count(0)
+        expect(anas).not_to_have_text(before)
     points(app, 35, 56, 17, 21)
 
 

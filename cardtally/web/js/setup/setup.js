@@ -1,7 +1,7 @@
 // Starting a game.
 
 /** @import { NewGame } from "../api.js" */
-/** @import { Deck, Game, GameBrief, Rules } from "../shapes.js" */
+/** @import { Deck, Game, Rules } from "../shapes.js" */
 /** @import { RulesForm } from "./rules-form.js" */
 
 import { button, select, toggle } from "../controls.js";
@@ -13,7 +13,7 @@ import { counted } from "../home/counted.js";
 import { useAnswers, useOneAtATime, useState } from "../hooks.js";
 import { gameTitle, said, t } from "../i18n.js";
 import { valuesOf } from "../rules.js";
-import { ask, FIRST_GAMES } from "../sync/answers.js";
+import { ask, latestGame } from "../sync/answers.js";
 import { blankGame } from "../sync/foresight.js";
 import { newId, post } from "../sync/outbox.js";
 import { LiveRound } from "../sync/round.js";
@@ -209,8 +209,7 @@ function Setup({ last, fromCount }) {
 
 /** While the app starts, the lists are those of the last visit. Fresh ones follow. @param {string} [fromCount] */
 export async function openSetup(fromCount) {
-  const [[latest]] = /** @type {[GameBrief[]]} */ (await ask(FIRST_GAMES));
-  const [last] = latest ? await ask(`/games/${latest.id}`) : [];
+  const last = await latestGame();
   await Promise.all([ask(...PATHS), counted.settled]);
   return h(Setup, { last, fromCount: Boolean(fromCount && counted.count) });
 }

@@ -1,6 +1,6 @@
 // The latest answer for each path that a screen shows, kept in step with the other phones.
 
-/** @import { Hand } from "../shapes.js" */
+/** @import { Game, Hand } from "../shapes.js" */
 
 import { passing, pause } from "../refusal.js";
 import { edition, listen, prompt, request } from "../transport.js";
@@ -21,12 +21,15 @@ let missed = false;
 /** @type {Promise<unknown>} */
 let storing = Promise.resolve();
 let changesAnswered = 0;
+/** The list of games lacks a change that was made here. */
+let listOutdated = false;
 
 /** @param {string} path */
 export const answerTo = (path) => known.get(path);
 
 /** @param {string} path @param {unknown} answer */
 function take(path, answer) {
+  if (path === FIRST_GAMES) listOutdated = false;
   if (JSON.stringify(answer) === JSON.stringify(known.get(path))) return false;
   known.delete(path);
   known.set(path, answer);
@@ -57,6 +60,7 @@ let relisting;
 
 /** A game is changing, so the next visit must not show the list as it was. */
 export function outdateLists() {
+  listOutdated = true;
   if (!edition) return;
   for (const path of [FIRST_GAMES, "/standings"]) kept.remove(path);
   clearTimeout(relisting);
@@ -140,6 +144,16 @@ export async function ask(...paths) {
     quietly.catch(refresh);
   }
   return paths.map(answerTo);
+}
+
+/** The game that was started last, even if its start is still waiting. @returns {Promise<Game | undefined>} */
+export async function latestGame() {
+  const waiting = [...unstartedGames].at(-1);
+  if (waiting) return answerTo(waiting);
+  if (listOutdated && prompt())
+    await fetchAll([FIRST_GAMES]).catch((error) => passing(error) || Promise.reject(error));
+  const [[latest]] = await ask(FIRST_GAMES);
+  return latest && (await ask(`/games/${latest.id}`))[0];
 }
 
 /**
