@@ -15,7 +15,8 @@ from jinja2 import Template
 from PIL import Image
 
 from cardtally.api.declarations import declarations
-from cardtally.models.network import NAMES, SHIPPED, fingerprint, model_path
+from cardtally.models.network import fingerprint
+from cardtally.phone.conversion import convert_networks
 from cardtally.phone.licences import licences
 from cardtally.scoring.presets import presets
 
@@ -49,7 +50,7 @@ _PATCHES = {
 }
 _NOT_IN_THE_BROWSER = {
     *("api", "batch", "cli", "datasets", "native", "training"),
-    *("__main__", "machine", "runtime", "build", "bundle", "licences"),
+    *("__main__", "machine", "runtime", "build", "bundle", "conversion", "licences"),
 }
 """Names of packages, and of modules."""
 _SOURCE_KINDS = {
@@ -127,8 +128,7 @@ def _engine(folder: Path, packages: dict[str, Path]) -> None:
     _python(folder, packages)
     shutil.copy(_MODULES / "image-meta/dist/index.mjs", folder / "image-meta.mjs")
     shutil.copy(_MODULES / "zxing-wasm/dist/iife/reader/index.js", folder / "zxing_reader.js")
-    for name in NAMES:
-        shutil.copy(model_path(SHIPPED, name), folder)
+    convert_networks(folder)
     (folder / "models.txt").write_text(fingerprint())
     (folder / "rules.json").write_text(json.dumps(presets()))
 

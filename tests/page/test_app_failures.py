@@ -78,7 +78,7 @@ def test_deep_nesting_and_a_bad_backup_are_refused_and_the_app_goes_on(shared, a
 
 
 def test_offline_use_is_installed_after_a_cut_download(apps, host):
-    host.cut.append("reader.onnx")
+    host.cut.append("reader.ort")
     app = apps()
     with app.page.expect_console_message(lambda line: "could not be fetched" in line.text):
         app.sees("The reader could not start")

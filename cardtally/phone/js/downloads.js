@@ -7,6 +7,7 @@ export function watchDownloads(arrived, fail) {
   /** @param {Response} response */
   async function watch(response) {
     if (!response.ok) throw new Error(`${response.url} could not be loaded`);
+    if (response.headers.has("Kept-Offline")) return; // it cannot be cut off, and copying is slow
     const body = response.clone().body?.getReader();
     for (let piece = await body?.read(); piece?.value; piece = await body?.read()) {
       piece.value.buffer.transfer?.(0); // frees this copy now

@@ -5,14 +5,15 @@
 
 import { bytesOf, moduleOf } from "./assets.js";
 
-const NAMES = ["locator", "reader", "judge", "embedder"];
-const [FLOAT, ON_THE_CPU, ALL_OPTIMISATIONS, WARNINGS] = [1, 1, 99, 2];
+const FOR_EVERY_PHOTO = ["locator", "reader", "judge"];
+const NAMES = [...FOR_EVERY_PHOTO, "embedder"];
+const [FLOAT, ON_THE_CPU, AS_BUILT, WARNINGS] = [1, 1, 0, 2];
 
 /** Resolves to what gives a network by its name. */
 export async function loadNetworks() {
   const [ort, ...models] = await Promise.all([
     moduleOf("ort-wasm-simd-threaded.mjs").then((module) => module.default({ numThreads: 1 })),
-    ...NAMES.map((name) => bytesOf(`${name}.onnx`)),
+    ...NAMES.map((name) => bytesOf(`${name}.ort`)),
   ]);
   ort._OrtInit(1, WARNINGS);
   const running = ort._OrtCreateRunOptions(WARNINGS, 0, false, 0);
@@ -31,7 +32,7 @@ export async function loadNetworks() {
     const address = ort._malloc(model.length);
     ort.HEAPU8.set(model, address);
     const options = ort._OrtCreateSessionOptions(
-      ALL_OPTIMISATIONS,
+      AS_BUILT,
       false,
       false,
       0,
@@ -91,9 +92,17 @@ export async function loadNetworks() {
     return { shape, values: new Float32Array(ort.HEAPU8.buffer, data, count) };
   }
 
-  const sessions = models.splice(0).map(open);
+  /** @type {Record<string, number>} */
+  const sessions = {};
+  /** @param {string} name */
+  function sessionOf(name) {
+    sessions[name] ??= open(models[NAMES.indexOf(name)]);
+    return sessions[name];
+  }
+
+  for (const name of FOR_EVERY_PHOTO) sessionOf(name);
   return (/** @type {string} */ name) => ({
     input: room,
-    run: (/** @type {number[]} */ shape) => run(sessions[NAMES.indexOf(name)], shape),
+    run: (/** @type {number[]} */ shape) => run(sessionOf(name), shape),
   });
 }

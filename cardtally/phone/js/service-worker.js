@@ -18,7 +18,9 @@ async function keepAll() {
       (await caches.match(key)) ?? (await fetch(name, { integrity, cache: "no-cache" }));
     if (!response.ok) throw new Error(`${name} is missing`);
     // A host may redirect index.html, and a redirected answer cannot serve a navigation.
-    await cache.put(key, new Response(response.body, response));
+    const copy = new Response(response.body, response);
+    copy.headers.set("Kept-Offline", "yes"); // for downloads.js
+    await cache.put(key, copy);
   };
   // One by one, since a file is held in memory while its digest is checked.
   for (const file of Object.entries(SITE.files)) await keep(file);
