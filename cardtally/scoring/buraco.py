@@ -8,7 +8,7 @@ from cardtally.deck import STANDARD
 from cardtally.errors import RuleError
 from cardtally.labels import JOKER, RANKS
 from cardtally.notes import Note, note
-from cardtally.scoring.counts import CARD_POINTS, HAND_POINTS, TABLE_POINTS, Count
+from cardtally.scoring.counts import CARD_POINTS, HAND_POINTS, TABLE_POINTS, Count, tally_doubts
 from cardtally.scoring.hands import Hand, HandShape, Round, Worth
 from cardtally.scoring.melds import Canasta, shapes
 from cardtally.scoring.rules import Rules, card_value, says
@@ -155,7 +155,7 @@ class Buraco(Rules):
         # An unused pile would be charged twice, or not at all.
         if hand.dead_pile == "unused" and hand.tally is None and free != pile_in_hand:
             return replace(worth, doubts=(note("pile_not_in_hand" if free else "pile_in_hand"),))
-        return worth
+        return replace(worth, doubts=tally_doubts(hand.tally))
 
     def settle(self, played: Round, values: Mapping[str, Worth]) -> dict[str, Worth]:
         points = dict(values)

@@ -9,7 +9,7 @@ from cardtally.deck import STANDARD
 from cardtally.errors import RuleError
 from cardtally.labels import JOKER, RANKS, rank_of
 from cardtally.notes import Note, note
-from cardtally.scoring.counts import CARD_POINTS, HAND_POINTS, TABLE_POINTS, Count
+from cardtally.scoring.counts import CARD_POINTS, HAND_POINTS, TABLE_POINTS, Count, tally_doubts
 from cardtally.scoring.hands import Hand, HandShape, Round, Worth
 from cardtally.scoring.rules import Rules, card_value, says
 from cardtally.scoring.settings import Setting, setting
@@ -137,7 +137,7 @@ class Canasta(Rules):
         doubts = [note("rank_melded_twice", card=rank) for rank in ranks if ranks[rank] > 1]
         if _RED_THREES.intersection(hand.cards):
             doubts.append(note("red_three_in_hand"))
-        return tuple(doubts)
+        return (*doubts, *tally_doubts(hand.tally))
 
     def value(self, hand: Hand) -> Worth:
         if hand.sum is not None:

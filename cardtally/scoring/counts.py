@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cardtally.errors import InputError
 from cardtally.labels import shown, whole_number
-from cardtally.notes import note
+from cardtally.notes import Note, note
 from cardtally.scoring.fields import LARGEST_SUM
 
 TABLE_POINTS, HAND_POINTS = "table_points", "hand_points"
@@ -31,6 +31,14 @@ class Count:
 
 
 CARD_POINTS = (Count(TABLE_POINTS, steps=()), Count(HAND_POINTS, steps=()))
+
+
+def tally_doubts(tally: Mapping[str, int] | None) -> tuple[Note, ...]:
+    """The cards of a canasta count too, beside its bonus."""
+    if tally is None or tally.get(TABLE_POINTS) != 0:
+        return ()
+    canastas = any(count for name, count in tally.items() if name.endswith("_canastas"))
+    return (note("no_table_points"),) if canastas else ()
 
 
 def parse_counts(typed: Mapping[str, object], known: Collection[Count]) -> dict[str, int]:

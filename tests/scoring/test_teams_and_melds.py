@@ -56,6 +56,14 @@ def test_a_tally_scores_as_its_cards_do_and_survives_a_file(rules, cards, writte
         assert (scored.totals["We"], scored.needs_review, scored.warnings) == (points, False, ())
 
 
+@pytest.mark.parametrize(("rules", "more"), [("canasta", {}), ("buraco", {"dead_pile": "used"})])
+def test_a_tally_of_canastas_without_their_cards_is_asked_about(rules, more):
+    tally = {"clean_canastas": 1, "table_points": 0, "hand_points": 0}
+    scored = score_game(game(rules, {"tally": tally} | more))
+    assert [each.code for each in scored.warnings] == ["no_table_points"]
+    assert scored.needs_review
+
+
 def test_a_tally_with_no_number_for_the_partners_cards_is_asked_about():
     scored = score_game(game("canasta", {"tally": {"clean_canastas": 1, "table_points": 70}}))
     assert [each.code for each in scored.warnings] == ["no_partner_given"]
