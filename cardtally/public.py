@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -222,12 +222,18 @@ class Taught:
 
 
 def teach_deck(
-    folder: str | os.PathLike[str], name: str, deck: str | None = None, *, whole: bool = False
+    folder: str | os.PathLike[str],
+    name: str,
+    deck: str | None = None,
+    *,
+    whole: bool = False,
+    progress: Callable[[float], object] = lambda share: None,
 ) -> Taught:
     """Teach and store a deck from one picture of each card, named by its label, as `7.jpg`.
 
     `deck` is the built-in deck whose labels it has; with none, they are its own. `whole` says
-    that it has no other cards. Teaching a name again adds to it.
+    that it has no other cards. Teaching a name again adds to it. `progress` is told what share
+    of the pictures has been learnt.
     """
     from cardtally.decks.archive import TaughtDeck
     from cardtally.vision.native.photos import PhotoFile
@@ -237,6 +243,9 @@ def teach_deck(
     taught = library.store.add(name, empty.deck, examples)
     if whole:
         taught = library.store.call_whole(name, True)
+    share = 0.0
+    while share < 1:
+        progress(share := library.fit(taught.id))
     doubts = library.doubts(taught.id)
     return Taught(
         taught.name,

@@ -99,7 +99,9 @@ def save_safari(folder):
 
 def test_the_python_example_that_teaches(here):
     save_safari(here)
-    assert not cardtally.teach_deck("pictures", "Safari").whole
+    shares = []
+    assert not cardtally.teach_deck("pictures", "Safari", progress=shares.append).whole
+    assert shares[-1] == 1
     exec(blocks("docs/commands.md", "python")[2], names := {"cardtally": cardtally})
     assert (sorted(names["safari"].labels), names["safari"].whole) == (["40", "FOX", "OWL"], True)
     assert cardtally.read_photo("hand.jpg", "Safari").labels == ("FOX", "40", "OWL")

@@ -2,6 +2,8 @@
 
 import shlex
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -37,6 +39,16 @@ def _say_what_it_lacks(taught: TaughtDeck) -> None:
         )
 
 
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[float], None]]:
+    from rich.progress import Progress
+
+    errors = console(errors=True)
+    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task("Learning what tells the cards apart", total=None)
+        yield lambda share: bar.update(task, total=1, completed=share)
+
+
 def teach(
     folder: Annotated[
         Path, typer.Argument(help="One picture per card, named by its label: 7.jpg, BACK.jpg.")
@@ -52,8 +64,8 @@ def teach(
     as_json: Json = False,
 ) -> None:
     """Teach a deck from pictures of its cards."""
-    with console(errors=True).status("Learning what tells the cards apart"):
-        doubts = teach_deck(folder, name, deck, whole=whole).doubts
+    with _progress_bar() as progress:
+        doubts = teach_deck(folder, name, deck, whole=whole, progress=progress).doubts
     for label, cause in doubts.items():
         say(f"Check the picture of {label}: {cause}", "yellow", errors=True)
     taught = own_decks().get(name)
