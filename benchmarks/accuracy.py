@@ -18,6 +18,8 @@ from cardtally.vision.pipeline import read
 from cardtally.vision.reading import SURE
 
 _HEADING = "| Set | Exact hands | Cards right | Silent | Flagged | Groups |"
+_ORDINARY = ("cabo-clutter", "skyjo-clutter", "uno-clutter", "buraco", "two-deck")
+"""No card is face down, or lies under a thing."""
 
 
 def backs_found(compared: Sequence[Comparison]) -> list[int]:
@@ -70,6 +72,21 @@ def _composed(networks: Networks, seeds: Sequence[int]) -> None:
             show("face-down cards", {"": backs_found(compared)})
 
 
+def _ordinary(networks: Networks, seeds: Sequence[int]) -> None:
+    """The rate of silent errors, which takes thousands of scenes. Each seed gives 500."""
+    print(_HEADING)
+    everything = []
+    for name in _ORDINARY:
+        compared = [c for seed in seeds for c in read_set(networks, folder_of(name, seed))]
+        show(name, summarise(compared))
+        everything += compared
+    show("In all", summarise(everything))
+    for each in everything:
+        if each.silent:
+            lost, extra = list(each.missed.elements()), list(each.extra.elements())
+            print(f"silent: {each.truth.photo} lacks {lost} and has {extra}")
+
+
 def _tables(networks: Networks, seeds: Sequence[int]) -> None:
     print("| Set | Exact tables | Exact hands | Silent | Flagged |")
     for name in (*sets.SHARED_TABLES, *sets.COMPOSED_TABLES):
@@ -90,7 +107,7 @@ def _unnamed(networks: Networks, _: Sequence[int]) -> None:
 
 def main(arguments: Sequence[str]) -> None:
     parts = {"shared": _shared, "turns": _turns, "composed": _composed, "tables": _tables}
-    parts["unnamed"] = _unnamed
+    parts |= {"unnamed": _unnamed, "ordinary": _ordinary}
     networks, seeds = load_networks(), [int(each) for each in arguments if each.isdigit()]
     for name in [each for each in arguments if not each.isdigit()] or parts:
         parts[name](networks, seeds or sets.FRESH_SEEDS)
