@@ -13,7 +13,7 @@ from cardtally.errors import InputError
 from cardtally.labels import is_name, name_key, shown
 from cardtally.notes import note
 from cardtally.scoring.games import Game
-from cardtally.scoring.handfile import MOST_CARDS, parse_hand
+from cardtally.scoring.handfile import MOST_CARDS, MOST_GROUPS, parse_hand
 from cardtally.scoring.hands import Hand, Role
 from cardtally.scoring.rounds import HandScore, score_alone
 from cardtally.scoring.rules import Rules
@@ -34,8 +34,6 @@ def _check_shape(reading: Reading) -> None:
         if not (set(grouped) <= set(known) and all(map(str, part.warnings))):
             raise ValueError
     if len(reading.all_cards) > MOST_CARDS * _MOST_HANDS:
-        raise ValueError
-    if reading.hands is None and len(reading.own.cards) > MOST_CARDS:
         raise ValueError
     for card in reading.all_cards:
         if not all(0 <= chance <= 1 for chance in (card.confidence, card.phantom, *card.odds)):
@@ -64,6 +62,8 @@ def parse_reading(source: object, rules: Rules) -> Reading:
         _check_shape(reading)
     except (LookupError, TypeError, ValueError, AttributeError):
         raise InputError(f"a reading must be a line of `read`, not {shown(source)}") from None
+    if reading.hands is None and len(reading.own.cards) > MOST_CARDS:
+        raise InputError(note("too_many_cards", most=MOST_CARDS, groups=MOST_GROUPS))
     if reading.deck is not None and name_key(str(reading.deck)) not in (
         name_key(rules.deck.name),
         rules.deck.read_as,

@@ -15,7 +15,7 @@ from cardtally.arrays import Points
 from cardtally.deck import Deck
 from cardtally.vision.geometry import card_width, overlap
 from cardtally.vision.group import MOST_COLUMNS
-from cardtally.vision.seat import GRID_CARDS, Table, find_clusters, one_hand
+from cardtally.vision.seat import GRID_CARDS, MOST_CLUSTERS, Table, find_clusters, one_hand
 
 COSTS = {
     "off to one side": 3.8,
@@ -213,6 +213,8 @@ def aim(quads: Sequence[Points], backs: Sequence[bool], frame: Points, deck: Dec
     """`backs` tells of each card whether it is face down."""
     if len(quads) < 2 or len((picture := _Picture(quads, backs, frame, deck)).parts) == 1:
         return Aim(list(range(len(quads))), [])
+    if len(picture.parts) > MOST_CLUSTERS:
+        return Aim(list(range(len(quads))), [], clear=False, pointed_at=False)
     ranked = sorted((_cost(against), cards) for cards, against in picture.choices())
     (best, hand), (second, _) = ranked[:2]
     others = [list(part) for part in picture.parts if part[0] not in hand]

@@ -42,6 +42,8 @@ _PLAYERS_APART = (1.3, 1.0)
 """The usual and the least gap between the hands of different players, where no piles show."""
 _GRID_WIDTH = 6.2
 GRID_CARDS = 3 * MOST_COLUMNS
+MOST_CLUSTERS = 120
+"""No table has more, and comparing hundreds takes minutes. Then all cards are one unclear hand."""
 
 
 @dataclass(frozen=True)
@@ -183,7 +185,10 @@ def seat(quads: Sequence[Points], backs: Sequence[bool], deck: Deck) -> Seating:
     if not quads:
         return Seating([], [], [])
     table = Table(quads, deck)
-    piles = _piles(table, find_clusters(table, range(len(quads)), _TOUCHING, deck), backs)
+    clusters = find_clusters(table, range(len(quads)), _TOUCHING, deck)
+    if len(clusters) > MOST_CLUSTERS:
+        return Seating([list(range(len(quads)))], [], [0])
+    piles = _piles(table, clusters, backs)
     held = [card for card in range(len(quads)) if all(card not in pile for pile in piles)]
     hands = find_clusters(table, held, _NEIGHBOUR, deck)
     # A pile in line with a hand may be its cards. A Skyjo grid would show that by itself.

@@ -88,6 +88,13 @@ def test_a_damaged_reading_is_refused(damage):
         score_hand({"reading": line | damage}, "cambio")
 
 
+def test_a_reading_of_too_many_cards_is_refused_with_the_limit():
+    card = cardtally.read_photo(photo("AS"), "standard").to_json()["cards"][0]
+    line = {"cards": [card] * 151, "groups": [list(range(151))], "warnings": [], "notes": []}
+    with pytest.raises(InputError, match="at most 150 cards"):
+        score_hand({"reading": line}, "cambio")
+
+
 def test_a_table_reading_is_a_round():
     reading = cardtally.read_photo(table_photo(("AS 2H 3C", "4D 5S 6H")))
     file = {

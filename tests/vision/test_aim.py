@@ -6,6 +6,7 @@ import pytest
 from cardtally.deck import CABO, DECKS, SKYJO, STANDARD
 from cardtally.vision.aim import aim
 from cardtally.vision.geometry import UNIT
+from cardtally.vision.seat import seat
 from tests.support import read
 
 FRAME = (UNIT * (0.75, 1)).astype(np.float32)
@@ -35,6 +36,13 @@ def test_the_piles_and_the_hand_across_the_table_are_left_out(backs):
 def test_a_loosely_laid_hand_keeps_every_card():
     found = aimed(row(4, 0.375, 0.5, gap=0.08))
     assert (found.hand, found.clear) == ([0, 1, 2, 3], True)
+
+
+def test_a_table_strewn_with_cards_is_one_unclear_hand():
+    quads = [quad for y in range(1, 13) for quad in row(12, 0.375, y / 13, 0.02, 0.03)]
+    found, seating = aimed(quads), seat(quads, [False] * len(quads), CABO)
+    assert (len(found.hand), found.others, found.clear) == (144, [], False)
+    assert (seating.hands, seating.unclear) == ([found.hand], [0])
 
 
 def test_a_neighbours_row_that_lies_crosswise_is_not_counted_unasked():

@@ -17,7 +17,8 @@ from cardtally.vision.imaging import View
 from cardtally.vision.join import Outline, join
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.judge.verdicts import Doubt, Findings, Verdict, decide
-from cardtally.vision.locate.corners import Corner, detect, suppress_duplicates
+from cardtally.vision.locate import search
+from cardtally.vision.locate.corners import MAX_CORNERS, Corner, Survey, detect, suppress_duplicates
 from cardtally.vision.native.pictures import ArrayPicture
 from cardtally.vision.reading import SURE
 from cardtally.vision.seat import seat
@@ -308,3 +309,11 @@ def labelled(strength, examples, familiar=False, odds=9):
 )
 def test_which_label_wins(arguments, expected):
     assert labelled(*arguments) == expected
+
+
+def test_a_second_look_that_finds_too_many_corners_is_dropped(monkeypatch):
+    crowd = [corner for x in range(3, MAX_CORNERS, 3) for corner in corners(x + 0j)]
+    monkeypatch.setattr(search, "_look", lambda *_: crowd)
+    seen = Survey(None, corners(), np.zeros((1, 1)), np.zeros((1, 1)), 1)
+    places = [np.array([x, 0.0]) for x in range(MAX_CORNERS)]
+    assert search.second_look(None, seen, places).corners == seen.corners

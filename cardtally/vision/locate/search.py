@@ -13,6 +13,7 @@ from cardtally.vision.geometry import connected
 from cardtally.vision.imaging import View
 from cardtally.vision.locate.corners import (
     FIRM_HEAT,
+    MAX_CORNERS,
     MIN_HEAT,
     Corner,
     Survey,
@@ -159,4 +160,6 @@ def second_look(locator: Network, seen: Survey, places: Sequence[Points]) -> Sur
         zoom = _card_pixels(near)[1] * _SECOND_LOOK_ZOOM / width
         again = _look(locator, seen.view, _bounds(region, width * _MARGIN), zoom)
         corners = [c for c in _averaged(corners, again, region) if c.heat > MIN_HEAT]
+        if len(corners) > MAX_CORNERS:  # joining them takes memory by the square of their number
+            return seen
     return replace(seen, corners=corners)
