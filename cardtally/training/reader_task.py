@@ -1,6 +1,7 @@
 """The reader's examples and loss."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from torch import Tensor
@@ -23,6 +24,8 @@ from cardtally.vision.classify.crops import reader_input
 from cardtally.vision.native.pictures import ArrayPicture
 
 _MIRRORED_SHARE = 0.06
+_REAL_SHARE = 0.24
+"""Of the scenes. Only real photos show how a lens blurs printed court cards."""
 _HEADS = {"kind": spec.KIND, "rank": spec.RANK, "symbol": spec.SYMBOL}
 _FLAGS = {"legible": spec.LEGIBLE, "turned": spec.TURNED, "mirrored": spec.MIRRORED}
 _SUITS = slice(len(_HEADS) + len(_FLAGS), len(_HEADS) + len(_FLAGS) + len(spec.SUITS))
@@ -33,8 +36,9 @@ _SMOOTHING = 0.002
 def _compose(curriculum: Curriculum, networks: Networks) -> list[Example]:
     chance = curriculum.chance
     width = chance.scale(*chance.choices(((40, 75), (75, 150)), (1, 3))[0])
-    shot = Shot((int(width * 4.2),) * 2, width, 62, chance.uniform(0.2, 0.85), covered=0.15)
-    scene = curriculum.scene(shot, least=chance.choice((1, 6, 8)))
+    shot = Shot((int(width * 4.2),) * 2, width, 62, chance.uniform(0.2, 1.1), covered=0.15)
+    real_share = max(curriculum.real_share, _REAL_SHARE)
+    scene = replace(curriculum, real_share=real_share).scene(shot, least=chance.choice((1, 6, 8)))
     picture = ArrayPicture(scene.image)
     examples = [
         example
