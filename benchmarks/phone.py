@@ -66,7 +66,7 @@ _BARE_START = """() => new Promise((done) => {
   new Worker("bare/worker.js", { type: "module" }).onmessage = () => done(performance.now());
 })"""
 _WHEN_SHOWN = """new MutationObserver(() => {
-  window.shutter ??= document.querySelector("footer .primary .icon") ? performance.now() : null;
+  window.shutter ??= document.querySelector("[aria-label^=Photograph]") ? performance.now() : null;
   window.points ??= document.querySelector(".hand .number") ? performance.now() : null;
 }).observe(document, { childList: true, subtree: true });"""
 
