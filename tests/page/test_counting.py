@@ -10,8 +10,15 @@ def values(phone, *wanted):
     expect(phone.page.get_by_role("status", name="Points")).to_have_text(list(map(str, wanted)))
 
 
+def count(app, data):
+    # Until the page has learnt that there is no camera, the tap would open the viewfinder.
+    app.control("Count cards").wait_for()
+    app.page.evaluate("navigator.mediaDevices.enumerateDevices().then(() => {})")
+    app.give("Count cards", data)
+
+
 def count_two(app):
-    app.give("Count cards", photo("AS 2H 9C"))
+    count(app, photo("AS 2H 9C"))
     values(app, 12)
     app.give("Next hand", photo("QS 3D"))
     values(app, 12, 13)
@@ -39,7 +46,7 @@ def test_the_example_needs_no_cards_and_counted_hands_become_a_round(either):
 
 
 def test_a_counted_table_becomes_a_round_whose_names_are_checked(app):
-    app.give("Count cards", table_photo(FIRST))
+    count(app, table_photo(FIRST))
     values(app, 6, 15, 24, 22)
     app.look("count-table")
     app.tap("Start a game")
@@ -48,9 +55,9 @@ def test_a_counted_table_becomes_a_round_whose_names_are_checked(app):
 
 
 def test_a_photo_with_no_cards_counts_nothing(app):
-    app.give("Count cards", photo("AS")[:3000])
+    count(app, photo("AS")[:3000])
     app.sees("cut off or damaged")
-    app.give("Count cards", black_photo())
+    count(app, black_photo())
     app.sees("no card was found")
     expect(app.control("Start a game")).to_have_count(0)
 
@@ -69,7 +76,7 @@ def test_counted_hands_outlast_a_reload_a_table_and_another_deck(shared, app):
 
 
 def test_a_column_that_is_added_leaves(shared, app):
-    app.give("Count cards", photo("1 2 3 | 5 6 7", "skyjo"))
+    count(app, photo("1 2 3 | 5 6 7", "skyjo"))
     values(app, 24)
     app.tap("Add cards")
     for key in ("4", "4", "4", "Done"):
@@ -79,6 +86,6 @@ def test_a_column_that_is_added_leaves(shared, app):
 
 
 def test_only_the_hand_in_the_middle_is_counted(shared, app):
-    app.give("Count cards", (shared / "data/eval/cambio-seat/scene-003.jpg").read_bytes())
+    count(app, (shared / "data/eval/cambio-seat/scene-003.jpg").read_bytes())
     values(app, 16)
     expect(app.region("Left out")).to_be_visible()
