@@ -7,6 +7,8 @@ import cv2
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 Item = TypeVar("Item")
+_ITEMS_AHEAD = 32
+"""One batch takes several scenes, and a worker must go on composing while it is trained on."""
 
 
 class _Endless(IterableDataset[Item], Generic[Item]):
@@ -33,6 +35,7 @@ def feed(start: Callable[[int], Callable[[], Item]], workers: int) -> Iterator[I
             batch_size=None,
             collate_fn=_as_it_is,
             num_workers=workers,
+            prefetch_factor=_ITEMS_AHEAD if workers else None,
             # A forked child inherits onnxruntime's and OpenCV's locks, but not their threads.
             multiprocessing_context="spawn" if workers else None,
         )

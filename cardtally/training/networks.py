@@ -114,6 +114,9 @@ class Reader(ResNetStart):
             nn.ReLU(),
         )
         self.head = nn.Linear(256, spec.READER_COLUMNS)
+        # The first filters suit any picture, and their gradients are the dearest to compute.
+        for layer in (self.conv1, self.bn1):
+            layer.requires_grad_(False)
 
     def forward(self, crops: Tensor) -> Tensor:
         columns: Tensor = self.head(self.dense(self.layer3(self.layer2(self.start(crops)))))
