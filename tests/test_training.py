@@ -2,6 +2,9 @@ import numpy as np
 import pytest
 
 from cardtally.datasets.chance import Chance
+from cardtally.datasets.glyphs import BUILT_IN
+from cardtally.datasets.layouts import Placement
+from cardtally.datasets.library import Library
 from cardtally.datasets.scenery import Scenery
 from cardtally.datasets.scenes import compose
 from cardtally.datasets.staging import GOOD_SHOT, in_columns, plain_deck
@@ -11,7 +14,7 @@ from cardtally.vision.classify.crops import CROP, reader_input
 from cardtally.vision.judge.features import features
 from cardtally.vision.locate.corners import locator_input
 from cardtally.vision.native.pictures import ArrayPicture
-from tests.support import ROOT, absent, photo
+from tests.support import ROOT, absent, deck_of, photo
 from tests.vision.test_judge import MELDS, examined
 
 pytestmark = pytest.mark.training
@@ -30,6 +33,10 @@ def three_scenes(cli, folder, layout):
     look = ("--deck", "standard", "--layout", layout, "--size", 800, "--harshness", 0)
     cli("dataset", "generate", folder, "--count", 3, *look)
     return folder
+
+
+def laid_on_a_grey_table(deck, places):
+    return compose(deck, places, GOOD_SHOT, Scenery([np.full((9, 9, 3), 70, np.uint8)]), Chance(1))
 
 
 def test_one_command_trains_resumes_and_exports(cli, tmp_path, torch):
@@ -67,13 +74,50 @@ def test_a_located_index_is_labelled_as_its_own_card(networks):
     from cardtally.training.reader_examples import located_examples
 
     meld, chance = ["3H", "9C", "KD", "5S", "AH"], Chance(1)
-    scenery = Scenery([np.full((9, 9, 3), 70, np.uint8)])
-    scene = compose(plain_deck(), in_columns([meld], 0.45), GOOD_SHOT, scenery, chance)
+    scene = laid_on_a_grey_table(plain_deck(), in_columns([meld], 0.45))
     located = located_examples(scene, ArrayPicture(scene.image), networks.locator, chance)
     examples = [each for each in located if each.label]
     ranks = networks.reader(reader_input(np.stack([each.crop for each in examples])))[:, spec.RANK]
     assert {each.label for each in examples} == set(meld[:-1])
     assert [spec.RANKS[at] for at in ranks.argmax(axis=1)] == [e.label[0] for e in examples]
+
+
+@pytest.mark.parametrize(
+    ("sign_shown", "taught"),
+    [(1, None), (0.1, {"H": 0.8, "D": 0.2}), (-0.2, {"H": 0.5, "D": 0.5})],
+    ids=["the sign shows", "a sliver shows", "the rank alone shows"],
+)
+def test_a_suit_is_taught_only_as_far_as_it_shows(sign_shown, taught):
+    from cardtally.training.reader_examples import possible_suits
+
+    deck = plain_deck()
+    edge = (deck.suit.y + deck.suit.height * (sign_shown - 0.5)) / deck.aspect
+    over_the_pips, over_the_sign = Placement("2S", 0.17, 0), Placement("9D", -0.1, edge)
+    scene = laid_on_a_grey_table(deck, [Placement("7H", 0, 0), over_the_pips, over_the_sign])
+    assert scene.index_shown(0, 0)
+    assert possible_suits(scene, 0, 0) == (taught and pytest.approx(taught))
+
+
+def test_the_face_of_a_number_card_in_a_fan_is_taught_as_illegible():
+    from cardtally.training.reader_examples import card_examples
+
+    deck = deck_of("drawn")
+    scene = laid_on_a_grey_table(deck, [Placement("7", 0, 0), Placement("3", 0.24, 0)])
+    picture, chances = ArrayPicture(scene.image), map(Chance, range(20))
+    examples = [each for chance in chances for each in card_examples(scene, picture, 0, chance)]
+    faces = [each for each in examples if each.shift is None]
+    assert len(faces) > 5
+    assert {(each.label, each.legible) for each in faces} == {("", 0)}
+
+
+@pytest.mark.parametrize("kind", range(5), ids=["standard", "Skyjo", "Cabo", "UNO", "other"])
+def test_the_judge_sees_hands_from_a_chair(kind):
+    from cardtally.training.curriculum import Curriculum
+
+    shares = tuple(int(each == kind) for each in range(5))
+    curriculum = Curriculum(Library(fonts=[BUILT_IN]), [], shares, Chance(kind))
+    cards = [card for _ in range(3) for card in curriculum.from_a_chair(0.2).cards]
+    assert {card.group is None for card in cards} == {True, False}
 
 
 def test_the_embedder_trains_and_is_validated(cli, tmp_path):

@@ -126,8 +126,8 @@ def generate(
         list[str] | None,
         typer.Option(
             help="single, row, grid, scatter, fan, melds, table, columns, crossed, pair, stairs, "
-            "splay, ribbon, backs, piles, whole_table; or as seen from a chair, seat_row, "
-            "seat_fan, seat_melds, seat_sets, seat_ten or seat_lines."
+            "splay, ribbon, heap, backs, piles, whole_table; or as seen from a chair, "
+            "seat_row, seat_fan, seat_melds, seat_sets, seat_ten or seat_lines."
         ),
     ] = None,
     size: Annotated[

@@ -104,10 +104,7 @@ def grid(deck: Printing, chance: Chance) -> list[Placement]:
     return places
 
 
-def scatter(deck: Printing, chance: Chance) -> list[Placement]:
-    """Cards at any angle, some of them overlapping."""
-    apart = chance.choice((0.6, 1.1, 1.5, 1.8, 1.8))
-    labels = _deal(deck, chance.randint(2, 8), chance)
+def _tossed(labels: list[str], apart: float, chance: Chance) -> list[Placement]:
     reach, places = apart * math.sqrt(len(labels)) * 0.75, list[Placement]()
     for label in labels:
         for _ in range(20):
@@ -116,6 +113,17 @@ def scatter(deck: Printing, chance: Chance) -> list[Placement]:
                 places.append(Placement(label, x, y, chance.uniform(0, math.tau), len(places)))
                 break
     return places
+
+
+def scatter(deck: Printing, chance: Chance) -> list[Placement]:
+    """Cards at any angle, some of them overlapping."""
+    apart = chance.choice((0.6, 1.1, 1.5, 1.8, 1.8))
+    return _tossed(_deal(deck, chance.randint(2, 8), chance), apart, chance)
+
+
+def heap(deck: Printing, chance: Chance) -> list[Placement]:
+    """Cards tossed so close together that some show no corner."""
+    return _tossed(_deal(deck, chance.randint(4, 8), chance), chance.uniform(0.5, 0.8), chance)
 
 
 def fanned(labels: list[str], deck: Printing, group: int, chance: Chance) -> list[Placement]:
@@ -314,6 +322,6 @@ LAYOUTS: dict[str, Callable[[Printing, Chance], list[Placement]]] = {
     layout.__name__: layout
     for layout in (
         *(single, row, grid, scatter, fan, melds, table, columns, crossed),
-        *(pair, stairs, splay, ribbon, backs, piles),
+        *(pair, stairs, splay, ribbon, heap, backs, piles),
     )
 }

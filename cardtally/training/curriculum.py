@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from cardtally.datasets import chairs
 from cardtally.datasets.chance import Chance
 from cardtally.datasets.faces import Printing, with_back, with_margin
 from cardtally.datasets.layouts import LAYOUTS, Placement, moved
@@ -23,7 +24,8 @@ _LAYOUTS: dict[Kind, dict[str, float]] = {
         "fan": 2.6,
         "melds": 3.5,
         "columns": 1.5,
-        "crossed": 0.8,
+        "crossed": 1.2,
+        "heap": 0.8,
         "pair": 1.2,
         "stairs": 0.8,
         "splay": 1.4,
@@ -32,10 +34,40 @@ _LAYOUTS: dict[Kind, dict[str, float]] = {
         "backs": 0.5,
     },
     Kind.SKYJO: {"single": 0.3, "grid": 6, "scatter": 1.5, "pair": 0.5, "piles": 0.8},
-    Kind.CABO: {"single": 0.5, "row": 6, "scatter": 1.5, "fan": 0.4, "pair": 0.7, "piles": 0.9},
-    Kind.UNO: {"single": 0.3, "row": 3, "scatter": 3, "fan": 1, "splay": 1.5, "piles": 0.5},
-    Kind.OTHER: {"single": 0.7, "row": 5, "scatter": 3, "grid": 1, "splay": 0.8, "pair": 0.8},
+    Kind.CABO: {
+        "single": 0.5,
+        "row": 6,
+        "scatter": 1.5,
+        "fan": 0.4,
+        "pair": 0.7,
+        "piles": 0.9,
+        "heap": 0.4,
+    },
+    Kind.UNO: {
+        "single": 0.3,
+        "row": 3,
+        "scatter": 3,
+        "fan": 2.5,
+        "splay": 1.5,
+        "piles": 0.5,
+        "heap": 2,
+    },
+    Kind.OTHER: {
+        "single": 0.7,
+        "row": 5,
+        "scatter": 3,
+        "grid": 1,
+        "splay": 0.8,
+        "pair": 0.8,
+        "heap": 1,
+    },
 }
+_CHAIR_LAYOUTS: dict[Kind, dict[str, float]] = {
+    Kind.STANDARD: {"seat_fan": 5, "seat_row": 2, "seat_melds": 1, "seat_sets": 1},
+    Kind.UNO: {"seat_fan": 2, "seat_row": 1},
+}
+"""Other decks are laid in a row or a grid."""
+_CHAIR_PHOTO = (1200, 1600)
 _JOKER_SHARE, _PASTED_SHARE = 0.045, 0.12
 _FILLS_AND_THINGS = ((0.94, None), (0.94, None), (0.7, None), (0.7, 4), (0.5, 4))
 """How much of the frame a whole hand takes up, and how many things lie round it."""
@@ -75,11 +107,14 @@ class Curriculum:
             more = self._layout(deck, kind)
             x = max(p.x for p in places) - min(p.x for p in more) + chance.uniform(1.4, 2.2)
             places = moved(places + moved(more, x, 0), 0, 0, math.pi / 2)
+        return self._with_any_back(deck, kind, places), places
+
+    def _with_any_back(self, deck: Printing, kind: Kind, places: list[Placement]) -> Printing:
+        """Printed decks have few backs between them, and other printings have other backs."""
         backs = any(place.label == BACK for place in places)
-        # Printed decks have few backs between them, and other printings have other backs.
-        if backs and chance.hit(0.7 if kind in (Kind.STANDARD, Kind.OTHER) else 0.15):
-            deck = with_back(deck, card_back(self.library.scenery, chance))
-        return deck, places
+        if backs and self.chance.hit(0.7 if kind in (Kind.STANDARD, Kind.OTHER) else 0.15):
+            return with_back(deck, card_back(self.library.scenery, self.chance))
+        return deck
 
     def _composed(self, deck: Printing, places: list[Placement], shot: Shot) -> Scene:
         if self.chance.hit(0.2):  # under even light, the edge of one card hardly shows on another
@@ -104,3 +139,15 @@ class Curriculum:
         size, fills = (side, side * 4 // 5), (fill * 0.75, fill)
         shot = Shot(size, None, tilt, harshness, things=things, covered=0.2, fill=fills)
         return self._composed(deck, places, shot)
+
+    def from_a_chair(self, harshness: float) -> Scene:
+        """One hand as its player photographs it, with the piles and the neighbours' cards."""
+        chance, kind = self.chance, self._kind()
+        deck = self.library.printing(kind, chance)
+        layout = chance.among(_CHAIR_LAYOUTS.get(kind, {"seat_row": 1}))
+        places = chairs.LAYOUTS[layout](deck, chance)
+        least_fill = 0.7 if layout in ("seat_melds", "seat_sets") else 0.3
+        shot = Shot(
+            _CHAIR_PHOTO, harshness=harshness, covered=0.1, fill=(least_fill, 0.9), chair=True
+        )
+        return self._composed(self._with_any_back(deck, kind, places), places, shot)

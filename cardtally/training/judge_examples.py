@@ -27,6 +27,7 @@ Case = tuple[Floats, Floats]
 """The features of one photo's outlines; the wanted answers, and then the reader's `back_odds`."""
 _MIN_DOUBT = 0.05
 """A second look is taken wherever the present judge has more doubt than this."""
+_CHAIR_SHARE = 0.3
 _QUICK_SHARE = 0.15
 """Of scenes that are read as video frames are."""
 _SAME_TIP = 0.14
@@ -44,9 +45,11 @@ class TrueCard:
 
 
 def _scene(curriculum: Curriculum) -> Scene:
-    """Mostly a whole hand, at times a part of one that the frame cuts."""
+    """A whole hand, by itself or from its player's chair; at times a part that the frame cuts."""
     chance = curriculum.chance
     width, harshness = chance.scale(65, 160), chance.uniform(0.1, 0.75)
+    if chance.hit(_CHAIR_SHARE):
+        return curriculum.from_a_chair(harshness)
     if chance.hit(0.2):
         return curriculum.scene(Shot((int(width * 5), int(width * 4)), width, 58, harshness))
     return curriculum.whole_hand(width, tilt=chance.choice((56, 56, 56, 68)), harshness=harshness)

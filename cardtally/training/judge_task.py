@@ -61,5 +61,5 @@ TASK = Task(
     uses=1,
     validation_batches=40,
     deck_reuse=3,
-    kind_shares=(50, 9, 17, 5, 19),
+    kind_shares=(52, 8, 14, 10, 16),
 )

@@ -141,7 +141,7 @@ def _losses(maps: Tensor, wanted: Tensor) -> dict[str, Tensor]:
 
     return {
         "heat": 1.5 * (focal * wanted[:, _HEAT_WEIGHT]).sum((1, 2)) / corners,
-        "cover": areas[:, 0],
+        "cover": 3 * areas[:, 0],
         "hidden": 6 * areas[:, 1],
         "leads": 0.7 * summed(cross_entropy(pose[:, spec.LEADS], true[:, spec.LEADS])),
         "offset": 0.5 * summed(error(spec.OFFSET) / true[:, spec.LENGTHS.start].exp()),
@@ -169,5 +169,5 @@ TASK = Task(
     uses=3.5,
     validation_batches=100,
     deck_reuse=60,
-    kind_shares=(52, 7, 13, 4, 24),
+    kind_shares=(52, 6, 11, 10, 21),
 )

@@ -35,7 +35,9 @@ _MAX_SHIFT = 0.5
 _MIN_SUIT_SHOWN, _MAX_SUIT_HIDDEN = 0.4, 0.16
 """Shares of the sign. It is symmetrical, so nearly half of it is enough."""
 _FIRST_PIP = Area(0.27, 0.2, 0.12, 0.14)
-_OF_ITS_COLOUR = {"C": "CS", "S": "CS", "D": "DH", "H": "DH"}
+_OTHER_OF_ITS_COLOUR = {"C": "S", "S": "C", "D": "H", "H": "D"}
+_HINTED_SUIT = 0.8
+"""The probability that is taught for a suit that only a sliver of the sign or a pip may tell."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,8 @@ class Example:
     turned: int = UNKNOWN
     shift: Floats | None = None
     mirrored: bool = False
-    suits: str | None = None
-    """Those that the crop leaves possible, if it does not show the label's own."""
+    suits: dict[str, float] | None = None
+    """The probability of each that the crop leaves possible, if it does not show the sign."""
 
     def targets(self) -> list[float]:
         rank, suit = (self.label, "") if self.label == JOKER else (self.label[:-1], self.label[-1:])
@@ -60,8 +62,8 @@ class Example:
             ("" if standard else self.label, spec.SYMBOLS),
         )
         classes = [names.index(name) if name in names else UNKNOWN for name, names in choices]
-        possible = (suit if self.suits is None else self.suits) if standard else ""
-        suits = [1 / len(possible) if each in possible else 0 for each in spec.SUITS]
+        possible = (self.suits or {suit: 1.0}) if standard else {}
+        suits = [possible.get(each, 0) for each in spec.SUITS]
         shift = [math.nan] * 8 if self.shift is None else self.shift.ravel().tolist()
         mirrored = self.mirrored if self.label or self.mirrored else UNKNOWN
         return [self.kind, *classes, self.legible, self.turned, mirrored, *suits, *shift]
@@ -101,19 +103,17 @@ def _kind_and_label(scene: Scene, number: int) -> tuple[Kind, str]:
     return kind, label if kind is Kind.STANDARD or label in spec.SYMBOLS else ""
 
 
-def possible_suits(scene: Scene, number: int, corner: int) -> str | None:
-    """None where the sign shows. With only the rank in sight, its ink leaves two suits.
-
-    Where a sliver of the sign or a pip may tell more, nothing is taught.
-    """
-    label, sign = scene.cards[number].label, scene.deck.suit
-    if sign is None or label[-1] not in _OF_ITS_COLOUR:
+def possible_suits(scene: Scene, number: int, corner: int) -> dict[str, float] | None:
+    """None where the sign shows. With only the rank in sight, its ink leaves two suits."""
+    suit, sign = scene.cards[number].label[-1], scene.deck.suit
+    if sign is None or suit not in _OTHER_OF_ITS_COLOUR:
         return None
     shown = scene.area_shown(number, corner, sign)
     if shown >= _MIN_SUIT_SHOWN:
         return None
     hidden = max(shown, scene.area_shown(number, corner, _FIRST_PIP)) <= _MAX_SUIT_HIDDEN
-    return _OF_ITS_COLOUR[label[-1]] if hidden else ""
+    own = 0.5 if hidden else _HINTED_SUIT
+    return {suit: own, _OTHER_OF_ITS_COLOUR[suit]: 1 - own}
 
 
 def card_examples(
@@ -138,8 +138,11 @@ def card_examples(
         )
         upright_shows = label and kind is not Kind.STANDARD
         yield Example(crop, kind, label, 1, turned if upright_shows else UNKNOWN, shift)
-    elif 0.15 < shown < 0.5 and chance.hit(0.08):
-        yield Example(_cut(picture, face_window(card.quad)), kind, legible=0)
+    # Without suits, a face is read even in a fan, where the crop shows mostly its neighbour.
+    covered = shown < 0.5 and (shown > 0.15 or scene.readable(number))
+    if covered and chance.hit(0.04 if kind is Kind.STANDARD else 0.6):
+        crop, _ = misplaced(picture, face_window(card.quad), True, chance)
+        yield Example(crop, kind, legible=0)
 
 
 def false_poses(

@@ -110,9 +110,9 @@ TASK = Task(
     _collate,
     _losses,
     _errors,
-    batch_size=256,
+    batch_size=128,
     uses=2.4,
-    validation_batches=50,
+    validation_batches=100,
     deck_reuse=4,
-    kind_shares=(60, 6, 10, 6, 18),
+    kind_shares=(62, 5, 9, 9, 15),
 )
