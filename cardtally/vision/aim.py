@@ -79,9 +79,8 @@ class _Picture:
         self._cut = [overlap(quad, frame) < _MIN_IN_FRAME for quad in quads]
         self.parts = list(map(tuple, find_clusters(self._table, range(len(quads)), _NEAT, deck)))
         self._widths = {part: card_width([quads[card] for card in part]) for part in self.parts}
-        self._small = {
-            part for part in self.parts if len(self._table.heaps(part)) <= 2 and not self._fan(part)
-        }
+        self._fans = set(filter(self._fan, self.parts))
+        self._small = {p for p in self.parts if len(self._table.heaps(p)) <= 2} - self._fans
 
     def _fan(self, part: _Part) -> bool:
         """Or a meld."""
@@ -98,7 +97,7 @@ class _Picture:
         if one_hand(table, first.cards, second.cards, self._deck):  # a card or a column has left
             return min(gap, _NEAT + (gap - _NEAT) / 4)
         if (
-            all(map(self._fan, first.parts + second.parts))
+            self._fans.issuperset(first.parts + second.parts)
             and table.parallel[pairs].mean() > _MIN_PARALLEL
         ):
             # A new row of melds starts below the longest one, however short the one above it is.

@@ -91,7 +91,7 @@ def _at_edge(view: View, cards: Sequence[Verdict]) -> bool:
     before = quads.min(axis=(0, 1)) / width
     after = (view.extent - quads.max(axis=(0, 1))) / width
     cut = (np.minimum(before, after) < _AT_THE_EDGE) & (np.abs(before - after) > _ROOM_OPPOSITE)
-    if len(cards) > 1 and (overlaps(list(quads)).max(axis=1) > _FANNED).all():
+    if cut.any() and len(cards) > 1 and (overlaps(list(quads)).max(axis=1) > _FANNED).all():
         # A fan is held by its foot, and can only go on the way that it is spread.
         spread = np.ptp(quads.mean(axis=1), axis=0)
         cut &= spread > spread.max() / 2
