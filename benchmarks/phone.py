@@ -160,14 +160,21 @@ def filming(bench: Bench) -> None:
 
 
 def memory(bench: Bench) -> None:
-    """Ten rounds of two 12 MP photos, on a repeat visit."""
+    """Ten rounds of two 12 MP photos, on a repeat visit.
+
+    They are given as files. Playwright unpacks bytes inside the tab, and that would be counted.
+    """
     rounds = []
     with bench.browser() as context:
         app = bench.playing(context)
         with watching() as samples:
             for number in range(2, 12):
                 for name, cards in (("Ana", "AS 2H 7C 9D"), ("Ben", "4C 5D JH KS")):
-                    app.give(f"Photograph: {name}", enlarged(io.BytesIO(photo(cards, seed=number))))
+                    path = bench.host.folder / f"given-{number}-{name}.jpg"
+                    path.write_bytes(enlarged(io.BytesIO(photo(cards, seed=number))))
+                    with app.page.expect_file_chooser() as chooser:
+                        app.tap(f"Photograph: {name}")
+                    chooser.value.set_files(path)
                 app.confirm("Ana")
                 rounds.append(f"{megabytes():.0f}")
                 app.tap(f"Enter round {number}")
