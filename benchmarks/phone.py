@@ -172,9 +172,7 @@ def memory(bench: Bench) -> None:
                 for name, cards in (("Ana", "AS 2H 7C 9D"), ("Ben", "4C 5D JH KS")):
                     path = bench.host.folder / f"given-{number}-{name}.jpg"
                     path.write_bytes(enlarged(io.BytesIO(photo(cards, seed=number))))
-                    with app.page.expect_file_chooser() as chooser:
-                        app.tap(f"Photograph: {name}")
-                    chooser.value.set_files(path)
+                    app.file_chooser(f"Photograph: {name}").set_files(path)
                 app.confirm("Ana")
                 rounds.append(f"{megabytes():.0f}")
                 app.tap(f"Enter round {number}")

@@ -57,9 +57,7 @@ def _saved(app: Phone, path: Path) -> Path:
 
 def _restore(app: Phone, path: Path, said: str) -> None:
     app.page.goto(f"{app.url}#/more")
-    with app.page.expect_file_chooser() as chooser:
-        app.tap("Restore a backup")
-    chooser.value.set_files(path)
+    app.file_chooser("Restore a backup").set_files(path)
     expect(app.page.get_by_text(said)).to_be_visible(timeout=1_800_000)
 
 

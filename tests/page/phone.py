@@ -92,10 +92,13 @@ class Phone:
             self.tap(control)
         return download.value.suggested_filename, download.value.path().read_bytes()
 
-    def give(self, control, data, name="image.jpg", within=None):
+    def file_chooser(self, control, within=None):
         with self.page.expect_file_chooser() as chooser:
             self.tap(control, within)
-        chooser.value.set_files(
+        return chooser.value
+
+    def give(self, control, data, name="image.jpg", within=None):
+        self.file_chooser(control, within).set_files(
             {"name": name, "mimeType": "application/octet-stream", "buffer": data}
         )
 
