@@ -126,6 +126,17 @@ def heap(deck: Printing, chance: Chance) -> list[Placement]:
     return _tossed(_deal(deck, chance.randint(4, 8), chance), chance.uniform(0.5, 0.8), chance)
 
 
+def buried(deck: Printing, chance: Chance) -> list[Placement]:
+    """A card whose two ends lie under others, so that only its middle shows."""
+    under, *others = _deal(deck, 3, chance)
+    places = [Placement(under, 0, 0, group=0)]
+    for way, label in zip((-1, 1), others, strict=True):
+        x, y = chance.gauss(0, 0.12), way * (0.5 / deck.aspect + chance.uniform(-0.1, 0.3))
+        angle = math.pi / 2 + chance.gauss(0, chance.choice((0.1, 0.5)))
+        places.append(Placement(label, x, y, angle, 0))
+    return places
+
+
 def fanned(labels: list[str], deck: Printing, group: int, chance: Chance) -> list[Placement]:
     height = 1 / deck.aspect
     pivot_x, pivot_y = chance.uniform(-0.45, 0.1), height * chance.uniform(0.3, 1.1)
@@ -322,6 +333,6 @@ LAYOUTS: dict[str, Callable[[Printing, Chance], list[Placement]]] = {
     layout.__name__: layout
     for layout in (
         *(single, row, grid, scatter, fan, melds, table, columns, crossed),
-        *(pair, stairs, splay, ribbon, heap, backs, piles),
+        *(pair, stairs, splay, ribbon, heap, buried, backs, piles),
     )
 }

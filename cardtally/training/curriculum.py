@@ -13,7 +13,7 @@ from cardtally.datasets.patterns import card_back
 from cardtally.datasets.scenes import Scene, Shot, compose
 from cardtally.labels import BACK, JOKER
 from cardtally.models.spec import Kind
-from cardtally.training.real_photos import seen_anew
+from cardtally.training.real_photos import seen_anew, turned
 
 _KINDS = (Kind.STANDARD, Kind.SKYJO, Kind.CABO, Kind.UNO, Kind.OTHER)
 _LAYOUTS: dict[Kind, dict[str, float]] = {
@@ -26,6 +26,7 @@ _LAYOUTS: dict[Kind, dict[str, float]] = {
         "columns": 1.5,
         "crossed": 1.2,
         "heap": 0.8,
+        "buried": 1,
         "pair": 1.2,
         "stairs": 0.8,
         "splay": 1.4,
@@ -42,6 +43,7 @@ _LAYOUTS: dict[Kind, dict[str, float]] = {
         "pair": 0.7,
         "piles": 0.9,
         "heap": 0.4,
+        "buried": 0.4,
     },
     Kind.UNO: {
         "single": 0.3,
@@ -51,6 +53,7 @@ _LAYOUTS: dict[Kind, dict[str, float]] = {
         "splay": 1.5,
         "piles": 0.5,
         "heap": 2,
+        "buried": 1.5,
     },
     Kind.OTHER: {
         "single": 0.7,
@@ -60,6 +63,7 @@ _LAYOUTS: dict[Kind, dict[str, float]] = {
         "splay": 0.8,
         "pair": 0.8,
         "heap": 1,
+        "buried": 0.6,
     },
 }
 _CHAIR_LAYOUTS: dict[Kind, dict[str, float]] = {
@@ -68,9 +72,23 @@ _CHAIR_LAYOUTS: dict[Kind, dict[str, float]] = {
 }
 """Other decks are laid in a row or a grid."""
 _CHAIR_PHOTO = (1200, 1600)
-_JOKER_SHARE, _PASTED_SHARE = 0.045, 0.12
+_JOKER_SHARE, _PASTED_SHARE, _SLIPPED_SHARE = 0.045, 0.12, 0.25
 _FILLS_AND_THINGS = ((0.94, None), (0.94, None), (0.7, None), (0.7, 4), (0.5, 4))
 """How much of the frame a whole hand takes up, and how many things lie round it."""
+
+
+def _with_one_slipped(places: list[Placement], chance: Chance) -> list[Placement]:
+    """One card has slid towards the next of its group, which hides a part of its index."""
+    at = chance.randrange(len(places))
+    card, above = places[at], places[min(at + 1, len(places) - 1)]
+    share = chance.uniform(0.2, 0.6) * (card.group == above.group)
+    slipped = replace(
+        card,
+        x=card.x + (above.x - card.x) * share,
+        y=card.y + (above.y - card.y) * share,
+        angle=card.angle + math.remainder(above.angle - card.angle, math.pi / 2) * share,
+    )
+    return [*places[:at], slipped, *places[at + 1 :]]
 
 
 @dataclass(frozen=True)
@@ -85,6 +103,8 @@ class Curriculum:
         chance = self.chance
         layout = chance.among(_LAYOUTS[kind])
         places = LAYOUTS[layout](deck, chance)
+        if layout in ("fan", "melds", "columns", "ribbon") and chance.hit(_SLIPPED_SHARE):
+            places = _with_one_slipped(places, chance)
         if JOKER in deck.labels:
             places = [replace(p, label=JOKER) if chance.hit(_JOKER_SHARE) else p for p in places]
         hidden = 0.35 * chance.hit(0.15) or float(chance.hit(0.5 if layout == "pair" else 0.02))
@@ -131,7 +151,7 @@ class Curriculum:
     def whole_hand(self, card_width: float, tilt: float, harshness: float) -> Scene:
         """In a frame large enough that the cards are about this many pixels wide."""
         if self.real and self.chance.hit(self.real_share):
-            return self.chance.choice(self.real)
+            return turned(self.chance.choice(self.real), self.chance.randrange(4))
         deck, places = self.deal()
         reach = max(math.hypot(a.x - b.x, a.y - b.y) for a in places for b in places) + 1.8
         fill, things = self.chance.choice(_FILLS_AND_THINGS)

@@ -41,9 +41,10 @@ def _follow(average: nn.Module, network: nn.Module, share: float) -> None:
 def _forward(network: nn.Module, batch: Batch) -> tuple[Tensor, Tensor]:
     device = next(network.parameters()).device
     inputs, wanted = (torch.from_numpy(array).to(device) for array in batch)
-    if inputs.ndim == 4:
+    if pictures := inputs.ndim == 4:
         inputs = inputs.contiguous(memory_format=torch.channels_last)
-    with torch.autocast(device.type, torch.bfloat16, quick_type(device) is torch.bfloat16):
+    halved = pictures and quick_type(device) is torch.bfloat16  # it slows the judge's small layers
+    with torch.autocast(device.type, torch.bfloat16, halved):
         output = network(inputs)
     return output.float(), wanted
 

@@ -80,6 +80,16 @@ def load_real_photos(
     return [_scene(entry, found) for entry, found in chosen[part] if found["cards"]]
 
 
+def turned(scene: Scene, quarters: int) -> Scene:
+    """Anticlockwise, by so many quarter turns."""
+    for _ in range(quarters):
+        width = scene.image.shape[1]
+        cards = (replace(c, quad=c.quad[:, ::-1] * (1, -1) + (0, width)) for c in scene.cards)
+        image, owner = (np.ascontiguousarray(np.rot90(each)) for each in (scene.image, scene.owner))
+        scene = Scene(image, scene.deck, tuple(cards), owner)
+    return scene
+
+
 def seen_anew(scene: Scene, shot: Shot, chance: Chance) -> Scene:
     """Part of a real photo, turned, scaled and lit differently."""
     assert shot.card_width is not None
