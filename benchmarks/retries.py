@@ -30,7 +30,6 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
     },
     "the sideways try": {"classify.examine._UPRIGHT_REAL": -1},
     "reading a hard crop again": {"classify.examine._MIN_REREAD_WEIGHT": 2},
-    "the second look": {"judge.verdicts.Findings.doubtful_places": []},
     "the mirror image": {"pipeline._MIN_MIRRORED_SHARE": 2},
 }
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -118,6 +120,44 @@ def test_the_judge_sees_hands_from_a_chair(kind):
     curriculum = Curriculum(Library(fonts=[BUILT_IN]), [], shares, Chance(kind))
     cards = [card for _ in range(3) for card in curriculum.from_a_chair(0.2).cards]
     assert {card.group is None for card in cards} == {True, False}
+
+
+def test_cards_beyond_the_hand_teach_the_judge_nothing(networks):
+    from cardtally.training.judge_examples import TrueCard, targets
+    from cardtally.training.reader_examples import UNKNOWN
+
+    outlines = [card for card in examined(networks, photo("AS 7D"))[0] if card.presence > 4]
+    own, aside = (TrueCard(card.label, card.quad, True, True) for card in outlines)
+    unseen = replace(own, quad=own.quad + 5)
+    for beyond, missed in ((False, 1), (True, 0)):
+        wanted = targets(outlines[:1], [own, replace(unseen, aside=beyond)])
+        assert wanted[0, [spec.COUNTS, spec.NEXT_TO_MISSED]].tolist() == [1, missed]
+    wanted = targets(outlines, [own, replace(aside, aside=True)])
+    assert wanted[:, spec.COUNTS].tolist() == [1, UNKNOWN]
+
+
+def test_the_noise_on_the_judges_features_leaves_the_neighbours_alone(networks):
+    from cardtally.training.judge_task import KeptCases
+
+    plain = features(*examined(networks, photo("AS 7D")))
+    noisy = KeptCases([(plain, np.zeros((len(plain), 5)))], Chance(1)).batch()[0][: len(plain)]
+    first_pair = spec.OWN_FEATURES + spec.NEIGHBOURS
+    assert np.flatnonzero((noisy == plain).all(axis=0)).tolist() == [
+        *range(spec.OWN_FEATURES, first_pair),
+        *range(first_pair, spec.JUDGE_FEATURES, spec.PAIR_FEATURES),
+    ]
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_turned_scene_keeps_its_cards_where_they_show(quarters):
+    from cardtally.training.real_photos import turned
+
+    scene = laid_on_a_grey_table(plain_deck(), [Placement("7H", 0, 0), Placement("2S", 2, 0.4)])
+    scene = turned(scene, quarters)
+    assert (
+        scene.image.shape[:2] == scene.owner.shape == GOOD_SHOT.size[:: 1 if quarters % 2 else -1]
+    )
+    assert [scene.face_shown(card) for card in range(2)] == [1, 1]
 
 
 def test_the_embedder_trains_and_is_validated(cli, tmp_path):

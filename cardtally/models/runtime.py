@@ -8,6 +8,7 @@ import onnxruntime
 
 from cardtally.arrays import Floats
 from cardtally.errors import InputError
+from cardtally.models import spec
 from cardtally.models.network import SHIPPED, Networks, fingerprint, model_path
 
 
@@ -25,6 +26,11 @@ class OnnxNetwork:
             path, options, providers=["CPUExecutionProvider"]
         )
 
+    @property
+    def channels(self) -> int:
+        """The input's second axis."""
+        return int(self._session.get_inputs()[0].shape[1])
+
     def __call__(self, batch: Floats) -> Floats:
         return np.asarray(self._session.run(None, {"input": np.ascontiguousarray(batch)})[0])
 
@@ -34,6 +40,16 @@ def _judge_is_stale(folder: Path) -> bool:
     if (folder / "judge.onnx").exists() or not all(model_path(folder, n).exists() for n in judged):
         return False
     return fingerprint(folder, judged) != fingerprint(SHIPPED, judged)
+
+
+def _judge(path: Path) -> OnnxNetwork:
+    judge = OnnxNetwork(path, threads=1)
+    if judge.channels != spec.JUDGE_FEATURES:
+        raise InputError(
+            f"{path} is a judge for another version of cardtally; "
+            "remove it, and train the judge again"
+        )
+    return judge
 
 
 def load_networks(threads: int = 1, folder: Path = SHIPPED) -> Networks:
@@ -47,6 +63,6 @@ def load_networks(threads: int = 1, folder: Path = SHIPPED) -> Networks:
     return Networks(
         OnnxNetwork(model_path(folder, "locator"), threads),
         OnnxNetwork(model_path(folder, "reader"), threads),
-        OnnxNetwork(model_path(folder, "judge"), threads=1),
+        _judge(model_path(folder, "judge")),
         OnnxNetwork(model_path(folder, "embedder"), threads),
     )

@@ -86,8 +86,8 @@ def match_odds(cosines: Any, weights: Any) -> Any:
 # The judge's input has a row for each outline: its own features, how many rows further on each of
 # its nearest neighbours is, and for each of those the features of the pair. A pair's first feature
 # is 0 if there is no such neighbour.
-OWN_FEATURES, NEIGHBOURS, PAIR_FEATURES = 61, 14, 28
-HIDDEN_NEARBY = OWN_FEATURES - 1  # how much card seems to lie under a thing, in no outline
+OWN_FEATURES, NEIGHBOURS, PAIR_FEATURES = 73, 14, 32
+JUDGE_FEATURES = OWN_FEATURES + NEIGHBOURS * (1 + PAIR_FEATURES)
 
 # The judge's output columns.
 COUNTS = 0  # the outline is a card, and the best outline of that card

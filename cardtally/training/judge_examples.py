@@ -19,15 +19,13 @@ from cardtally.vision.classify.examine import CropReader, examine
 from cardtally.vision.geometry import as_complex, edge_lengths, overlap
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.features import features
-from cardtally.vision.judge.selection import back_odds, judge
-from cardtally.vision.locate.search import locate, second_look
+from cardtally.vision.judge.selection import back_odds
+from cardtally.vision.locate.search import locate
 from cardtally.vision.native.pictures import ArrayPicture
 
 Case = tuple[Floats, Floats]
 """The features of one photo's outlines; the wanted answers, and then the reader's `back_odds`."""
-_MIN_DOUBT = 0.05
-"""A second look is taken wherever the present judge has more doubt than this."""
-_CHAIR_SHARE = 0.3
+_CHAIR_SHARE = 0.2
 _QUICK_SHARE = 0.15
 """Of scenes that are read as video frames are."""
 _SAME_TIP = 0.14
@@ -42,6 +40,12 @@ class TrueCard:
     readable: bool
     shows: bool
     """Enough of it shows that a person would ask about it."""
+    aside: bool = False
+    """It lies beyond the hand that was photographed, and teaches nothing.
+
+    Such cards are small, stacked or cut by the frame. A judge that learns from them takes every
+    scrap of clutter for a card that was missed.
+    """
 
 
 def _scene(curriculum: Curriculum) -> Scene:
@@ -55,14 +59,22 @@ def _scene(curriculum: Curriculum) -> Scene:
     return curriculum.whole_hand(width, tilt=chance.choice((56, 56, 56, 68)), harshness=harshness)
 
 
+def _shows(scene: Scene, card: int) -> bool:
+    """In a fan that is hardly more than a part of its index."""
+    indices = (scene.area_shown(card, corner, scene.deck.index) for corner in scene.deck.indexed)
+    return scene.face_shown(card) > 0.1 or max(indices, default=0) > 0.3
+
+
 def _truth(scene: Scene) -> list[TrueCard]:
     longest = max(scene.image.shape[:2])
+    has_a_hand = any(card.group is not None for card in scene.cards)
     return [
         TrueCard(
             card.label,
             card.quad / longest,
             scene.readable(place),
-            card.group is not None and scene.face_shown(place) > 0.1,
+            card.group is not None and _shows(scene, place),
+            has_a_hand and card.group is None,
         )
         for place, card in enumerate(scene.cards)
     ]
@@ -77,27 +89,19 @@ def _unsure(scene: Scene, outlines: Sequence[Evidence]) -> list[bool]:
 
 
 def cases(curriculum: Curriculum, networks: Networks) -> list[Case]:
-    """A new scene after the first look, and after the second. Some get the wrong deck."""
-    scene, chance, found = _scene(curriculum), curriculum.chance, list[Case]()
+    """That of a new scene, unless nothing is found in it. Some get the wrong deck."""
+    scene, chance = _scene(curriculum), curriculum.chance
     deck = DECKS.get(scene.deck.kind.name.lower(), CABO)
     if chance.hit(0.4 if scene.deck.kind is Kind.OTHER else 0.02):
         deck = chance.choice([deck for deck in DECKS.values() if not deck.read_as])
     quick = chance.hit(_QUICK_SHARE)
     survey = locate(networks.locator, View(ArrayPicture(scene.image)), False, quick)
-    crops = CropReader(networks.reader, survey, deck, quick)
-    while outlines := examine(crops, survey.corners):
-        wanted = targets(outlines, _truth(scene))
-        wanted[_unsure(scene, outlines), : spec.JUDGE_COLUMNS] = UNKNOWN
-        found.append((features(outlines, survey).astype(np.float16), wanted))
-        places = [
-            card.quad.mean(axis=0)
-            for card in judge(networks.judge, outlines, survey)
-            if max(min(card.counts, 1 - card.counts * card.right), card.next_to_missed) > _MIN_DOUBT
-        ]
-        if quick or len(found) == 2 or not places:
-            break
-        survey = second_look(networks.locator, survey, places)
-    return found
+    outlines = examine(CropReader(networks.reader, survey, deck, quick), survey.corners)
+    if not outlines:
+        return []
+    wanted = targets(outlines, _truth(scene))
+    wanted[_unsure(scene, outlines), : spec.JUDGE_COLUMNS] = UNKNOWN
+    return [(features(outlines, survey).astype(np.float16), wanted)]
 
 
 def _agrees(card: Evidence, true: TrueCard) -> bool:
@@ -146,7 +150,9 @@ def targets(outlines: Sequence[Evidence], truth: Sequence[TrueCard]) -> Floats:
             if owners[place] == number
         }
         best = max(own, key=own.__getitem__, default=None)
-        if best is not None and (true.readable or own[best][0]):
+        if true.aside:
+            wanted[list(own), : spec.JUDGE_COLUMNS] = UNKNOWN
+        elif best is not None and (true.readable or own[best][0]):
             wanted[best, spec.COUNTS] = 1
             wanted[best, spec.RIGHT] = (
                 UNKNOWN if true.label == BACK else _agrees(outlines[best], true)

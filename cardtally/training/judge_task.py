@@ -15,6 +15,8 @@ from cardtally.training.reader_examples import UNKNOWN
 from cardtally.training.task import Batch, Task
 
 _BATCH = 32
+_NOISE = 0.1
+"""Added to the features in training, or the judge would learn its scenes by heart."""
 _COLUMNS = {
     "counts": spec.COUNTS,
     "right": spec.RIGHT,
@@ -26,6 +28,19 @@ _COLUMNS = {
 def _collate(chosen: Sequence[Case], chance: Chance) -> Batch:
     inputs, wanted = zip(*chosen, strict=True)
     return np.vstack(inputs, dtype=np.float32), np.vstack(wanted)
+
+
+def _with_noise(inputs: Floats, chance: Chance) -> Floats:
+    """Which outlines are neighbours stays as it is."""
+    count, first_pair = len(inputs), spec.OWN_FEATURES + spec.NEIGHBOURS
+    noise = np.zeros_like(inputs)
+    noise[:, : spec.OWN_FEATURES] = chance.noise(count, spec.OWN_FEATURES)
+    # Far fewer numbers to draw than one for each pair.
+    pairs = chance.noise(count, 1, spec.PAIR_FEATURES)
+    pairs = (pairs + chance.noise(spec.NEIGHBOURS, spec.PAIR_FEATURES)) * 0.7
+    pairs[..., 0] = 0
+    noise[:, first_pair:] = pairs.reshape(count, -1)
+    return inputs + noise * _NOISE
 
 
 def _losses(columns: Tensor, wanted: Tensor) -> dict[str, Tensor]:
@@ -46,7 +61,8 @@ class KeptCases:
     chance: Chance
 
     def batch(self) -> Batch:
-        return _collate(self.chance.choices(self.kept, k=_BATCH), self.chance)
+        inputs, wanted = _collate(self.chance.choices(self.kept, k=_BATCH), self.chance)
+        return _with_noise(inputs, self.chance), wanted
 
     def report(self, losses: Floats) -> None:
         pass

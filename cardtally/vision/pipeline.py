@@ -11,7 +11,7 @@ from cardtally.vision.imaging import Photo, View
 from cardtally.vision.judge.selection import judge
 from cardtally.vision.judge.verdicts import Findings, decide
 from cardtally.vision.locate.corners import Survey
-from cardtally.vision.locate.search import locate, second_look
+from cardtally.vision.locate.search import locate
 from cardtally.vision.reading import Reading
 from cardtally.vision.taught.gallery import Gallery
 from cardtally.vision.taught.matching import match_examples
@@ -30,7 +30,7 @@ def read(
     """`gallery` holds a taught deck's examples, and a `table` shows several players' hands.
 
     A deck or table of None is told from the photo. A `quick` reading, as of a video frame, looks
-    at fewer pixels, and only once.
+    at fewer pixels and fewer crops.
     """
     view = View(photo)
     survey = locate(networks.locator, view, table, quick)
@@ -47,19 +47,9 @@ def read(
 def _find_cards(
     networks: Networks, survey: Survey, deck: Deck, gallery: Gallery | None, quick: bool
 ) -> Findings:
-    crops = CropReader(networks.reader, survey, deck, quick)
-
-    def one_pass(survey: Survey) -> Findings:
-        outlines = examine(crops, survey.corners)
-        candidates = judge(networks.judge, outlines, survey)
-        if gallery:
-            candidates = match_examples(gallery, survey.view, candidates)
-        return decide(candidates)
-
-    found = one_pass(survey)
-    if quick or not (places := found.doubtful_places) or found.mirrored > 2 * _MIN_MIRRORED_SHARE:
-        return found
-    return one_pass(second_look(networks.locator, survey, places)).checked_against(found)
+    outlines = examine(CropReader(networks.reader, survey, deck, quick), survey.corners)
+    candidates = judge(networks.judge, outlines, survey)
+    return decide(match_examples(gallery, survey.view, candidates) if gallery else candidates)
 
 
 def _legibility(found: Findings) -> float:

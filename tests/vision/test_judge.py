@@ -10,6 +10,7 @@ import pytest
 from cardtally.datasets.layouts import Placement
 from cardtally.datasets.staging import stage
 from cardtally.deck import STANDARD
+from cardtally.errors import InputError
 from cardtally.models import spec
 from cardtally.models.network import SHIPPED, fingerprint
 from cardtally.models.runtime import load_networks
@@ -34,7 +35,7 @@ def examined(networks, data):
 def test_any_number_of_outlines_gives_the_features_of_the_spec(networks, count):
     outlines, seen = examined(networks, photo(MELDS))
     rows = features(outlines[:count], seen)
-    assert rows.shape == (count, spec.OWN_FEATURES + spec.NEIGHBOURS * (1 + spec.PAIR_FEATURES))
+    assert rows.shape == (count, spec.JUDGE_FEATURES)
     assert np.isfinite(rows).all()
 
 
@@ -66,21 +67,12 @@ def test_what_was_left_out_may_need_review(networks, doubts, missed):
     assert bool(serious(decide(cards + others).doubts)) == missed
 
 
-@pytest.mark.parametrize(("area", "column"), [("cover", -8), ("hidden", -1)])
+@pytest.mark.parametrize(("area", "column"), [("cover", 53), ("hidden", 60)])
 def test_the_judge_is_told_of_card_that_no_outline_explains(networks, area, column):
     outlines, seen = examined(networks, photo("AS 7D"))
     all_over = replace(seen, **{area: np.ones_like(seen.cover)})
-    plain, covered = (
-        features(outlines, each)[0, spec.OWN_FEATURES + column] for each in (seen, all_over)
-    )
+    plain, covered = (features(outlines, each)[0, column] for each in (seen, all_over))
     assert plain < 0.1 < 1 < covered
-
-
-def test_what_hides_a_card_beside_the_hand_needs_review(networks):
-    outlines, seen = examined(networks, photo("AS 7D"))
-    for hidden, asked in ((seen.hidden, False), (np.full_like(seen.hidden, 0.1), True)):
-        found = decide(judge(networks.judge, outlines, replace(seen, hidden=hidden)))
-        assert bool(serious(found.doubts)) == asked
 
 
 def test_a_card_whose_indices_are_both_covered_is_not_passed_over(networks):
@@ -97,3 +89,9 @@ def test_a_folder_of_models_may_leave_out_the_judge(tmp_path):
     (tmp_path / "with/judge.onnx").write_bytes(b"another judge")
     assert fingerprint(tmp_path / "without") == fingerprint() != fingerprint(tmp_path / "with")
     assert read(load_networks(folder=tmp_path / "without"), photo("AS 7D")).labels == ("AS", "7D")
+
+
+def test_a_judge_that_takes_other_features_is_refused(monkeypatch):
+    monkeypatch.setattr(spec, "JUDGE_FEATURES", spec.JUDGE_FEATURES + 1)
+    with pytest.raises(InputError, match="train the judge again"):
+        load_networks()

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from cardtally.deck import CABO, SKYJO, STANDARD
+from cardtally.deck import CABO, SKYJO
 from cardtally.models import spec
 from cardtally.models.spec import Kind
 from cardtally.vision.assemble import assemble
@@ -17,8 +17,7 @@ from cardtally.vision.imaging import View
 from cardtally.vision.join import Outline, join
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.judge.verdicts import Doubt, Findings, Verdict, decide
-from cardtally.vision.locate import search
-from cardtally.vision.locate.corners import MAX_CORNERS, Corner, Survey, detect, suppress_duplicates
+from cardtally.vision.locate.corners import Corner, detect, suppress_duplicates
 from cardtally.vision.native.pictures import ArrayPicture
 from cardtally.vision.reading import SURE
 from cardtally.vision.seat import seat
@@ -148,17 +147,6 @@ def test_a_table_with_one_hand_is_doubted():
     assert table_of((10 + 16j, 4, 1)) == ([4], 0, ["maybe_missed"])
 
 
-def lying(*places, counts=1):
-    cards = [Verdict("7", 0.2, (), quad(at), Kind.CABO, True, counts=counts) for at in places]
-    return Findings(cards, [])
-
-
-def test_a_second_look_that_loses_a_card_is_doubted():
-    assert lying(0, 2.1).checked_against(lying(0, 2)).doubts == []
-    assert len(lying(0).checked_against(lying(0, 2)).doubts) == 1
-    assert lying(0).checked_against(lying(0, 2, counts=0.6)).doubts == []
-
-
 @pytest.mark.parametrize(
     ("columns", "at", "doubted"),
     [(3, 1.7, True), (3, 4.55, False), (4, 3, False)],
@@ -170,12 +158,6 @@ def test_a_doubt_counts_only_where_the_grid_has_room(columns, at, doubted):
     view = View(ArrayPicture(np.full((400, 400, 3), 200, np.uint8)))
     found = Findings(cards, [Doubt(np.array([10 + at, 10]) / 20)])
     assert assemble(view, found, SKYJO, table=False).needs_review == doubted
-
-
-def test_a_face_down_pile_gets_no_second_look():
-    back = Verdict("BACK", 1, (), quad(), Kind.BACK, True)
-    found = Findings([back], [Doubt(np.array([0.2, 0.1])), Doubt(np.array([2.0, 0.0]))])
-    assert [place.tolist() for place in found.doubtful_places] == [[2, 0]]
 
 
 @pytest.mark.parametrize("turn", [1, cmath.rect(1, 2.2)])
@@ -258,24 +240,6 @@ def test_a_card_with_only_faint_corners_needs_review(heat, sure):
     assert (card.confidence >= SURE) == sure
 
 
-@pytest.mark.parametrize(
-    ("strength", "counts", "apart", "sure"),
-    [
-        (0.65, 1, 0.4, False),
-        (0.99, 0.94, 0.4, False),
-        (0.99, 1, 0.4, True),
-        (0.65, 0.94, 1.1, True),
-    ],
-)
-def test_a_doubted_card_on_its_twin_may_be_one_card(strength, counts, apart, sure):
-    pair = seven(0.99), seven(0.99)
-    for card, at in zip(pair, (0, apart), strict=True):
-        card.deck, card.kinds, card.quad = STANDARD, np.eye(7)[Kind.STANDARD], quad(at)
-    pair[0].strength = strength
-    cards = decide([Candidate(pair[0], counts, 1), Candidate(pair[1], 1, 1)]).cards
-    assert [card.confidence >= SURE for card in cards] == [sure, True]
-
-
 def labelled(strength, examples, familiar=False, odds=9):
     """The reader says 7, and the card is equally like each example. ! marks a correction."""
     pictures = [Picture(e, e, e.strip("!"), "!" in e, True, False, None) for e in examples.split()]
@@ -309,11 +273,3 @@ def labelled(strength, examples, familiar=False, odds=9):
 )
 def test_which_label_wins(arguments, expected):
     assert labelled(*arguments) == expected
-
-
-def test_a_second_look_that_finds_too_many_corners_is_dropped(monkeypatch):
-    crowd = [corner for x in range(3, MAX_CORNERS, 3) for corner in corners(x + 0j)]
-    monkeypatch.setattr(search, "_look", lambda *_: crowd)
-    seen = Survey(None, corners(), np.zeros((1, 1)), np.zeros((1, 1)), 1)
-    places = [np.array([x, 0.0]) for x in range(MAX_CORNERS)]
-    assert search.second_look(None, seen, places).corners == seen.corners

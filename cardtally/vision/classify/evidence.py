@@ -87,10 +87,16 @@ class Evidence:
         return np.asarray(np.log(sum(read.colour for read in reads) / len(reads) + 20))
 
     @cached_property
-    def index_at(self) -> Points:
-        """The middle of the index that was read best."""
-        best = max(self.corners or self.predictions, key=lambda read: read.weight)
-        return np.asarray(best.better_window.mean(axis=0))
+    def ranks(self) -> Floats:
+        """As `labels`, whatever the suit."""
+        if not self.deck.suited:
+            return self.labels
+        return np.append(self.labels[:-1].reshape(-1, len(spec.SUITS)).sum(axis=1), self.labels[-1])
+
+    @cached_property
+    def index(self) -> Prediction:
+        """The index that was read best."""
+        return max(self.corners or self.predictions, key=lambda read: read.weight)
 
     @cached_property
     def legible(self) -> float:

@@ -17,7 +17,7 @@ from cardtally.vision.classify.evidence import Evidence, log_odds
 from cardtally.vision.classify.reader import Prediction
 from cardtally.vision.filters import box_sums
 from cardtally.vision.geometry import as_complex, depths
-from cardtally.vision.locate.corners import Corner, Survey
+from cardtally.vision.locate.corners import FIRM_HEAT, Corner, Survey
 
 _ACROSS, _DOWN = (grid.ravel() for grid in np.meshgrid(*[np.linspace(0.125, 0.875, 4)] * 2))
 _SPREAD = np.stack(
@@ -25,7 +25,7 @@ _SPREAD = np.stack(
 )
 """Times a quad, points spread evenly over it."""
 _FAR = 3.0
-_MIN_HIDDEN = 0.05
+_MIN_HIDDEN, _MIN_COVER = 0.05, 0.15
 _PATCH_SIDE = 0.3
 """In card widths, of the smallest patch of cover that may be a card that was missed."""
 
@@ -74,6 +74,23 @@ def _of_reading(card: Evidence) -> list[float]:
     ]
 
 
+def _of_doubts(card: Evidence) -> list[float]:
+    """Signs that a crop shows a neighbour's print, or only a part of the card's own."""
+    face, (across, down) = card.face, card.index.shifts.mean(axis=0)
+    return [
+        _odds(card.ranks.max()),
+        2 * (face.clarity - face.weight * face.labels[card.best]) if face else 0,
+        _odds(card.index.mirrored),
+        across * 10,
+        down * 10,
+    ]
+
+
+def _plainness(card: Evidence) -> list[float]:
+    heat = max(corner.heat for _, corner in card.outline.found)
+    return [card.presence / 10, (heat - FIRM_HEAT) * 5, _odds(card.index.clarity)]
+
+
 def _near(gaps: Floats) -> Floats:
     """Spreads out the small distances, which matter most."""
     return np.asarray(np.log(np.minimum(gaps, _FAR) + 0.04) / 2)
@@ -84,7 +101,10 @@ def _deep(inside: Floats) -> Floats:
 
 
 class _Layout:
-    """All outlines as arrays. `others` holds the nearest neighbours of each, and then itself."""
+    """All outlines as arrays. `others` holds the nearest neighbours of each, and then itself.
+
+    `indices` holds the middle of each best index, and `across` the direction in which it is read.
+    """
 
     def __init__(self, cards: Sequence[Evidence]) -> None:
         self.cards = cards
@@ -96,9 +116,12 @@ class _Layout:
         self.sizes = np.sqrt(self.sides.prod(axis=1) * 0.7)
         self.presence = np.array([card.presence for card in cards])
         self.kinds = np.array([card.kinds for card in cards])
+        windows = as_complex(np.array([card.index.better_window for card in cards]))
+        self.indices = windows.mean(axis=1)
+        self.across = np.exp(1j * np.angle(windows[:, 1] - windows[:, 0]))
         self.rows = np.arange(len(cards))[:, None]
-        middles = self.quads.mean(axis=1)
-        self.apart = np.abs(middles - middles[:, None])
+        self.middles = self.quads.mean(axis=1)
+        self.apart = np.abs(self.middles - self.middles[:, None])
         order = np.argsort(np.where(self.rows == self.rows.T, np.inf, self.apart), axis=1)
         self.others = order[:, np.minimum(np.arange(spec.NEIGHBOURS), len(cards) - 1)]
 
@@ -127,13 +150,16 @@ class _Layout:
         alike = (labels @ labels.T)[own, other]
         presence, backs = self.presence, self.kinds[:, Kind.BACK]
         colours = np.array([card.colour for card in self.cards])
-        indices = as_complex(np.array([card.index_at for card in self.cards]))
+        ranks = np.array([card.ranks for card in self.cards])
+        same_rank = (ranks @ ranks.T)[own, other]
+        steps = (self.indices[other] - self.indices[own]) / self.sizes[own]
+        upright = steps * np.conj(self.across[own])
         axes = self.edges[:, 1] - self.edges[:, 3] + 1e-9
         turn = np.angle(axes[own] / axes[other])
         columns = [
             own != other,
             _near(self.apart[own, other] / self.sizes[own]),
-            _near(np.abs(indices[own] - indices[other]) / self.sizes[own]),
+            _near(np.abs(steps)),
             np.log(self.sizes[own] / self.sizes[other]) * 3,
             _near(np.abs(np.sin(turn))),
             alike * 2,
@@ -145,23 +171,44 @@ class _Layout:
             backs[other] * 2,
             (self.kinds @ self.kinds.T)[own, other] * 2,
             np.tanh(presence[other] / 6),
+            np.log(same_rank + 1e-3) / 4,
+            _deep(upright.real),
+            _deep(upright.imag),
+            (self.across[own] * np.conj(self.across[other])).real,
         ]
         return np.stack(columns, axis=-1)
 
     def _unexplained(self, survey: Survey, width: float) -> list[Floats]:
-        """Near each outline, the area that looks like card and yet lies in no outline."""
-        rows, columns = np.nonzero(survey.cover > 0.5)
+        """Near each outline, the area that looks like card and yet lies in no outline.
+
+        First that in solid patches, and then all of it, slivers and faint cover too.
+        """
+        rows, columns = np.nonzero(survey.cover > _MIN_COVER)
         cells = (columns + 0.5 + (rows + 0.5) * 1j) * survey.cell
-        rest = np.zeros(survey.cover.shape, bool)
         for quad in self.quads[self.presence > 0]:
             outside = depths(cells, quad) < -survey.cell / 2
             rows, columns, cells = rows[outside], columns[outside], cells[outside]
-        rest[rows, columns] = True
+        cover, rest = survey.cover[rows, columns], np.zeros(survey.cover.shape, bool)
+        rest[rows, columns] = cover > 0.5
         side = max(2, round(width / survey.cell * _PATCH_SIDE))
-        solid = cells[box_sums(rest, side)[rows, columns] == side * side]
-        gaps = np.abs(solid - self.quads.mean(axis=1)[:, None]) / width
-        areas = ((gaps < reach).sum(axis=1) * (survey.cell / width) ** 2 for reach in (1.2, 2.2))
-        return [np.log1p(area * 20) / 2 for area in areas]
+        solid = box_sums(rest, side)[rows, columns] == side * side
+        gaps, cell = np.abs(cells - self.middles[:, None]) / width, (survey.cell / width) ** 2
+        parts = ((1.2, solid), (2.2, solid), (1.2, cover), (2.2, cover))
+        return [np.log1p((gaps < reach) @ (share * cell) * 20) / 2 for reach, share in parts]
+
+    def _dropped(self, survey: Survey, width: float) -> Floats:
+        """The heat of the corners near each outline that the reader refuted."""
+        used = {corner for card in self.cards for _, corner in card.outline.found}
+        dropped = [corner for corner in survey.corners if corner not in used]
+        gaps = np.abs(np.array([c.tip for c in dropped]) - self.middles[:, None]) / width
+        return np.asarray(np.log1p((gaps < 1.2) @ np.array([c.heat for c in dropped]) * 3))
+
+    def _spacing(self) -> list[Floats]:
+        """To the two nearest indices, against what is usual here. A lost card leaves a gap."""
+        gaps = np.abs(self.indices - self.indices[:, None]) / self.sizes[:, None]
+        gaps = np.where((self.presence > 0) & (self.rows != self.rows.T), gaps, _FAR)
+        nearest = _near(np.sort(np.pad(gaps, ((0, 0), (0, 1)), constant_values=_FAR))[:, :2])
+        return list((nearest - np.median(nearest[:, 0])).T * 3)
 
     def _hidden(self, survey: Survey, width: float) -> list[Floats]:
         """The area of card that seems to lie under a thing: in each outline, and beside it."""
@@ -170,7 +217,7 @@ class _Layout:
         areas = survey.hidden[rows, columns] * (survey.cell / width) ** 2
         inside = depths(cells, self.quads) > 0
         free = ~inside[self.presence > 0].any(axis=0)
-        gaps = np.abs(cells - self.quads.mean(axis=1)[:, None]) / width
+        gaps = np.abs(cells - self.middles[:, None]) / width
         parts = (inside, free & (gaps < 1.2), free & (gaps < 2.2))
         return [np.log1p(part @ areas * 30) / 2 for part in parts]
 
@@ -185,6 +232,7 @@ class _Layout:
         sizes, shapes = np.log(self.sizes), np.log(self.sides[:, 0] / self.sides[:, 1])
         zooms = np.array([card.outline.found[0][1].zoom for card in self.cards])
         width = survey.card_width or float(np.median(self.sizes))
+        unexplained = self._unexplained(survey, width)
         columns = [
             np.log(self.sizes / width) * 3,
             np.log(self.sides[:, 0] / self.sides[:, 1] / 0.7) * 3,
@@ -196,14 +244,18 @@ class _Layout:
             survey.covers(spread).mean(axis=1) * 2,
             np.where(self.found, 1 - covered, 0).sum(axis=1),
             np.where(self.found, 0, 1 - covered).sum(axis=1) / 2,
-            np.array([max(c.looks for _, c in card.outline.found) - 1 for card in self.cards]),
+            self._dropped(survey, width),
             np.full(len(spread), math.log(len(spread)) / 2),
-            *self._unexplained(survey, width),
+            *unexplained[:2],
             np.abs(sizes - share @ sizes) * 5,
             np.abs(shapes - share @ shapes) * 5,
             (self.kinds * (share @ self.kinds)).sum(axis=1) * 2,
             np.log1p(trust.sum(axis=1)) / 4,
             *self._hidden(survey, width),
+            *unexplained[2:],
+            *self._spacing(),
+            # Where the other cards are plain to see, a faint outline is seldom one.
+            *(share @ np.array([_plainness(card) for card in self.cards])).T,
         ]
         return np.stack(columns, axis=1)
 
@@ -214,6 +266,7 @@ def features(cards: Sequence[Evidence], survey: Survey) -> Floats:
     parts = [
         np.array([_of_reading(card) for card in cards]),
         layout.places(survey),
+        np.array([_of_doubts(card) for card in cards]),
         layout.others - layout.rows,
         layout.pairs().reshape(len(cards), -1),
     ]

@@ -13,9 +13,6 @@ from cardtally.vision.judge.features import features
 from cardtally.vision.locate.corners import Survey
 from cardtally.vision.taught.gallery import Match
 
-_MAX_HIDDEN, _HIDDEN_ODDS = 0.8, -1.4
-"""Beside more hidden card than this, one composed hand in five lacks a card."""
-
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
@@ -45,11 +42,7 @@ def back_odds(card: Evidence) -> float:
 def judge(network: Network, outlines: Sequence[Evidence], survey: Survey) -> list[Candidate]:
     if not outlines:
         return []
-    inputs = features(outlines, survey)
-    logits = network(inputs)
+    logits = network(features(outlines, survey))
     logits[:, spec.FACE_DOWN] += [back_odds(card) for card in outlines]
-    # Few of the judge's scenes have a hand over the cards, and it underrates what one may hide.
-    covered = (inputs[:, spec.HIDDEN_NEARBY] > _MAX_HIDDEN) & (logits[:, spec.COUNTS] > 0)
-    logits[covered, spec.NEXT_TO_MISSED] = logits[covered, spec.NEXT_TO_MISSED].clip(_HIDDEN_ODDS)
     rows = sigmoid(logits[:, [spec.COUNTS, spec.RIGHT, spec.NEXT_TO_MISSED, spec.FACE_DOWN]])
     return [Candidate(card, *row) for card, row in zip(outlines, rows.tolist(), strict=True)]

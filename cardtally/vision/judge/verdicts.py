@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean, median
+from statistics import fmean
 
 import numpy as np
 
@@ -13,23 +13,23 @@ from cardtally.models import spec
 from cardtally.models.spec import Kind
 from cardtally.notes import Note
 from cardtally.vision.filters import sigmoid
-from cardtally.vision.geometry import area, outside, overlap
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.locate.corners import FIRM_HEAT
 from cardtally.vision.reading import SURE
 from cardtally.vision.taught.gallery import CLEAR_ODDS, Match
 
-MAX_MISS_RISK = 0.05
-"""A greater chance than this that a card was left out needs review."""
+MAX_MISS_RISK = 0.075
+"""A greater chance than this that a card was left out needs review.
+
+The judge learns from harder scenes than people photograph, and so overstates that chance.
+"""
 _MIN_MISS_CHANCE = 0.01
 """Smaller chances are not added up: a full table has hundreds of them."""
 _MIN_CONFIDENCE, _MIN_LEGIBLE = 0.15, 0.1
 """Below either, a card is unread."""
-_MIN_FAMILIAR, _CLEAR_FACE = 0.8, 0.95
-_MIN_BACK_PRESENCE, _BACK_AREAS = 1.5, (0.55, 1.5)
-_DOUBTFUL, _CLEAR_INDEX = 0.6, 0.88
+_MIN_FAMILIAR = 0.8
+_DOUBTFUL = 0.6
 _ALTERNATIVES = 4
-_MIN_TWIN_OVERLAP, _SURE_TWIN = 0.3, 0.98
 _MIN_ODDS_TO_OVERRULE = 8.0
 """Corrections overrule a clear reading unasked only if the card matches them this well."""
 
@@ -80,19 +80,6 @@ class Findings:
     mirrored: float = 0.0
     """The share of the print that the reader takes for a mirror image."""
 
-    @property
-    def doubtful_places(self) -> list[Points]:
-        """Where another look might help: not on unfamiliar art, nor on a face-down pile."""
-        cards = (c for c in self.cards if c.counts < SURE or (c.doubtful and c.familiar))
-        places = [*(c.quad.mean(axis=0) for c in cards), *(d.at for d in serious(self.doubts))]
-        return outside(places, [c.quad for c in self.cards if c.label == BACK and not c.doubtful])
-
-    def checked_against(self, earlier: "Findings") -> "Findings":
-        """Warn if the second pass loses a confident detection."""
-        sure = [card.quad.mean(axis=0) for card in earlier.cards if card.counts >= SURE]
-        lost = outside(sure, [card.quad for card in self.cards])
-        return replace(self, doubts=[*self.doubts, *map(Doubt, lost)])
-
 
 def _from_reader(card: Candidate) -> Verdict:
     read, deck = card.evidence, card.evidence.deck
@@ -111,8 +98,6 @@ def _from_reader(card: Candidate) -> Verdict:
     )
     # The judge overrates a half-covered index, so the reader's own doubt is a ceiling.
     confidence = min(card.counts * card.right, float(read.labels[read.best]))
-    if read.face and read.face.clarity > _CLEAR_FACE and read.face.labels.argmax() != read.best:
-        confidence = min(confidence, _DOUBTFUL)
     if not familiar:
         confidence = min(card.counts * read.strength * (label == read.label), _DOUBTFUL)
     unread = confidence < _MIN_CONFIDENCE or read.legible < _MIN_LEGIBLE
@@ -177,42 +162,24 @@ def _from_examples(card: Candidate, match: Match) -> Verdict:
     return _disputed(matched, None, remembered=False) if match.suspect else matched
 
 
-def _maybe_counted_twice(card: Candidate, kept: Sequence[Candidate]) -> bool:
-    """A wrong join can part a card's two indices, and leave one in a less convincing outline."""
-    read = card.evidence
-    if not read.deck.suited or (read.strength >= _CLEAR_INDEX and card.counts >= _SURE_TWIN):
-        return False
-    twins = (other for other in kept if other is not card and other.evidence.label == read.label)
-    return any(overlap(card.quad, twin.quad) > _MIN_TWIN_OVERLAP for twin in twins)
-
-
-def _verdict(card: Candidate, kept: Sequence[Candidate]) -> Verdict:
+def _verdict(card: Candidate) -> Verdict:
     verdict = _from_examples(card, card.match) if card.match else _from_reader(card)
     # A line or a neighbour's print can pass for faint corners, and the judge overrates those.
     faint = not card.match and all(c.heat < FIRM_HEAT for _, c in card.evidence.outline.found)
-    if verdict.label != BACK and (faint or _maybe_counted_twice(card, kept)):
+    if verdict.label != BACK and faint:
         return replace(verdict, confidence=min(verdict.confidence, _DOUBTFUL))
     return verdict
 
 
-def _miss_chance(card: Candidate, kept: Sequence[Candidate]) -> float:
-    """A standard deck may have any back, so the judge takes some for things of a card's size."""
-    if card.kept:
-        return card.next_to_missed
-    read = card.evidence
-    if read.deck.suited and kept and card.face_down > SURE and len(read.outline.found) > 2:
-        size = area(card.quad) / median(area(other.quad) for other in kept)
-        free = all(overlap(card.quad, other.quad) < 0.5 for other in kept)
-        if free and read.presence > _MIN_BACK_PRESENCE and _BACK_AREAS[0] < size < _BACK_AREAS[1]:
-            return 0.5
-    return min(1.0, card.counts + card.next_to_missed)
+def _miss_chance(card: Candidate) -> float:
+    return card.next_to_missed if card.kept else min(1.0, card.counts + card.next_to_missed)
 
 
 def decide(candidates: Sequence[Candidate]) -> Findings:
     kept = [card for card in candidates if card.kept]
-    chances = ((c, _miss_chance(c, kept)) for c in candidates)
+    chances = ((c, _miss_chance(c)) for c in candidates)
     return Findings(
-        [_verdict(card, kept) for card in kept],
+        [_verdict(card) for card in kept],
         [Doubt(c.quad.mean(axis=0), chance) for c, chance in chances if chance > _MIN_MISS_CHANCE],
         # A card that matches an example is the right way round, however odd its print.
         fmean([0.0 if card.match else card.evidence.mirrored for card in kept] or [0]),

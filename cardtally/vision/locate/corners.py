@@ -49,7 +49,6 @@ class Corner:
     heat: float
     zoom: float = 1.0
     """The locator's pixels along the photo's longer side."""
-    looks: int = 1
 
 
 def tips_of(corners: Sequence[Corner]) -> Points:

@@ -1,7 +1,7 @@
 """Scout the whole photo, then look at each patch of cards at a standard card size."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,8 +13,6 @@ from cardtally.vision.geometry import connected
 from cardtally.vision.imaging import View
 from cardtally.vision.locate.corners import (
     FIRM_HEAT,
-    MAX_CORNERS,
-    MIN_HEAT,
     Corner,
     Survey,
     clarity,
@@ -23,7 +21,6 @@ from cardtally.vision.locate.corners import (
     suppress_duplicates,
     tips_of,
     typical_width,
-    unit,
 )
 
 _HAND_ZOOM, _TABLE_ZOOM, _CLOSE_UP_ZOOM, _DISTANT_ZOOM = 416, 608, 192, 960
@@ -41,11 +38,8 @@ _QUICK_DETAIL = 0.615
 _MAX_LOOK_PIXELS = 1280 * 1024
 _MAX_REGIONS = 24
 _MIN_COVER = 0.35
-_BLOCK, _MARGIN, _ONE_MORE_CARD, _SECOND_LOOK_REACH, _SAME_CORNER = 0.45, 0.45, 1.3, 1.2, 0.12
+_BLOCK, _MARGIN, _ONE_MORE_CARD = 0.45, 0.45, 1.3
 """In card widths."""
-_SECOND_LOOK_ZOOM = 1.25
-_UNSEEN_HEAT = 0.15
-"""What a look that missed a corner adds to the mean of two looks."""
 
 
 def _bounds(points: Points, margin: float) -> Points:
@@ -121,45 +115,3 @@ def locate(locator: Network, view: View, table: bool | None, quick: bool = False
             own = _look(locator, view, _bounds(patch, width * margin), best / width)
         corners += own
     return replace(seen, corners=suppress_duplicates(corners))
-
-
-def _mean(first: Corner, second: Corner) -> Corner:
-    return Corner(
-        (first.tip + second.tip) / 2,
-        unit(first.ahead + second.ahead),
-        unit(first.behind + second.behind),
-        math.sqrt(first.short * second.short),
-        math.sqrt(first.long * second.long),
-        (first.leads + second.leads) / 2,
-        (first.heat + second.heat) / 2,
-        second.zoom,
-        looks=2,
-    )
-
-
-def _averaged(firsts: list[Corner], seconds: list[Corner], region: Points) -> Iterator[Corner]:
-    """Within the region, a corner that only one of two looks saw loses heat."""
-    rest, gaps = dict(enumerate(seconds)), distances(firsts, seconds)
-    for corner, row, inside in zip(firsts, gaps, _inside(firsts, region), strict=True):
-        twins = [place for place in np.flatnonzero(row < _SAME_CORNER).tolist() if place in rest]
-        unseen = replace(corner, heat=_UNSEEN_HEAT)
-        twin = rest.pop(min(twins, key=row.__getitem__)) if twins else unseen
-        yield _mean(corner, twin) if inside else corner
-    inside_too = _inside(seconds, region)
-    yield from (_mean(c, replace(c, heat=_UNSEEN_HEAT)) for at, c in rest.items() if inside_too[at])
-
-
-def second_look(locator: Network, seen: Survey, places: Sequence[Points]) -> Survey:
-    """A look at another scale around some places, which evens out the errors of the first."""
-    points, corners = np.array(places), seen.corners
-    width = seen.card_width or float(np.median([corner.short for corner in corners]))
-    reach, apart = width * _SECOND_LOOK_REACH, np.abs(points[:, None] - points).max(axis=2)
-    for members in connected(len(points), np.argwhere(apart < 2 * reach).tolist()):
-        region = _bounds(points[members], reach)
-        near = [c for c, inside in zip(corners, _inside(corners, region), strict=True) if inside]
-        zoom = _card_pixels(near)[1] * _SECOND_LOOK_ZOOM / width
-        again = _look(locator, seen.view, _bounds(region, width * _MARGIN), zoom)
-        corners = [c for c in _averaged(corners, again, region) if c.heat > MIN_HEAT]
-        if len(corners) > MAX_CORNERS:  # joining them takes memory by the square of their number
-            return seen
-    return replace(seen, corners=corners)
