@@ -1,12 +1,12 @@
 """Floors under the figures in docs/figures.md.
 
 Sets are pooled, and each floor leaves room for chance, so that a better model or another
-processor passes. Only silent errors get none.
+processor passes. Silent errors get none, except in scenes that are staged to cause them.
 """
 
 import pytest
 
-from benchmarks import points
+from benchmarks import hard_cards, points
 from benchmarks.accuracy import backs_found
 from benchmarks.sets import (
     COMPOSED_TABLES,
@@ -97,6 +97,23 @@ def test_no_back_and_no_card_under_a_hand_is_lost_silently(shared, networks):
     assert share(summarise(compared)["exact_hands"]) >= 0.7
     assert backs >= 15
     assert found >= 0.7 * backs
+
+
+@pytest.mark.parametrize(
+    ("kind", "least_right", "most_silent"),
+    [
+        ("an edge that does not show against the cloth", 16, 1),
+        ("a card buried under two others", 0, 7),
+        ("a partly covered index in a fan", 5, 4),
+        ("a corner on another card's corner", 11, 2),
+        ("a covered suit sign", 8, 4),
+        ("dark cards in dim light", 15, 1),
+    ],
+)
+def test_cards_that_are_hard_to_see(kind, least_right, most_silent, networks):
+    found = list(hard_cards.outcomes(networks, kind, range(SEED, SEED + 20)))
+    assert sum(each.right for each in found) >= least_right
+    assert sum(not (each.right or each.asked) for each in found) <= most_silent
 
 
 def test_whole_tables(shared, networks):
