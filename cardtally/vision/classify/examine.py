@@ -30,7 +30,7 @@ _UNDECIDED_LEADS = 1.0
 _MAX_LEADS, _MAX_AGREEMENT = 2.0, 3.5
 """Log odds that the locator's word on a corner, and two equal labels, may count for."""
 _MISREAD_RATE = 0.005
-_CARDS_TO_GUESS_FROM = 8
+_CARDS_TO_GUESS_FROM, _MAX_CARDS_TO_GUESS_FROM = 8, 32
 _Side = tuple[Corner, int]
 """A corner taken as a top left (0) or a top right one (1)."""
 
@@ -190,10 +190,14 @@ def guess_deck(reader: Network, survey: Survey) -> Deck:
     """The built-in deck whose art the plainest cards show. Unknown art is read for its numerals."""
     corners = survey.corners
     outlines = join(corners, np.array([c.leads for c in corners]), np.zeros((len(corners),) * 2))
-    plainest = outlines[:_CARDS_TO_GUESS_FROM]
-    windows = [corner_window(o.quad, o.found[0][0]) for o in plainest]
-    windows += [face_window(o.quad) for o in plainest if len(o.found) == 4]
-    reads = predict(reader, survey.view, windows, STANDARD, 1)
-    votes = sum((read.kinds * read.legible for read in reads), np.zeros(len(spec.Kind)))
+    votes = np.zeros(len(spec.Kind))
+    for start in range(0, min(len(outlines), _MAX_CARDS_TO_GUESS_FROM), _CARDS_TO_GUESS_FROM):
+        plainest = outlines[start : start + _CARDS_TO_GUESS_FROM]
+        windows = [corner_window(o.quad, o.found[0][0]) for o in plainest]
+        windows += [face_window(o.quad) for o in plainest if len(o.found) == 4]
+        reads = predict(reader, survey.view, windows, STANDARD, 1)
+        votes += sum(read.kinds * read.legible for read in reads)
+        if votes[spec.Kind.BACK + 1 :].sum() > 0.5:  # else all of those lie face down
+            break
     best = max(DECKS.values(), key=lambda deck: votes[spec.kind_of(deck)])
     return CABO if votes[spec.Kind.OTHER] > 3 * votes[spec.kind_of(best)] else best
