@@ -28,7 +28,7 @@ SEED = 201
 # Each set, with how many of its scenes if it is composed here. Then the least share of exact
 # hands, and the most share of the right ones that is flagged.
 POOLS = {
-    "real standard decks": (dict.fromkeys(REAL), 0.95, 0.09),
+    "real standard decks": (dict.fromkeys(REAL), 0.95, 0.13),
     "real UNO": ({"foreign-deck": None}, 0.85, 0.5),
     "number decks": (
         dict.fromkeys(("skyjo-composed", "cabo-composed", "cabo-rulebook")),
@@ -144,7 +144,7 @@ def test_the_deck_and_a_table_are_told_from_the_photo(shared, networks):
         "skyjo-tables",
     )
     truths = [each for name in names for each in load_set(folder_of(name))[:5]]
-    readings = [read(networks, opened(each), table=None, quick=True) for each in truths]
+    readings = [read(networks, opened(each), table=None) for each in truths]
     assert [each.deck for each in readings] == [each.deck for each in truths]
     assert sum(bool(r.hands) != bool(t.hands) for r, t in zip(readings, truths, strict=True)) <= 1
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from cardtally.models import spec
 from cardtally.models.spec import Kind
 from cardtally.notes import Note
 from cardtally.vision.filters import sigmoid
+from cardtally.vision.geometry import area, overlap
 from cardtally.vision.judge.selection import Candidate
 from cardtally.vision.locate.corners import FIRM_HEAT
 from cardtally.vision.reading import SURE
@@ -28,6 +29,7 @@ _MIN_MISS_CHANCE = 0.01
 _MIN_CONFIDENCE, _MIN_LEGIBLE = 0.15, 0.1
 """Below either, a card is unread."""
 _MIN_FAMILIAR = 0.8
+_BACK_AREAS = (0.55, 1.5)
 _DOUBTFUL = 0.6
 _ALTERNATIVES = 4
 _MIN_ODDS_TO_OVERRULE = 8.0
@@ -171,13 +173,22 @@ def _verdict(card: Candidate) -> Verdict:
     return verdict
 
 
-def _miss_chance(card: Candidate) -> float:
-    return card.next_to_missed if card.kept else min(1.0, card.counts + card.next_to_missed)
+def _miss_chance(card: Candidate, kept: Sequence[Candidate]) -> float:
+    """A standard deck may have any back, so the judge takes some for things of a card's size."""
+    if card.kept:
+        return card.next_to_missed
+    read = card.evidence
+    if read.deck.suited and kept and card.face_down > SURE and len(read.outline.found) > 2:
+        size = area(card.quad) / median(area(other.quad) for other in kept)
+        free = all(overlap(card.quad, other.quad) < 0.5 for other in kept)
+        if free and _BACK_AREAS[0] < size < _BACK_AREAS[1]:
+            return 0.5
+    return min(1.0, card.counts + card.next_to_missed)
 
 
 def decide(candidates: Sequence[Candidate]) -> Findings:
     kept = [card for card in candidates if card.kept]
-    chances = ((c, _miss_chance(c)) for c in candidates)
+    chances = ((c, _miss_chance(c, kept)) for c in candidates)
     return Findings(
         [_verdict(card) for card in kept],
         [Doubt(c.quad.mean(axis=0), chance) for c, chance in chances if chance > _MIN_MISS_CHANCE],
