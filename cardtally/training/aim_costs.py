@@ -20,13 +20,14 @@ from cardtally.vision.geometry import UNIT, overlap, project
 _SCENES = (
     *[("cabo", "seat_row"), ("standard", "seat_row")] * 2,
     *[("standard", layout) for layout in ("seat_fan", "seat_melds")],
+    ("uno", "seat_fan"),
     ("skyjo", "seat_row"),
     ("skyjo-action", "seat_lines"),
     *[("standard", "row"), ("standard", "scatter")] * 2,
     ("standard", "melds"),
     ("skyjo", "grid"),
 )
-_COUNT = 8400
+_COUNT = 18000
 _MIN_IN_FRAME = 0.4
 _FOUND = 0.85
 """The share of other cards that are found. They are small, covered or far away."""

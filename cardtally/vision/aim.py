@@ -18,23 +18,24 @@ from cardtally.vision.group import MOST_COLUMNS
 from cardtally.vision.seat import GRID_CARDS, MOST_CLUSTERS, Table, find_clusters, one_hand
 
 COSTS = {
-    "off to one side": 3.8,
-    "off the middle": 1.5,
-    "high in the picture": 2.0,
-    "loosely laid": 1.5,
+    "off to one side": 3.7,
+    "off the middle": 1.8,
+    "high in the picture": 1.9,
+    "loosely laid": 1.7,
     "leaves cards out": 0.6,
-    "leaves out close cards": 5.0,
-    "could be just the piles": 3.0,
-    "another hand lies below it": 1.9,
-    "another hand is nearer to the camera": 0.9,
-    "its parts differ in size": 2.0,
-    "a neat hand and something more": 2.1,
-    "has a face-down pile": 2.9,
-    "has a stack": 3.9,
-    "has cards at the frame's edge": 1.7,
-    "is no grid": 1.9,
-    "leaves out cards below it": 2.1,
-    "is one card": 2.0,
+    "leaves out close cards": 5.4,
+    "could be just the piles": 3.1,
+    "another hand lies below it": 1.8,
+    "another hand is nearer to the camera": 1.3,
+    "its parts differ in size": 1.5,
+    "a neat hand and something more": 2.0,
+    "has a face-down pile": 3.2,
+    "has a stack": 3.1,
+    "has cards at the frame's edge": 1.9,
+    "is no grid": 2.5,
+    "leaves out cards below it": 2.3,
+    "is one card": 1.5,
+    "could be a hand and the discard pile": 2.1,
 }
 """What speaks against a candidate, in log odds that somebody photographed it as one hand.
 `training/aim_costs.py` fits them."""
@@ -42,8 +43,8 @@ _CLEAR_LEAD = 2.0
 """The choice is asked about unless every other candidate costs this much more."""
 _NEAT, _APART = 0.5, 1.4
 """Gaps in card widths: within a neat hand, and from which a hand plainly ends."""
-_TWO_COLUMNS, _ONE_ROW = 3.2, 2.4
-"""The most card widths that they leave free in a grid."""
+_TWO_COLUMNS, _ONE_ROW = 3.2, 2.9
+"""The most card widths that they leave free in a grid, as it looks from a chair."""
 _MIN_IN_FRAME, _MAX_STACK_SHIFT, _MIN_PARALLEL = 0.9, 0.2, 0.7
 
 _Part = tuple[int, ...]
@@ -129,6 +130,15 @@ class _Picture:
     def _level(self, part: _Part) -> float:
         return float(self._corners[list(part), :, 1].mean())
 
+    def ends_in_a_pile(self, parts: Sequence[_Part]) -> bool:
+        """A small part lies wholly beyond one other. Loose cards would not also overlap."""
+        if len(parts) != 2:
+            return False
+        far, near = sorted(parts, key=self._level)
+        beyond = self._corners[list(far), :, 1].max() < self._top(near)
+        heaped = any(len(self._table.heaps(part)) < len(part) for part in (far, near))
+        return bool(far in self._small and beyond and heaped)
+
     def against(self, candidate: _Candidate, clearance: float) -> dict[str, float]:
         cards, parts = candidate.cards, candidate.parts
         corners = self._corners[cards].reshape(-1, 2)
@@ -163,6 +173,7 @@ class _Picture:
                 "loosely laid": candidate.looseness - _NEAT,
                 "its parts differ in size": math.log(max(widths) / min(widths)),
                 "a neat hand and something more": len(small) < len(parts),
+                "could be a hand and the discard pile": self.ends_in_a_pile(parts),
             }
         if loose or len(parts) == 1:
             against |= {
@@ -219,4 +230,6 @@ def aim(quads: Sequence[Points], backs: Sequence[bool], frame: Points, deck: Dec
     others = [list(part) for part in picture.parts if part[0] not in hand]
     pointed_at = bool(others) and picture.nearest_the_middle() in hand
     may_go_on = any(picture.might_belong(tuple(other), hand) for other in others)
-    return Aim(sorted(hand), others, second - best >= _CLEAR_LEAD and not may_go_on, pointed_at)
+    may_end_sooner = picture.ends_in_a_pile([part for part in picture.parts if part[0] in hand])
+    clear = second - best >= _CLEAR_LEAD and not may_go_on and not may_end_sooner
+    return Aim(sorted(hand), others, clear, pointed_at)

@@ -75,6 +75,25 @@ def test_what_lies_beyond_a_line_that_left_is_not_dropped_unasked(near, far):
     assert len(found.hand) == len(near + far) or not found.clear
 
 
+def test_a_far_row_is_not_dropped_unasked_where_perspective_widens_the_gap():
+    quads = [*row(3, 0.375, 0.6, 0.11), *row(3, 0.33, 0.24, 0.075), *row(1, 0.2, 0.06, 0.06)]
+    found = aim(quads, [False] * 7, FRAME, DECKS["skyjo-action"])
+    assert len(found.hand) == 6 or not found.clear
+
+
+@pytest.mark.parametrize(
+    ("hand", "pile"),
+    [
+        (row(2, 0.375, 0.6, 0.13, gap=-0.09), row(1, 0.375, 0.29, 0.12)),
+        (row(1, 0.41, 0.62, 0.16), row(2, 0.41, 0.14, 0.14, gap=-0.1)),
+    ],
+    ids=["two cards", "one card"],
+)
+def test_the_discard_pile_is_not_counted_unasked_with_a_small_hand(hand, pile):
+    found = aim(hand + pile, [False] * 3, FRAME, STANDARD)
+    assert found.hand == list(range(len(hand))) or not found.clear
+
+
 def canasta(x, y, width):
     """Spread sideways, with its last card across."""
     *cards, last = row(7, x, y, width, gap=-0.75 * width)
