@@ -100,6 +100,23 @@ def test_a_suit_is_taught_only_as_far_as_it_shows(sign_shown, taught):
     assert possible_suits(scene, 0, 0) == (taught and pytest.approx(taught))
 
 
+def test_the_locator_minds_most_what_alone_gives_a_card_away():
+    from cardtally.training.locator_task import _example
+
+    deck, shot = replace(plain_deck(), indexed=(0, 2)), replace(GOOD_SHOT, size=(256, 256))
+
+    def example(places):
+        return _example(compose(deck, places, shot, Scenery([deck.face("BACK")]), Chance(1)))
+
+    meld = example(in_columns([["3H", "9C", "KD"]], 0.4))
+    assert [weight > 1 for weight in meld.weights].count(True) == 2
+    assert not meld.buried.any()
+    ends = [Placement("9C", -0.7, 0), Placement("KD", 0.7, 0)]
+    buried = example([Placement("3H", 0, 0, np.pi / 2), *ends]).buried
+    assert 0 < buried.mean() < 0.1
+    assert buried[28:36, 28:36].any()
+
+
 def test_the_face_of_a_number_card_in_a_fan_is_taught_as_illegible():
     from cardtally.training.reader_examples import card_examples
 

@@ -24,10 +24,16 @@ from cardtally.vision.locate.corners import locator_input
 
 _SIDE = 256
 _CELLS = _SIDE // spec.STRIDE
-_HEAT_WEIGHT, _POSE_WEIGHT = spec.LOCATOR_CHANNELS, spec.LOCATOR_CHANNELS + 1
+_HEAT_WEIGHT, _POSE_WEIGHT, _COVER_WEIGHT = range(spec.LOCATOR_CHANNELS, spec.LOCATOR_CHANNELS + 3)
 _AREAS = [spec.COVER, spec.HIDDEN]
+_CARD_WIDTHS = {(18, 36): 16, (36, 80): 48, (80, 125): 31, (125, 280): 5}
+"""In pixels, and how often. The third is that of a closer look at fans and melds."""
 _BACK_WEIGHT = 2.5
 """A back looks much like a coaster. The judge can part them by size, but only if both are found."""
+_ONLY_INDEX_WEIGHT = 3.0
+"""Most corners can be spared. Without the one whose index shows, a card in a fan is lost."""
+_BURIED_WEIGHT = 4.0
+"""Only its cover gives away a card that shows no corner."""
 
 
 @dataclass(frozen=True)
@@ -35,27 +41,39 @@ class _Example:
     image: Pixels
     areas: Floats
     """Where cards show, and where they are hidden. Negative where that is not known."""
+    buried: Floats
+    """Where cards show that have no visible corner."""
     corners: Points
     """For each visible corner: its peak, its tip, and the tips ahead of and behind it."""
     leads: list[bool]
-    backs: list[bool]
+    weights: list[float]
+
+
+def _corner_weight(scene: Scene, card: int, corner: int) -> float:
+    if scene.cards[card].label == BACK:
+        return _BACK_WEIGHT
+    only_index = [each for each in range(4) if scene.index_shown(card, each)] == [corner]
+    return _ONLY_INDEX_WEIGHT if only_index and scene.face_shown(card) < 0.6 else 1.0
 
 
 def _example(scene: Scene) -> _Example:
-    corners, leads, backs = [], [], []
+    corners, leads, weights, buried = [], [], [], []
     insets = np.abs(UNIT - (spec.INSET, spec.INSET * scene.deck.aspect))
     for number, card in enumerate(scene.cards):
         peaks = on_card(card.quad, insets)
-        for corner in range(4):
-            if scene.shown(number, insets[corner]):
-                corners.append([peaks[corner], *card.quad[[corner, (corner + 1) % 4, corner - 1]]])
-                leads.append(corner % 2 == 0)
-                backs.append(card.label == BACK)
+        visible = [corner for corner in range(4) if scene.shown(number, insets[corner])]
+        for corner in visible:
+            corners.append([peaks[corner], *card.quad[[corner, (corner + 1) % 4, corner - 1]]])
+            leads.append(corner % 2 == 0)
+            weights.append(_corner_weight(scene, number, corner))
+        if not visible and ((peaks > 0) & (peaks < _SIDE)).all(axis=1).any():
+            buried.append(number + 1)
     masks = np.stack([(scene.owner > 0) & (scene.owner < COVERED), scene.owner == COVERED], axis=2)
     areas = cv2.resize(masks.astype(np.float32), (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
-    areas[scene.owner[2 :: spec.STRIDE, 2 :: spec.STRIDE] == UNSURE] = -1
+    owners = scene.owner[2 :: spec.STRIDE, 2 :: spec.STRIDE]
+    areas[owners == UNSURE] = -1
     places = np.array(corners, np.float32).reshape(-1, 4, 2)
-    return _Example(scene.image, areas, places, leads, backs)
+    return _Example(scene.image, areas, np.isin(owners, buried), places, leads, weights)
 
 
 def _turned(example: _Example, quarters: int) -> _Example:
@@ -63,16 +81,17 @@ def _turned(example: _Example, quarters: int) -> _Example:
     for _ in range(quarters):
         corners = np.stack([corners[..., 1], _SIDE - corners[..., 0]], axis=-1)
     image, areas = np.rot90(example.image, quarters), np.rot90(example.areas, quarters)
-    return replace(example, image=image, areas=areas, corners=corners)
+    buried = np.rot90(example.buried, quarters)
+    return replace(example, image=image, areas=areas, buried=buried, corners=corners)
 
 
 def _targets(example: _Example) -> Floats:
-    """The wanted maps, then a weight for the heat and one for the pose of each cell."""
-    maps = np.zeros((spec.LOCATOR_CHANNELS + 2, _CELLS, _CELLS), np.float32)
+    """The wanted maps, then the weights of each cell's heat, pose and cover."""
+    maps = np.zeros((spec.LOCATOR_CHANNELS + 3, _CELLS, _CELLS), np.float32)
     maps[_AREAS], maps[_HEAT_WEIGHT] = example.areas.transpose(2, 0, 1), example.areas[..., 0] >= 0
     centres = (np.arange(_CELLS, dtype=np.float32) + 0.5) * spec.STRIDE
-    corners = zip(example.corners, example.leads, example.backs, strict=True)
-    for (peak, tip, ahead, behind), leads, back in corners:
+    corners = zip(example.corners, example.leads, example.weights, strict=True)
+    for (peak, tip, ahead, behind), leads, weight in corners:
         edges = np.array([ahead - tip, behind - tip])
         lengths = np.linalg.norm(edges, axis=1)
         sigma = max(2.9, 0.04 * float(np.sqrt(lengths.prod() * 0.7)))
@@ -87,23 +106,24 @@ def _targets(example: _Example) -> Floats:
         bump /= bump.max()
         patch = maps[:, rows, columns]
         mine = bump > patch[spec.HEAT]
-        wanted = np.empty_like(patch)
+        wanted = np.zeros_like(patch)
         wanted[spec.HEAT], wanted[_AREAS], wanted[spec.LEADS] = bump, patch[_AREAS], leads
         wanted[spec.OFFSET] = np.stack([tip[0] - x, tip[1] - y]) / spec.OFFSET_UNIT
         wanted[spec.AHEAD], wanted[spec.BEHIND] = (edges / lengths[:, None])[..., None, None]
         wanted[spec.LENGTHS] = np.log((lengths if leads else lengths[::-1]) / spec.LENGTH_UNIT)[
             :, None, None
         ]
-        wanted[_HEAT_WEIGHT] = 2.9 / sigma * (_BACK_WEIGHT if back else 1)
+        wanted[_HEAT_WEIGHT] = 2.9 / sigma * weight
         core = np.where(bump > 0.3, bump**2, 0)
         wanted[_POSE_WEIGHT] = core / core.sum()
         patch[:, mine] = wanted[:, mine]
+    maps[_COVER_WEIGHT] = np.where(example.buried, _BURIED_WEIGHT, 1)
     return maps
 
 
 def _compose(curriculum: Curriculum, networks: Networks) -> list[_Example]:
     chance = curriculum.chance
-    low, high = chance.choices(((18, 36), (36, 100), (100, 280)), (18, 74, 8))[0]
+    low, high = chance.choices(list(_CARD_WIDTHS), list(_CARD_WIDTHS.values()))[0]
     harshness = chance.uniform(0.3, 0.9)
     # The far end of a table is seen at a lower angle than its middle.
     tilt = 72 if chance.hit(0.25) else 64
@@ -128,7 +148,7 @@ def _losses(maps: Tensor, wanted: Tensor) -> dict[str, Tensor]:
     cross_entropy = partial(functional.binary_cross_entropy_with_logits, reduction="none")
     heat, goal, covered = maps[:, spec.HEAT], wanted[:, spec.HEAT], wanted[:, _AREAS]
     focal = cross_entropy(heat, goal) * (heat.sigmoid() - goal).square()
-    areas = (cross_entropy(maps[:, _AREAS], covered.clamp(min=0)) * (covered >= 0)).mean((2, 3))
+    areas = cross_entropy(maps[:, _AREAS], covered.clamp(min=0)) * (covered >= 0)
     near, corners = wanted[:, _POSE_WEIGHT] > 0, _corners_each(wanted)
     pose, true = maps.permute(0, 2, 3, 1)[near], wanted.permute(0, 2, 3, 1)[near]
 
@@ -141,8 +161,8 @@ def _losses(maps: Tensor, wanted: Tensor) -> dict[str, Tensor]:
 
     return {
         "heat": 1.5 * (focal * wanted[:, _HEAT_WEIGHT]).sum((1, 2)) / corners,
-        "cover": 3 * areas[:, 0],
-        "hidden": 6 * areas[:, 1],
+        "cover": 3 * (areas[:, 0] * wanted[:, _COVER_WEIGHT]).mean((1, 2)),
+        "hidden": 6 * areas[:, 1].mean((1, 2)),
         "leads": 0.7 * summed(cross_entropy(pose[:, spec.LEADS], true[:, spec.LEADS])),
         "offset": 0.5 * summed(error(spec.OFFSET) / true[:, spec.LENGTHS.start].exp()),
         "direction": summed(error(spec.AHEAD, spec.BEHIND)),
