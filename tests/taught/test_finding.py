@@ -12,7 +12,17 @@ from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
 from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.staging import in_a_row, stage
 from cardtally.deck import DECKS
+from cardtally.vision.classify.examine import CropReader, examine
+from cardtally.vision.geometry import UNIT, on_card
+from cardtally.vision.imaging import View
+from cardtally.vision.judge.selection import judge
+from cardtally.vision.judge.verdicts import decide, serious
+from cardtally.vision.locate.search import locate
 from cardtally.vision.native.photos import PhotoFile, to_jpeg
+from cardtally.vision.native.pictures import ArrayPicture
+from cardtally.vision.taught.alignment import aligned
+from cardtally.vision.taught.choice import Picture
+from cardtally.vision.taught.matching import match_examples
 from tests.support import read, save
 
 
@@ -67,3 +77,30 @@ def test_a_line_across_the_art_does_not_halve_the_example(networks, tmp_path):
     pictures = {label: stage(lined, in_a_row([label])) for label in "3456789"}
     for example in taught(networks, tmp_path, pictures):
         assert likeness(example, lined.face(example.label)) > 0.85
+
+
+@pytest.mark.parametrize("corner", range(4))
+def test_a_card_is_lined_up_with_an_example_that_was_cut_askew(corner):
+    face = cv2.copyMakeBorder(drawn().face("6"), *[40] * 4, cv2.BORDER_CONSTANT, value=(90,) * 3)
+    view = View(ArrayPicture(face))
+    true = (40 + UNIT * (np.array(face.shape[1::-1]) - 80)) / max(face.shape)
+    askew = true.copy()
+    askew[corner] = on_card(true, np.abs(UNIT[corner] - (0.1, 0)))
+    example = ArrayPicture(view.cut([askew], (200, 280), 1000)[0])
+    found = aligned(view, true, Picture("6", "6", "6", False, True, False, lambda: example))
+    assert np.abs(found - askew).max() < 0.01
+
+
+def test_what_is_like_no_card_of_a_whole_deck_is_asked_about_and_not_counted(networks, tmp_path):
+    deck, other = drawn(), drawn(art="colour", big_numeral=True, border=14)
+    examples = taught(networks, tmp_path, {label: deck.face(label) for label in deck.labels})
+    mixed = replace(
+        deck, paint=lambda each: (other if each == "9" else deck).face(each), _painted={}
+    )
+    view = View(ArrayPicture(stage(mixed, in_a_row("2359"))))
+    survey = locate(networks.locator, view, False)
+    outlines = examine(CropReader(networks.reader, survey, DECKS["cabo"]), survey.corners)
+    unsure = [replace(c, counts=0.7) for c in judge(networks.judge, outlines, survey) if c.kept]
+    found = decide(match_examples(gallery_from(networks, examples), view, unsure))
+    assert sorted(card.label for card in found.cards) == ["2", "3", "5"]
+    assert len(serious(found.doubts)) == 1

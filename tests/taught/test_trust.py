@@ -111,6 +111,13 @@ def test_a_rightly_labelled_deck_draws_no_warning(shared, networks):
     )
 
 
+@pytest.mark.slow
+def test_a_large_numeral_outweighs_misread_corners(shared, networks):
+    """The round badges of this 1 pass for minus signs."""
+    (trial,) = trials(networks, range(8001, 8002), 0, ["104 numbers"])
+    assert trial.called_wrong(networks) == []
+
+
 def test_a_look_alike_under_the_wrong_label_is_pointed_out(shared, networks):
     trial = from_folder(networks, DATA / "other-decks/flip7", None, None)
     slipped = [replace(e, label="PLUS_2") if e.label == "X2" else e for e in trial.examples]

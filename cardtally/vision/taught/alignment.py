@@ -1,6 +1,6 @@
 """Move an outline until the card in it lines up with an example (Lucas and Kanade's method)."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -11,18 +11,27 @@ from cardtally.vision.imaging import View
 from cardtally.vision.taught.choice import Picture
 
 _SIZE = (36, 48)
-_BLURS = (2.0, 0.8)
+_BLURS = (1.5, 0.8)
 """In pixels. The first finds a card that lies far off, and the last places it exactly."""
 _STEPS = 3
-_SHADING_BLUR = 5.0
+_SHADING_BLUR = 3.0
 _STIFFNESS = 3.0
 """Keeps a corner in place where the picture does not say where it belongs."""
 _MARGIN = 0.05
 """The rim of an example may show the table."""
 _X, _Y = np.meshgrid(*((np.arange(side, dtype=np.float32) + 0.5) / side for side in _SIZE))
-_CORNER_SHARES = np.array([(1 - _X) * (1 - _Y), _X * (1 - _Y), _X * _Y, (1 - _X) * _Y])
-"""How far each pixel follows each corner."""
 _INNER = np.maximum(np.abs(_X - 0.5), np.abs(_Y - 0.5)) < 0.5 - _MARGIN
+
+
+@cache
+def _flow() -> Floats:
+    """How far each pixel moves, across and down, with each of the corners' eight coordinates.
+
+    A card is cut in perspective, so a corner that moves sideways also moves the print up or down.
+    """
+    pixels, step = np.stack([_X, _Y], axis=-1), 1e-2
+    nudged = UNIT + np.eye(8).reshape(8, 4, 2) * step
+    return np.array([on_card(quad, pixels) - pixels for quad in nudged]) / step
 
 
 def _detail(view: View, quad: Points, blur: float) -> Floats:
@@ -40,8 +49,8 @@ def _patterns(example: Picture) -> list[tuple[float, Floats, Floats]]:
     for blur in _BLURS:
         wanted = _detail(view, view.frame, blur)
         down, across = np.gradient(wanted)
-        slopes = np.array([across * _SIZE[0], down * _SIZE[1]])
-        effects = (_CORNER_SHARES[:, None] * slopes)[..., _INNER].reshape(8, -1)
+        slopes = np.stack([across, down], axis=-1) * _SIZE
+        effects = (_flow() * slopes).sum(axis=-1)[:, _INNER]
         stiffness = _STIFFNESS * effects.shape[1] * np.eye(8)
         to_moves = np.linalg.inv(effects @ effects.T + stiffness) @ effects
         patterns.append((blur, wanted, to_moves.astype(np.float32)))

@@ -7,7 +7,7 @@ from cardtally.labels import BACK, JOKER
 from cardtally.models import spec
 from cardtally.models.network import Network
 from cardtally.notes import Note, note
-from cardtally.vision.classify.crops import corner_window
+from cardtally.vision.classify.crops import corner_window, face_window
 from cardtally.vision.classify.reader import predict
 from cardtally.vision.imaging import Photo, View
 from cardtally.vision.taught.choice import Picture
@@ -20,11 +20,13 @@ _COMPARED = 4
 
 
 def numeral_on(reader: Network, face: Photo, deck: Deck, whole: bool = True) -> str | None:
-    """What the reader clearly sees in a card's corners, if none of them says otherwise."""
+    """What the reader clearly sees in a card's corners, if nothing on it says otherwise."""
     view = View(face)
     windows = [corner_window(view.frame, corner) for corner in range(4 if whole else 1)]
-    reads = [r for r in predict(reader, view, windows, deck, 1000) if r.clarity > _FAINT_NUMERAL]
-    labels = {spec.readable(deck)[read.labels.argmax()] for read in reads}
+    middle, *corners = predict(reader, view, [face_window(view.frame), *windows], deck, 1000)
+    reads = [read for read in corners if read.clarity > _FAINT_NUMERAL]
+    heard = [*reads, middle] if whole and middle.clarity > _CLEAR_NUMERAL else reads
+    labels = {spec.readable(deck)[read.labels.argmax()] for read in heard}
     least = _CLEAR_IF_REPEATED if len(reads) > 1 else _CLEAR_NUMERAL
     clear = any(read.clarity > least for read in reads)
     # Any picture with no index may pass for a joker.

@@ -10,6 +10,7 @@ from cardtally.models import spec
 from cardtally.vision.geometry import as_complex, depths, on_card, overlap, overlaps, turned
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.selection import Candidate
+from cardtally.vision.reading import SURE
 from cardtally.vision.taught.alignment import aligned
 from cardtally.vision.taught.description import CELLS
 from cardtally.vision.taught.gallery import CLEAR_ODDS, MIN_ODDS, Gallery, Sighting
@@ -22,7 +23,10 @@ _MAX_TAKEN, _MIN_PART_OVERLAP, _SEARCHES = 0.85, 0.2, 2
 _MAX_TRIED, _MAX_ALIGNED, _MIN_GAIN = 32, 10, 1.0
 _MIN_ODDS_TO_ALIGN = -25
 _UNMATCHED_SHARE = 0.25
-"""Of the judge's chance of a missed card, what is left where no outline matches a whole deck."""
+"""Of the judge's chance of a card, what is left where no outline matches a whole deck.
+
+An outline that the judge would have kept is then no longer counted, but is still asked about.
+"""
 _ALL_CELLS = np.ones(len(CELLS))
 
 
@@ -124,6 +128,12 @@ def _free(quad: Points, taken: Sequence[Points]) -> bool:
     return sum(overlap(quad, other) for other in taken) < _MAX_OVERLAP
 
 
+def _repeats(outline: _Outline, better: Sequence[_Outline]) -> bool:
+    """Two cards cannot both show whole in one place, so it may be a second outline of one."""
+    uncovered = [other.quad for other in better if not other.covered]
+    return not outline.covered and not _free(outline.quad, uncovered)
+
+
 def _outlined_anew(gallery: Gallery, view: View, outlines: Sequence[_Outline]) -> list[_Outline]:
     """Other outlines where something is left unexplained. They borrow a part's evidence."""
     plain = _plain_cards(outlines)
@@ -178,7 +188,7 @@ def _searched(gallery: Gallery, card: Candidate) -> Candidate:
     """The judge knows nothing of the examples, with which a missed card has been looked for."""
     if gallery.lacks or _known_art(card) or card.evidence.deck.suited:
         return card
-    unlikely = not (card.kept or card.match or card.face_down > 0.5)
+    unlikely = not (card.counts >= SURE or card.match or card.face_down > 0.5)
     counts = card.counts * _UNMATCHED_SHARE if unlikely else card.counts
     return replace(card, counts=counts, next_to_missed=card.next_to_missed * _UNMATCHED_SHARE)
 
@@ -212,6 +222,9 @@ def match_examples(
             break
         outlines += more
     plain = _plain_cards(outlines)
-    cards = [_matched(gallery, view, outline, 1.0) for outline in plain]
+    cards = [
+        _matched(gallery, view, outline, _FAINT if _repeats(outline, plain[:place]) else 1.0)
+        for place, outline in enumerate(plain)
+    ]
     cards += _beside_the_plain(gallery, view, outlines, plain)
     return [_searched(gallery, card) for card in cards]
