@@ -19,9 +19,9 @@ import json, sys, time
 from pathlib import Path
 import cardtally
 def seconds(path):
-    data, start = path.read_bytes(), time.perf_counter()
+    data, start = path.read_bytes(), time.process_time()
     cardtally.read_photo(data, sys.argv[2], table=len(sys.argv) > 3)
-    return time.perf_counter() - start
+    return time.process_time() - start
 paths = sorted(Path(sys.argv[1]).rglob("*.jpg"))
 print(json.dumps([seconds(path) for path in (paths[0], *paths)][1:]))
 """

@@ -31,7 +31,7 @@ _CARD_WIDTHS = {(18, 36): 16, (36, 80): 48, (80, 125): 31, (125, 280): 5}
 _BACK_WEIGHT = 2.5
 """A back looks much like a coaster. The judge can part them by size, but only if both are found."""
 _ONLY_INDEX_WEIGHT = 3.0
-"""Most corners can be spared. Without the one whose index shows, a card in a fan is lost."""
+"""Most corners can be spared. Without the one that shows some index, a fanned card is lost."""
 _BURIED_WEIGHT = 4.0
 """Only its cover gives away a card that shows no corner."""
 
@@ -52,8 +52,9 @@ class _Example:
 def _corner_weight(scene: Scene, card: int, corner: int) -> float:
     if scene.cards[card].label == BACK:
         return _BACK_WEIGHT
-    only_index = [each for each in range(4) if scene.index_shown(card, each)] == [corner]
-    return _ONLY_INDEX_WEIGHT if only_index and scene.face_shown(card) < 0.6 else 1.0
+    deck = scene.deck
+    indices = [at for at in deck.indexed if scene.area_shown(card, at, deck.index) > 0.3]
+    return _ONLY_INDEX_WEIGHT if indices == [corner] and scene.face_shown(card) < 0.6 else 1.0
 
 
 def _example(scene: Scene) -> _Example:

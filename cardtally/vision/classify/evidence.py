@@ -77,6 +77,12 @@ class Evidence:
         return spec.readable(self.deck)[self.best]
 
     @property
+    def certainty(self) -> float:
+        """The probability of that label. Crops that show nothing do not dilute a clear index."""
+        alone = self.index.weight * self.index.labels[self.best]
+        return float(max(self.labels[self.best], alone))
+
+    @property
     def strength(self) -> float:
         """How firmly the reader gives that label, whatever the art."""
         return float(self.labels[self.best]) * self.legible - self.dissent

@@ -99,7 +99,7 @@ def _from_reader(card: Candidate) -> Verdict:
         deck.art and read.kinds[spec.kind_of(deck)] >= _MIN_FAMILIAR * (1 - read.kinds[Kind.BACK])
     )
     # The judge overrates a half-covered index, so the reader's own doubt is a ceiling.
-    confidence = min(card.counts * card.right, float(read.labels[read.best]))
+    confidence = min(card.counts * card.right, read.certainty)
     if not familiar:
         confidence = min(card.counts * read.strength * (label == read.label), _DOUBTFUL)
     unread = confidence < _MIN_CONFIDENCE or read.legible < _MIN_LEGIBLE
