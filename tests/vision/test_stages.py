@@ -223,7 +223,7 @@ def seven(strength, familiar=True, heat=0.9):
     labels[7] = strength
     kind = Kind.CABO if familiar else Kind.OTHER
     read = {"labels": labels, "best": 7, "label": "7", "strength": strength, "legible": 1}
-    read["dissent"] = 0
+    read["certainty"] = strength
     read["outline"] = Outline.lone(replace(corners()[0], heat=heat), 0)
     return SimpleNamespace(
         deck=CABO, kind=kind, kinds=np.eye(7)[kind], quad=quad(), mirrored=0, face=None, **read

@@ -31,7 +31,7 @@ def _flow() -> Floats:
     """
     pixels, step = np.stack([_X, _Y], axis=-1), 1e-2
     nudged = UNIT + np.eye(8).reshape(8, 4, 2) * step
-    return np.array([on_card(quad, pixels) - pixels for quad in nudged]) / step
+    return np.array([(on_card(quad, pixels) - pixels) / step for quad in nudged])
 
 
 def _detail(view: View, quad: Points, blur: float) -> Floats:
