@@ -75,9 +75,9 @@ def test_the_judge_is_told_of_card_that_no_outline_explains(networks, area, colu
     assert plain < 0.1 < 1 < covered
 
 
-def test_corners_that_show_nothing_cast_no_doubt_on_a_clear_index(networks):
+def test_a_cards_other_corners_cast_no_doubt_on_a_clear_index(networks):
     (card,) = (each for each in examined(networks, photo("7D"))[0] if each.presence > 4)
-    clear, corner = replace(card.index, weight=0.98), card.sightings[0][0]
+    clear, corner = replace(card.index, weight=1.0), card.sightings[0][0]
     blank = replace(clear, labels=np.full_like(clear.labels, 1 / len(clear.labels)), weight=0.7)
     fanned = replace(card, sightings=((corner, clear), *[(corner, blank)] * 3), face=None)
     (verdict,) = decide([Candidate(fanned, 1, 1)]).cards

@@ -17,7 +17,7 @@ from cardtally.vision.geometry import turned
 from cardtally.vision.join import Outline
 from cardtally.vision.locate.corners import FIRM_HEAT, Corner
 
-_MIN_READABLE, _CLEAR_FACE = 0.4, 0.9
+_MIN_READABLE, _CLEAR_FACE, _CLEAR_INDEX = 0.4, 0.9, 0.97
 _KIND_OUTLIER_RATE = 0.002
 
 
@@ -78,9 +78,11 @@ class Evidence:
 
     @property
     def certainty(self) -> float:
-        """The probability of that label. Crops that show nothing do not dilute a clear index."""
-        alone = self.index.weight * self.index.labels[self.best]
-        return float(max(self.labels[self.best], alone))
+        """The probability of that label. A clear index stands by itself, since in a fan the
+        card's other corners show scraps of its neighbours."""
+        alone = float(self.index.weight * self.index.labels[self.best])
+        pooled = float(self.labels[self.best])
+        return max(alone, pooled) if alone > _CLEAR_INDEX else pooled
 
     @property
     def strength(self) -> float:
