@@ -30,6 +30,7 @@ SWITCHED_OFF: dict[str, dict[str, object]] = {
     },
     "the sideways try": {"classify.examine._UPRIGHT_REAL": -1},
     "reading a hard crop again": {"classify.examine._MIN_REREAD_WEIGHT": 2},
+    "looking in gaps": {"locate.gaps._WIDE_STEP": 100},
     "the mirror image": {"pipeline._MIN_MIRRORED_SHARE": 2},
 }
 

@@ -1,6 +1,7 @@
 """From corners to evidence of cards: join, read, and join the rest again knowing their labels."""
 
 from collections.abc import Sequence
+from itertools import compress
 from statistics import fmean
 
 import numpy as np
@@ -14,7 +15,8 @@ from cardtally.vision.classify.evidence import Evidence, log_odds
 from cardtally.vision.classify.reader import Prediction, pooled, predict
 from cardtally.vision.geometry import UNIT, on_card
 from cardtally.vision.join import Outline, join
-from cardtally.vision.locate.corners import FIRM_HEAT, Corner, Survey
+from cardtally.vision.locate.corners import FIRM_HEAT, Corner, Survey, distances
+from cardtally.vision.locate.gaps import corners_in_gaps
 
 _INDEX_CARD_PIXELS, _FACE_CARD_PIXELS = 100, 56
 """Decode enough that a card is this wide, in a deck that is read by its index or by its face."""
@@ -24,12 +26,18 @@ _MIN_REREAD_WEIGHT = 0.15
 _MAGNIFIED = (UNIT * 0.8 + (0.04, 0.03), UNIT * 0.8 + (0.16, 0.03))
 """Of the crop of a top left and of a top right index."""
 _WIDENED = UNIT * (1.17, 1.16) - (0.05, 0.04)
+_MIN_INDEX_WEIGHT, _MIN_GAP_CLARITY = 0.6, 0.45
 _UPRIGHT_REAL, _REFUTED_REAL = 0.93, 0.2
 _UNDECIDED_LEADS = 1.0
 """Below these log odds, the locator does not know which way a corner's card lies."""
 _MAX_LEADS, _MAX_AGREEMENT = 2.0, 3.5
 """Log odds that the locator's word on a corner, and two equal labels, may count for."""
 _MISREAD_RATE = 0.005
+_DISAGREEMENT = 5
+"""Two labels that differ count this many times. They must outweigh a pose that fits, which counts
+once for each of the card's other corners."""
+_CROWDED = 0.45
+"""In card widths. With another this close, a corner may be the next card's, and must be read."""
 _CARDS_TO_GUESS_FROM, _MAX_CARDS_TO_GUESS_FROM = 8, 32
 _Side = tuple[Corner, int]
 """A corner taken as a top left (0) or a top right one (1)."""
@@ -56,6 +64,8 @@ class CropReader:
         self._reader, self._view, self._deck, self.quick = reader, survey.view, deck, quick
         pixels = _INDEX_CARD_PIXELS if deck.suited else _FACE_CARD_PIXELS
         self._longest = pixels / (survey.card_width or 1)
+        close = distances(survey.corners, survey.corners) < _CROWDED
+        self._crowded = set(compress(survey.corners, close.sum(axis=1) > 1))
         self._corners: dict[_Side, Prediction] = {}
         self._faces: dict[frozenset[_Side], tuple[Outline, Prediction]] = {}
         self._pooled: dict[object, Evidence] = {}
@@ -118,10 +128,16 @@ class CropReader:
     def settled(self, outline: Outline) -> bool:
         if len(outline.found) < 4 or (card := self.evidence(outline)).face is None:
             return False
+        if any(c in self._crowded and read is None for c, read in card.sightings[::2]):
+            return False
         *_, second, first = sorted(r.weight * r.labels[card.best] for r in card.predictions)
         return bool(
             first > _CLEAR_SCORE and second > _MIN_SECOND_SCORE and card.dissent < _MAX_DISSENT
         )
+
+    def shows_an_index(self, corner: Corner) -> bool:
+        read = self._corners.get((corner, 0))
+        return read is not None and read.weight > _MIN_INDEX_WEIGHT
 
     def best(self, corner: Corner) -> Prediction | None:
         sides = (self._corners.get((corner, side)) for side in (0, 1))
@@ -144,7 +160,8 @@ def _agreement(reads: Sequence[Prediction | None]) -> Floats:
         weights = np.array([each.weight for each in known.values()])
         both = np.outer(weights, weights) * (1 - _MISREAD_RATE)
         odds = both * (labels @ labels.T) * labels.shape[1] + 1 - both
-        agreement[np.ix_(list(known), list(known))] = np.minimum(np.log(odds), _MAX_AGREEMENT)
+        links = np.log(odds) * np.where(odds < 1, _DISAGREEMENT, 1)
+        agreement[np.ix_(list(known), list(known))] = np.minimum(links, _MAX_AGREEMENT)
     return agreement
 
 
@@ -171,6 +188,19 @@ def _oriented(crops: CropReader, outlines: Sequence[Outline]) -> list[Outline]:
     return [others[o] if o in others and score(others[o]) > score(o) + 1 else o for o in outlines]
 
 
+def _in_gaps(crops: CropReader, outlines: Sequence[Outline]) -> list[Outline]:
+    """Cards that the locator passed over, and whose index the reader can make out."""
+    indices = [
+        corner
+        for outline in outlines
+        for slot, corner in outline.found
+        if slot % 2 == 0 and (crops.settled(outline) or crops.shows_an_index(corner))
+    ]
+    lone = [Outline.lone(corner, 0) for corner in corners_in_gaps(indices)]
+    crops.read(lone)
+    return [outline for outline in lone if crops.evidence(outline).index.clarity > _MIN_GAP_CLARITY]
+
+
 def examine(crops: CropReader, corners: Sequence[Corner]) -> list[Evidence]:
     def refuted(corner: Corner) -> bool:
         read = crops.best(corner)
@@ -183,7 +213,8 @@ def examine(crops: CropReader, corners: Sequence[Corner]) -> list[Evidence]:
     rest = _oriented(crops, [outline for outline in outlines if not crops.settled(outline)])
     left = [corner for outline in rest for _, corner in outline.found if not refuted(corner)]
     rejoined = _oriented(crops, _join_and_read(crops, left))
-    return [crops.evidence(outline) for outline in (*settled, *rejoined)]
+    outlines = [*settled, *rejoined]
+    return [crops.evidence(outline) for outline in (*outlines, *_in_gaps(crops, outlines))]
 
 
 def guess_deck(reader: Network, survey: Survey) -> Deck:
