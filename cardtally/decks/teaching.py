@@ -20,7 +20,7 @@ from cardtally.vision.classify.examine import CropReader, examine
 from cardtally.vision.geometry import as_complex, card_width, overlap
 from cardtally.vision.imaging import Codec, Photo, View
 from cardtally.vision.judge.selection import judge
-from cardtally.vision.locate.corners import FIRM_HEAT, detect
+from cardtally.vision.locate.corners import FIRM_HEAT, MIN_HEAT, detect
 from cardtally.vision.locate.search import locate
 from cardtally.vision.pipeline import read
 from cardtally.vision.reading import SURE, Card, Reading
@@ -115,12 +115,14 @@ class Teacher:
         outlines = examine(CropReader(self.networks.reader, survey, deck), survey.corners)
         likely = sorted(judge(self.networks.judge, outlines, survey), key=lambda c: -c.counts)
         found = [c for c in likely if c.counts >= SURE] or [c for c in likely[:1] if c.kept]
+        least_heat = FIRM_HEAT
         if not found and framing.from_a_camera(view.extent):  # the user says that a card is there
             found = [card for card in likely if len(card.evidence.outline.found) == 4]
+            least_heat = MIN_HEAT
         corners = [c for card in likely if card.kept for _, c in card.evidence.outline.found]
         # At this scale a card that fills the picture shows little but its edges.
         coarse = detect(self.networks.locator, view, _COARSE_ZOOM).corners
-        wholes = [*rectangles(corners), *rectangles([c for c in coarse if c.heat > FIRM_HEAT])]
+        wholes = [*rectangles(corners), *rectangles([c for c in coarse if c.heat > least_heat])]
         return framing.as_one([card.quad for card in found], wholes)
 
     def faces_in(

@@ -9,9 +9,11 @@ import pytest
 
 from benchmarks.teaching import examples_in, gallery_from
 from cardtally.datasets.drawn_numbers import draw_number_deck, number_style
+from cardtally.datasets.faces import load_printing
 from cardtally.datasets.glyphs import BUILT_IN
 from cardtally.datasets.staging import in_a_row, stage
-from cardtally.deck import DECKS
+from cardtally.deck import DECKS, Deck
+from cardtally.models.spec import Kind
 from cardtally.vision.classify.examine import CropReader, examine
 from cardtally.vision.geometry import UNIT, on_card
 from cardtally.vision.imaging import View
@@ -77,6 +79,14 @@ def test_a_line_across_the_art_does_not_halve_the_example(networks, tmp_path):
     pictures = {label: stage(lined, in_a_row([label])) for label in "3456789"}
     for example in taught(networks, tmp_path, pictures):
         assert likeness(example, lined.face(example.label)) > 0.85
+
+
+def test_a_card_whose_banners_look_like_cards_is_cut_out_whole(shared, networks, tmp_path):
+    deck, label = load_printing(shared / "data/other-decks/flip7", Kind.OTHER), "SECOND_CHANCE"
+    laid = stage(deck, in_a_row([label]), table=(190, 160, 120))
+    save(tmp_path / f"{label}.jpg", to_jpeg(laid))
+    (example,) = examples_in(networks, tmp_path, Deck("own"))
+    assert likeness(example, deck.face(label)) > 0.7
 
 
 @pytest.mark.parametrize("corner", range(4))
