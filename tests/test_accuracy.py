@@ -102,16 +102,16 @@ def test_no_back_and_no_card_under_a_hand_is_lost_silently(shared, networks):
 @pytest.mark.parametrize(
     ("kind", "least_right", "most_silent"),
     [
-        ("an edge that does not show against the cloth", 16, 1),
-        ("a card buried under two others", 0, 7),
-        ("a partly covered index in a fan", 5, 4),
-        ("a corner on another card's corner", 11, 2),
-        ("a covered suit sign", 8, 4),
-        ("dark cards in dim light", 15, 1),
+        ("an edge that does not show against the cloth", 32, 2),
+        ("a card buried under two others", 0, 5),
+        ("a partly covered index in a fan", 10, 8),
+        ("a corner on another card's corner", 28, 4),
+        ("a covered suit sign", 16, 8),
+        ("dark cards in dim light", 30, 2),
     ],
 )
 def test_cards_that_are_hard_to_see(kind, least_right, most_silent, networks):
-    found = list(hard_cards.outcomes(networks, kind, range(SEED, SEED + 20)))
+    found = list(hard_cards.outcomes(networks, kind, range(SEED, SEED + 40)))
     assert sum(each.right for each in found) >= least_right
     assert sum(not (each.right or each.asked) for each in found) <= most_silent
 
