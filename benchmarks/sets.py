@@ -41,8 +41,8 @@ FONTS = (BUILT_IN, *(str(path) for path in _DEJAVU if path.exists()))
 _STANDARD = Recipe("standard", harshness=0.3, fonts=FONTS, things=0)
 _HOME = Recipe("cabo", (), 2000, 0.4, (DATA,), fonts=FONTS, things=4, fill=(0.4, 0.8))
 _TABLE = Recipe("skyjo", ("whole_table",), 4000, 0.3, (DATA,), fonts=FONTS, things=4)
-FRESH_SEEDS = (121, 122)
-"""No reading was tuned on these. Choices were made on seeds 1 to 9, and on 101 to 120."""
+FRESH_SEEDS = (127, 128)
+"""No reading was tuned on these. Choices were made on seeds 1 to 9, and on 101 to 126."""
 COMPOSED = {
     "cabo-clutter": (_HOME, 100),
     "skyjo-clutter": (replace(_HOME, deck="skyjo"), 100),

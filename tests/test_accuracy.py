@@ -116,6 +116,12 @@ def test_cards_that_are_hard_to_see(kind, least_right, most_silent, networks):
     assert sum(not (each.right or each.asked) for each in found) <= most_silent
 
 
+def test_a_card_in_the_midst_of_a_tight_block_is_not_lost_unnoticed(shared, networks):
+    *_, block = read_set(networks, folder_of("uno-clutter", 126, 17))
+    assert len(block.truth.cards) == 12
+    assert not block.silent
+
+
 def test_whole_tables(shared, networks):
     folders = [folder_of(name, SEED, 4) for name in (*SHARED_TABLES, *COMPOSED_TABLES)]
     figures = summarise_tables(

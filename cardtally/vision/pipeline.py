@@ -1,5 +1,6 @@
 """Read a photo: locate corners, join and classify them, judge, match and assemble."""
 
+from dataclasses import replace
 from statistics import fmean
 
 from cardtally.deck import Deck
@@ -9,7 +10,7 @@ from cardtally.vision.assemble import assemble
 from cardtally.vision.classify.examine import CropReader, examine, guess_deck
 from cardtally.vision.imaging import Photo, View
 from cardtally.vision.judge.selection import judge
-from cardtally.vision.judge.verdicts import Findings, decide
+from cardtally.vision.judge.verdicts import Findings, decide, unoutlined
 from cardtally.vision.locate.corners import Survey
 from cardtally.vision.locate.search import locate
 from cardtally.vision.reading import Reading
@@ -49,7 +50,10 @@ def _find_cards(
 ) -> Findings:
     outlines = examine(CropReader(networks.reader, survey, deck, quick), survey.corners)
     candidates = judge(networks.judge, outlines, survey)
-    return decide(match_examples(gallery, survey.view, candidates) if gallery else candidates)
+    if gallery:
+        candidates = match_examples(gallery, survey.view, candidates)
+    found = decide(candidates)
+    return replace(found, doubts=[*found.doubts, *unoutlined(candidates, survey)])
 
 
 def _legibility(found: Findings) -> float:

@@ -91,6 +91,12 @@ def test_a_deck_that_lacks_a_value_names_it_until_it_is_called_whole(networks):
     assert [each.warnings for each in readings] == [(note("untaught", cards="8"),), (), ()]
 
 
+def test_a_printed_frame_is_not_silently_counted_as_a_second_card(shared, networks):
+    (trial,) = trials(networks, range(8002, 8003), 2, ["pictures"])
+    compared = trial.read(networks, trial.examples, whole=True)
+    assert [each.silent for each in compared] == [False, False]
+
+
 def test_eleven_painted_cards_that_are_called_whole_draw_few_questions(shared, networks):
     (trial,) = trials(networks, range(600, 601), 6, ["one numeral"])
     compared = trial.read(networks, trial.examples, whole=True)

@@ -18,7 +18,7 @@ from cardtally.vision.classify.examine import CropReader, examine
 from cardtally.vision.imaging import View
 from cardtally.vision.judge.features import features
 from cardtally.vision.judge.selection import Candidate, judge
-from cardtally.vision.judge.verdicts import decide, serious
+from cardtally.vision.judge.verdicts import decide, serious, unoutlined
 from cardtally.vision.locate.search import locate
 from cardtally.vision.native.photos import PhotoFile
 from tests.support import deck_of, photo, read
@@ -65,6 +65,15 @@ def test_what_was_left_out_may_need_review(networks, doubts, missed):
     others = [Candidate(cards[0].evidence, *doubt) for doubt in doubts]
     assert [card.kept for card in cards + others] == [True, True] + [False] * len(others)
     assert bool(serious(decide(cards + others).doubts)) == missed
+
+
+def test_a_card_of_which_no_corner_was_found_is_pointed_out(networks):
+    outlines, seen = examined(networks, photo("AS 7D 9C"))
+    cards = {card.label: Candidate(card, 1, 1) for card in outlines if card.presence > 4}
+    assert unoutlined(list(cards.values()), seen) == []
+    lost = cards.pop("7D")
+    (doubt,) = serious(unoutlined(list(cards.values()), seen))
+    assert doubt.at == pytest.approx(lost.quad.mean(axis=0), abs=seen.card_width / 2)
 
 
 @pytest.mark.parametrize(("area", "column"), [("cover", 53), ("hidden", 60)])

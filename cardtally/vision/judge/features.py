@@ -15,8 +15,8 @@ from cardtally.models import spec
 from cardtally.models.spec import Kind
 from cardtally.vision.classify.evidence import Evidence, log_odds
 from cardtally.vision.classify.reader import Prediction
-from cardtally.vision.filters import box_sums
 from cardtally.vision.geometry import as_complex, depths
+from cardtally.vision.judge.patches import Unexplained
 from cardtally.vision.locate.corners import FIRM_HEAT, Corner, Survey
 
 _ACROSS, _DOWN = (grid.ravel() for grid in np.meshgrid(*[np.linspace(0.125, 0.875, 4)] * 2))
@@ -25,9 +25,7 @@ _SPREAD = np.stack(
 )
 """Times a quad, points spread evenly over it."""
 _FAR = 3.0
-_MIN_HIDDEN, _MIN_COVER = 0.05, 0.15
-_PATCH_SIDE = 0.3
-"""In card widths, of the smallest patch of cover that may be a card that was missed."""
+_MIN_HIDDEN = 0.05
 
 
 def _odds(probability: float) -> float:
@@ -183,17 +181,9 @@ class _Layout:
 
         First that in solid patches, and then all of it, slivers and faint cover too.
         """
-        rows, columns = np.nonzero(survey.cover > _MIN_COVER)
-        cells = (columns + 0.5 + (rows + 0.5) * 1j) * survey.cell
-        for quad in self.quads[self.presence > 0]:
-            outside = depths(cells, quad) < -survey.cell / 2
-            rows, columns, cells = rows[outside], columns[outside], cells[outside]
-        cover, rest = survey.cover[rows, columns], np.zeros(survey.cover.shape, bool)
-        rest[rows, columns] = cover > 0.5
-        side = max(2, round(width / survey.cell * _PATCH_SIDE))
-        solid = box_sums(rest, side)[rows, columns] == side * side
-        gaps, cell = np.abs(cells - self.middles[:, None]) / width, (survey.cell / width) ** 2
-        parts = ((1.2, solid), (2.2, solid), (1.2, cover), (2.2, cover))
+        rest = Unexplained.of(survey, self.quads[self.presence > 0], width)
+        gaps, cell = np.abs(rest.cells - self.middles[:, None]) / width, (survey.cell / width) ** 2
+        parts = ((1.2, rest.solid), (2.2, rest.solid), (1.2, rest.cover), (2.2, rest.cover))
         return [np.log1p((gaps < reach) @ (share * cell) * 20) / 2 for reach, share in parts]
 
     def _dropped(self, survey: Survey, width: float) -> Floats:

@@ -14,8 +14,9 @@ from cardtally.models.spec import Kind
 from cardtally.notes import Note
 from cardtally.vision.filters import sigmoid
 from cardtally.vision.geometry import area, overlap
+from cardtally.vision.judge.patches import card_sized_patches
 from cardtally.vision.judge.selection import Candidate
-from cardtally.vision.locate.corners import FIRM_HEAT
+from cardtally.vision.locate.corners import FIRM_HEAT, Survey
 from cardtally.vision.reading import SURE
 from cardtally.vision.taught.gallery import CLEAR_ODDS, Match
 
@@ -184,6 +185,13 @@ def _miss_chance(card: Candidate, kept: Sequence[Candidate]) -> float:
         if free and _BACK_AREAS[0] < size < _BACK_AREAS[1]:
             return 0.5
     return min(1.0, card.counts + card.next_to_missed)
+
+
+def unoutlined(candidates: Sequence[Candidate], survey: Survey) -> list[Doubt]:
+    """Where a whole card may lie of which no corner was found."""
+    outlines = [card.quad for card in candidates if card.kept or card.evidence.presence > 0]
+    cards = [card.quad for card in candidates if card.kept]
+    return [Doubt(middle, 0.5) for middle in card_sized_patches(survey, outlines, cards)]
 
 
 def decide(candidates: Sequence[Candidate]) -> Findings:

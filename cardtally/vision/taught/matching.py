@@ -17,7 +17,7 @@ from cardtally.vision.taught.gallery import CLEAR_ODDS, MIN_ODDS, Gallery, Sight
 from cardtally.vision.taught.rectangles import beside, from_corner, rectangles
 
 _MIN_COUNTS, _FAINT = 0.03, 0.8
-_SAME_CARD_OVERLAP, _MAX_OVERLAP = 0.7, 0.3
+_SAME_CARD_OVERLAP, _MAX_OVERLAP, _MIN_FRAMED = 0.7, 0.3, 0.95
 _MIN_COVERING_OVERLAP, _MIN_SHOWN = 0.08, 0.8
 _MAX_TAKEN, _MIN_PART_OVERLAP, _SEARCHES = 0.85, 0.2, 2
 _MAX_TRIED, _MAX_ALIGNED, _MIN_GAIN = 32, 10, 1.0
@@ -129,9 +129,13 @@ def _free(quad: Points, taken: Sequence[Points]) -> bool:
 
 
 def _repeats(outline: _Outline, better: Sequence[_Outline]) -> bool:
-    """Two cards cannot both show whole in one place, so it may be a second outline of one."""
+    """It may be a second outline of one card.
+
+    Two cards cannot both show whole in one place, and what lies within a card is its printed frame.
+    """
     uncovered = [other.quad for other in better if not other.covered]
-    return not outline.covered and not _free(outline.quad, uncovered)
+    framed = any(overlap(other.quad, outline.quad) > _MIN_FRAMED for other in better)
+    return framed or (not outline.covered and not _free(outline.quad, uncovered))
 
 
 def _outlined_anew(gallery: Gallery, view: View, outlines: Sequence[_Outline]) -> list[_Outline]:
