@@ -114,10 +114,10 @@ class Teacher:
         survey = locate(self.networks.locator, view, False)
         outlines = examine(CropReader(self.networks.reader, survey, deck), survey.corners)
         likely = sorted(judge(self.networks.judge, outlines, survey), key=lambda c: -c.counts)
-        found = [c for c in likely if c.counts >= SURE] or [c for c in likely[:1] if c.kept]
-        least_heat = FIRM_HEAT
-        if not found and framing.from_a_camera(view.extent):  # the user says that a card is there
-            found = [card for card in likely if len(card.evidence.outline.found) == 4]
+        sure = [card for card in likely if card.counts >= SURE]
+        found, least_heat = sure or [card for card in likely[:1] if card.kept], FIRM_HEAT
+        if not sure and framing.from_a_camera(view.extent):  # the user says that a card is there
+            found = found or [card for card in likely if len(card.evidence.outline.found) == 4]
             least_heat = MIN_HEAT
         corners = [c for card in likely if card.kept for _, c in card.evidence.outline.found]
         # At this scale a card that fills the picture shows little but its edges.
